@@ -1,0 +1,40 @@
+#include "formats/bytes.h"
+
+static gsize shift_of(gsize index, gsize size, Endian endian)
+{
+    return 8 * (endian == ENDIAN_LITTLE ? index : size - 1 - index);
+}
+
+guint32 bytes_get(const char *at, gsize size, Endian endian)
+{
+    guint32 value = 0;
+    for (gsize i = 0; i < size; i++)
+        value |= (guint32)(guchar)at[i] << shift_of(i, size, endian);
+    return value;
+}
+
+void bytes_set(char *at, gsize size, Endian endian, guint32 value)
+{
+    for (gsize i = 0; i < size; i++)
+        at[i] = (char)(value >> shift_of(i, size, endian));
+}
+
+void bytes_append(GString *out, gsize size, Endian endian, guint32 value)
+{
+    g_string_set_size(out, out->len + size);
+    bytes_set(out->str + out->len - size, size, endian, value);
+}
+
+void bytes_append_zeros(GString *out, gsize count)
+{
+    g_string_set_size(out, out->len + count);
+    memset(out->str + out->len - count, 0, count);
+}
+
+gboolean bytes_are_zero(const char *at, gsize count)
+{
+    for (gsize i = 0; i < count; i++)
+        if (at[i])
+            return FALSE;
+    return TRUE;
+}

@@ -1,0 +1,17 @@
+/* Integers inside binary data. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    ENDIAN_LITTLE,
+    ENDIAN_BIG,
+} Endian;
+
+/* `size` is 1, 2 or 4. */
+guint32 bytes_get(const char *at, gsize size, Endian endian);
+void bytes_set(char *at, gsize size, Endian endian, guint32 value);
+void bytes_append(GString *out, gsize size, Endian endian, guint32 value);
+
+void bytes_append_zeros(GString *out, gsize count);
+gboolean bytes_are_zero(const char *at, gsize count);

@@ -1,0 +1,140 @@
+#include "formats/charset.h"
+
+#include "formats/problem.h"
+
+const char *const CHARSET_NAMES[] = {"macroman", "latin1", "utf-8", NULL};
+
+/* Bytes 0x80 to 0xff as Apple maps them. iconv differs from Apple at 0xc6 and 0xf0. */
+static const guint16 MAC_ROMAN[128] = {
+    0x00c4, 0x00c5, 0x00c7, 0x00c9, 0x00d1, 0x00d6, 0x00dc, 0x00e1, 0x00e0, 0x00e2, 0x00e4, 0x00e3,
+    0x00e5, 0x00e7, 0x00e9, 0x00e8, 0x00ea, 0x00eb, 0x00ed, 0x00ec, 0x00ee, 0x00ef, 0x00f1, 0x00f3,
+    0x00f2, 0x00f4, 0x00f6, 0x00f5, 0x00fa, 0x00f9, 0x00fb, 0x00fc, 0x2020, 0x00b0, 0x00a2, 0x00a3,
+    0x00a7, 0x2022, 0x00b6, 0x00df, 0x00ae, 0x00a9, 0x2122, 0x00b4, 0x00a8, 0x2260, 0x00c6, 0x00d8,
+    0x221e, 0x00b1, 0x2264, 0x2265, 0x00a5, 0x00b5, 0x2202, 0x2211, 0x220f, 0x03c0, 0x222b, 0x00aa,
+    0x00ba, 0x03a9, 0x00e6, 0x00f8, 0x00bf, 0x00a1, 0x00ac, 0x221a, 0x0192, 0x2248, 0x2206, 0x00ab,
+    0x00bb, 0x2026, 0x00a0, 0x00c0, 0x00c3, 0x00d5, 0x0152, 0x0153, 0x2013, 0x2014, 0x201c, 0x201d,
+    0x2018, 0x2019, 0x00f7, 0x25ca, 0x00ff, 0x0178, 0x2044, 0x20ac, 0x2039, 0x203a, 0xfb01, 0xfb02,
+    0x2021, 0x00b7, 0x201a, 0x201e, 0x2030, 0x00c2, 0x00ca, 0x00c1, 0x00cb, 0x00c8, 0x00cd, 0x00ce,
+    0x00cf, 0x00cc, 0x00d3, 0x00d4, 0xf8ff, 0x00d2, 0x00da, 0x00db, 0x00d9, 0x0131, 0x02c6, 0x02dc,
+    0x00af, 0x02d8, 0x02d9, 0x02da, 0x00b8, 0x02dd, 0x02db, 0x02c7,
+};
+
+Charset charset_named(const char *name)
+{
+    if (g_str_equal(name, CHARSET_NAMES[CHARSET_UTF8]))
+        return CHARSET_UTF8;
+    return g_str_equal(name, CHARSET_NAMES[CHARSET_LATIN1]) ? CHARSET_LATIN1 : CHARSET_MACROMAN;
+}
+
+gboolean utf8_is_valid(Text bytes)
+{
+    const char *end = bytes.data + bytes.length;
+    const char *at = bytes.data;
+    while (!g_utf8_validate_len(at, (gsize)(end - at), &at))
+        if (*at++ != '\0')
+            return FALSE;
+    return TRUE;
+}
+
+GString *charset_decode(Charset charset, Text bytes)
+{
+    if (charset == CHARSET_UTF8)
+        return utf8_is_valid(bytes) ? g_string_new_len(bytes.data, (gssize)bytes.length) : NULL;
+    GString *out = g_string_sized_new(bytes.length);
+    for (gsize i = 0; i < bytes.length; i++) {
+        const guchar byte = (guchar)bytes.data[i];
+        if (byte < 0x80)
+            g_string_append_c(out, (char)byte);
+        else
+            g_string_append_unichar(out, charset == CHARSET_LATIN1 ? byte : MAC_ROMAN[byte - 0x80]);
+    }
+    return out;
+}
+
+/* The byte for a character, or -1. */
+static int encode_character(Charset charset, gunichar character)
+{
+    if (character < 0x80 || charset == CHARSET_LATIN1)
+        return character <= 0xff ? (int)character : -1;
+    for (int i = 0; i < 128; i++)
+        if (MAC_ROMAN[i] == character)
+            return 0x80 + i;
+    return -1;
+}
+
+gboolean charset_encode(Charset charset, Text utf8, GString *out, char **complaint)
+{
+    if (!utf8_is_valid(utf8)) {
+        *complaint = g_strdup("the escapes do not spell UTF-8");
+        return FALSE;
+    }
+    if (charset == CHARSET_UTF8) {
+        g_string_append_len(out, utf8.data, (gssize)utf8.length);
+        return TRUE;
+    }
+    for (const char *at = utf8.data; at < utf8.data + utf8.length; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char(at);
+        const int byte = encode_character(charset, character);
+        if (byte < 0) {
+            g_autofree char *whole = g_strndup(utf8.data, utf8.length);
+            g_autofree char *letter = g_utf8_substring(at, 0, 1);
+            g_autofree char *quoted_whole = quote(whole);
+            g_autofree char *quoted_letter = quote(letter);
+            *complaint =
+                g_strdup_printf("the encoding %s has no %s (U+%04X), found in %s",
+                                CHARSET_NAMES[charset], quoted_letter, character, quoted_whole);
+            return FALSE;
+        }
+        g_string_append_c(out, (char)byte);
+    }
+    return TRUE;
+}
+
+static char *percent_encode_with(Text bytes, gboolean lightly)
+{
+    GString *out = g_string_sized_new(bytes.length);
+    for (gsize i = 0; i < bytes.length; i++) {
+        const guchar byte = (guchar)bytes.data[i];
+        const gboolean plain =
+            lightly ? !g_ascii_iscntrl(byte) && byte != 0 : g_ascii_isgraph(byte) && byte != '"';
+        if (plain && byte != '%')
+            g_string_append_c(out, (char)byte);
+        else
+            g_string_append_printf(out, "%%%02X", byte);
+    }
+    return g_string_free(out, FALSE);
+}
+
+char *percent_encode(Text bytes)
+{
+    return percent_encode_with(bytes, FALSE);
+}
+
+char *percent_encode_lightly(Text utf8)
+{
+    return percent_encode_with(utf8, TRUE);
+}
+
+GString *percent_decode(const char *text)
+{
+    g_autoptr(GBytes) bytes = g_uri_unescape_bytes(text ? text : "", -1, NULL, NULL);
+    if (!bytes)
+        return NULL;
+    const Text decoded = text_of_bytes(bytes);
+    return g_string_new_len(decoded.data, (gssize)decoded.length);
+}
+
+char *base64_encode(Text bytes)
+{
+    return bytes.length ? g_base64_encode((const guchar *)bytes.data, bytes.length) : NULL;
+}
+
+GString *base64_decode(const char *text)
+{
+    gsize length = 0;
+    g_autofree guchar *bytes = g_base64_decode(text ? text : "", &length);
+    g_autofree char *again = base64_encode((Text){(const char *)bytes, length});
+    /* GLib skips what it does not know, which would hide a slip of the hand. */
+    return g_strcmp0(again, text) == 0 ? g_string_new_len((const char *)bytes, (gssize)length)
+                                       : NULL;
+}

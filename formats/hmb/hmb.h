@@ -1,0 +1,48 @@
+/* HMB, a level of Gold Miner: its tables, and the functions behind HMB_FORMAT. */
+#pragma once
+
+#include "formats/document.h"
+#include "formats/text.h"
+
+extern const Format HMB_FORMAT;
+extern const Kind HMB_SPELLING, HMB_MAP, HMB_ITEMS;
+
+/* An iPhone's screen of the time, in pixels. That the game used it lying down is a guess. */
+enum {
+    SCREEN_LONG = 480,
+    SCREEN_SHORT = 320
+};
+
+/* The fields of `format`. */
+typedef enum {
+    LEVEL_KIND,
+    LEVEL_BYTE_ORDER,
+    LEVEL_ITEM_ORDER,
+    LEVEL_HEADER_LAYOUT,
+    LEVEL_HEADER_PREFIX,
+    LEVEL_HEADER_SUFFIX,
+    LEVEL_BACKGROUND_PADDING,
+    LEVEL_TIME_SPELLING,
+    LEVEL_TARGET_SPELLING,
+} LevelField;
+
+typedef enum {
+    MAP_TIME,
+    MAP_BACKGROUND,
+    MAP_TARGET,
+    MAP_HEADER
+} MapField;
+typedef enum {
+    ITEM_TYPE,
+    ITEM_X,
+    ITEM_Y
+} ItemField;
+
+#define HMB_HEX_LAYOUT "hex"
+
+gboolean hmb_probe(GBytes *bytes);
+Document *hmb_read(GBytes *bytes, Guesses *guesses, Problem **damage);
+GBytes *hmb_write(const Document *document, Fault *fault);
+const char *hmb_degraded(const Document *before, const Document *now);
+void hmb_warn(const Document *document, const Surroundings *around, GArray *faults);
+void hmb_draw(const Document *document, const char *file_name, GString *svg);

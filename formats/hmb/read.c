@@ -1,0 +1,214 @@
+/* The bytes of a map to records. The item table is found by its count, from the end. */
+#include "formats/hmb/header.h"
+#include "formats/hmb/hmb.h"
+#include "formats/problem.h"
+#include "formats/value.h"
+
+enum {
+    ITEM_SIZE = 12,
+    SMALL = 64,
+    LONGEST_HEX_HEADER = RECORD_SIZE_LIMIT / 4,
+    MOST_TABLES = 16, /* real files match once or twice; this bounds the work on others */
+};
+
+typedef struct {
+    gsize offset; /* of the count */
+    guint32 count;
+    Endian endian;
+    gboolean understood;
+    Header header;
+} Table;
+
+static gboolean is_better(const Table *table, const Table *best)
+{
+    return table->understood && (!best->understood || table->header.doubt < best->header.doubt);
+}
+
+/* Among the places where a count fits, the header decides; failing that, the most items win. */
+static gboolean find_table(Text bytes, Table *best)
+{
+    guint found = 0;
+    for (gsize offset = (bytes.length + ITEM_SIZE - 4) % ITEM_SIZE;
+         offset + 4 <= bytes.length && offset <= LONGEST_HEX_HEADER && found < MOST_TABLES;
+         offset += ITEM_SIZE) {
+        const guint32 count = (guint32)((bytes.length - offset - 4) / ITEM_SIZE);
+        for (Endian endian = ENDIAN_LITTLE; endian <= ENDIAN_BIG; endian++) {
+            if (bytes_get(bytes.data + offset, 4, endian) != count)
+                continue;
+            Table table = {.offset = offset, .count = count, .endian = endian};
+            table.understood = header_find((Text){bytes.data, offset}, endian, &table.header);
+            if (found++ == 0 || is_better(&table, best))
+                *best = table;
+        }
+    }
+    return found > 0;
+}
+
+/* A map that was cut short or added to still starts with a header and a count. */
+static Problem *find_wrong_count(Text bytes)
+{
+    for (Endian endian = ENDIAN_LITTLE; endian <= ENDIAN_BIG; endian++) {
+        Header header;
+        if (!header_find_at_start(bytes, endian, &header) || header.suffix.length < 4)
+            continue;
+        const guint32 count = bytes_get(header.suffix.data, 4, endian);
+        const gsize rest = header.suffix.length - 4;
+        if (count > 0 && count <= GAME_FILE_LIMIT / ITEM_SIZE && (gsize)count * ITEM_SIZE != rest)
+            return problem_new(0, "offset %zu: a count of %u items needs %zu bytes, but %zu follow",
+                               bytes.length - header.suffix.length, count, (gsize)count * ITEM_SIZE,
+                               rest);
+    }
+    return NULL;
+}
+
+static Problem *locate_table(Text bytes, Table *table)
+{
+    const gboolean found = find_table(bytes, table);
+    /* Any file that happens to end in four zeros has a table of no items. */
+    const gboolean doubtful =
+        !found || (table->count == 0 && (!table->understood || table->header.suffix.length >= 4));
+    Problem *damage = doubtful ? find_wrong_count(bytes) : NULL;
+    if (damage)
+        return damage;
+    if (!found)
+        return problem_new(0, "offset %zu: the file does not end with a count and that many items",
+                           bytes.length);
+    if (table->count > HMB_ITEMS.limit)
+        return problem_new(0, "offset %zu: too large: %u items, and the limit is 100,000",
+                           table->offset, table->count);
+    return NULL;
+}
+
+gboolean hmb_probe(GBytes *bytes)
+{
+    Table table = {0};
+    g_autoptr(Problem) damage = locate_table(text_of_bytes(bytes), &table);
+    return damage == NULL;
+}
+
+static gint32 cell(Text bytes, const Table *table, guint32 item, gsize column)
+{
+    return (gint32)bytes_get(bytes.data + table->offset + 4 + (gsize)item * ITEM_SIZE + column * 4,
+                             4, table->endian);
+}
+
+/* Types are small numbers, and coordinates are not. */
+static const char *guess_item_order(Text bytes, const Table *table)
+{
+    gboolean small[3] = {TRUE, TRUE, TRUE};
+    for (guint32 item = 0; item < table->count; item++)
+        for (gsize column = 0; column < 3; column++)
+            small[column] &= (guint32)cell(bytes, table, item, column) < SMALL;
+    return small[2] && !small[0] && !small[1] ? "xyt" : "txy";
+}
+
+/* Prints backwards from the end of `buffer`; printf would take most of a large map's time. */
+static const char *print_integer(gint32 number, char buffer[static 12])
+{
+    char *at = buffer + 11;
+    *at = '\0';
+    guint32 rest = number < 0 ? -(guint32)number : (guint32)number;
+    do {
+        *--at = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest > 0);
+    if (number < 0)
+        *--at = '-';
+    return at;
+}
+
+static void take_items(Text bytes, const Table *table, const char *order, Document *document)
+{
+    const gsize type_column = g_str_equal(order, "xyt") ? 2 : 0;
+    for (guint32 item = 0; item < table->count; item++) {
+        char buffers[3][12];
+        const char *values[3];
+        for (gsize field = ITEM_TYPE; field <= ITEM_Y; field++)
+            values[field] =
+                print_integer(cell(bytes, table, item, (type_column + field) % 3), buffers[field]);
+        document_put(document, record_new((RecordId){&HMB_ITEMS, item + 1}, values));
+    }
+}
+
+static char *optional_hex(Text bytes)
+{
+    return bytes.length ? hex_encode((const guint8 *)bytes.data, bytes.length) : NULL;
+}
+
+static void take_number(const Table *table, MapField field, LevelField spelling, Values *map,
+                        Values *format)
+{
+    const Text text = table->header.texts[field];
+    if (table->header.framings[field].type == FRAME_INT32) {
+        values_take(map, field,
+                    g_strdup_printf("%d", (gint32)bytes_get(text.data, 4, table->endian)));
+        return;
+    }
+    g_autofree char *stored = g_strndup(text.data, text.length);
+    values_take(map, field, value_normalise(&HMB_MAP.fields[field], stored, VALUE_STORED));
+    if (!g_str_equal(stored, map->of[field]))
+        values_take(format, spelling, g_steal_pointer(&stored));
+}
+
+static void take_header(Text bytes, const Table *table, Values *map, Values *format)
+{
+    const Header *header = &table->header;
+    if (!table->understood) {
+        values_take(format, LEVEL_HEADER_LAYOUT, g_strdup(HMB_HEX_LAYOUT));
+        values_take(map, MAP_HEADER, hex_encode((const guint8 *)bytes.data, table->offset));
+        return;
+    }
+    values_take(format, LEVEL_HEADER_LAYOUT, layout_print(header->framings));
+    values_take(format, LEVEL_HEADER_PREFIX, optional_hex(header->prefix));
+    values_take(format, LEVEL_HEADER_SUFFIX, optional_hex(header->suffix));
+    values_take(format, LEVEL_BACKGROUND_PADDING, optional_hex(header->padding));
+    take_number(table, MAP_TIME, LEVEL_TIME_SPELLING, map, format);
+    take_number(table, MAP_TARGET, LEVEL_TARGET_SPELLING, map, format);
+    const Text name = header->texts[MAP_BACKGROUND];
+    values_take(map, MAP_BACKGROUND, g_strndup(name.data, name.length));
+}
+
+Document *hmb_read(GBytes *bytes, Guesses *guesses, Problem **damage)
+{
+    const Text text = text_of_bytes(bytes);
+    Table table = {0};
+    *damage = locate_table(text, &table);
+    if (*damage)
+        return NULL;
+    const Field *fields = HMB_SPELLING.fields;
+    const char *order = guesses ? g_hash_table_lookup(guesses, fields[LEVEL_ITEM_ORDER].key) : NULL;
+    if (!order)
+        order = guess_item_order(text, &table);
+
+    g_auto(Values) format = {0};
+    g_auto(Values) map = {0};
+    values_take(&format, LEVEL_KIND, g_strdup(HMB_FORMAT.name));
+    values_take(&format, LEVEL_BYTE_ORDER,
+                g_strdup(fields[LEVEL_BYTE_ORDER].choices[table.endian]));
+    values_take(&format, LEVEL_ITEM_ORDER, g_strdup(order));
+    take_header(text, &table, &map, &format);
+
+    Document *document = document_new(&HMB_FORMAT);
+    document_put(document, record_from_values((RecordId){&HMB_SPELLING, 0}, &format));
+    document_put(document, record_from_values((RecordId){&HMB_MAP, 0}, &map));
+    take_items(text, &table, order, document);
+    return document;
+}
+
+/* The start of an item table can pass for more header, and its rest for a shorter table. */
+static gboolean swallowed_count(const Document *before, const Document *now)
+{
+    const char *old = document_format(before)->values[LEVEL_HEADER_SUFFIX];
+    const char *new = document_format(now)->values[LEVEL_HEADER_SUFFIX];
+    return new &&strlen(new) + 1 >= (old ? strlen(old) + 1 : 0) + strlen("00 00 00 00 ") &&
+           document_count(now, &HMB_ITEMS) < document_count(before, &HMB_ITEMS) &&
+           record_equal(document_nth(before, &HMB_MAP, 0), document_nth(now, &HMB_MAP, 0));
+}
+
+const char *hmb_degraded(const Document *before, const Document *now)
+{
+    const gboolean lost = record_is(document_format(now), LEVEL_HEADER_LAYOUT, HMB_HEX_LAYOUT) &&
+                          !record_is(document_format(before), LEVEL_HEADER_LAYOUT, HMB_HEX_LAYOUT);
+    return lost || swallowed_count(before, now) ? "offset 0: the header is no longer understood"
+                                                : NULL;
+}

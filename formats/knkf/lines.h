@@ -1,0 +1,29 @@
+/* The lines of a save, and the structure by which one is recognised. */
+#pragma once
+
+#include "formats/text.h"
+
+/* "cr", "lf", "crlf", NULL */
+extern const char *const LINE_ENDING_NAMES[];
+
+const char *line_ending_bytes(const char *name);
+/* The name of a line's ending; "cr" for a line that has none. */
+const char *line_ending_name(Text ending);
+
+typedef struct {
+    Text content;
+    Text ending; /* empty at the end of a text that lacks the last one */
+} Line;
+
+/* Takes the first line off `rest`. FALSE if nothing is left. */
+gboolean line_take(Text *rest, Line *line);
+
+/* Finds the group count in line 1: the first word after the first that equals the number of words
+ * after it. */
+gboolean line_find_group_count(const char *line, gsize *start, gsize *end);
+
+/* Whether the text, blanks aside, is a decimal number. */
+gboolean is_numeric(const char *text);
+
+/* Whether a text that starts like this is a save, or once was one. */
+gboolean lines_resemble_save(Text text);

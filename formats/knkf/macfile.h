@@ -1,0 +1,43 @@
+/* A classic Mac file, as MacBinary and BinHex carry it. */
+#pragma once
+
+#include "formats/text.h"
+
+enum {
+    MAC_CODE_LENGTH = 4,
+    MAC_NAME_LIMIT = 63
+};
+
+typedef struct {
+    GString *name; /* like the codes, in Mac Roman */
+    GString *type;
+    GString *creator;
+    guint16 flags;
+    GString *data;
+    GString *resource;
+} MacFile;
+
+MacFile *mac_file_new(void);
+void mac_file_free(MacFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MacFile, mac_file_free)
+
+/* To and from the fields of `format` that both wrappers share; the data fork is not among them. */
+void mac_file_describe(const MacFile *file, Values *format);
+MacFile *mac_file_of_format(const Record *format, Fault *fault);
+
+/* The bytes of a field of `format` that is in Base64, or that has %XX escapes. */
+GString *format_base64(const Record *format, guint field, Fault *fault);
+GString *format_unescaped(const Record *format, guint field, Fault *fault);
+
+/* CRC-16/XMODEM */
+guint16 mac_crc(Text bytes);
+
+typedef struct {
+    /* NULL if the bytes are not in this wrapper. If they are damaged or cut short, sets `damage`
+     * and returns as much as could be read. Else puts the wrapper's own fields in `format`, if
+     * given. */
+    MacFile *(*unwrap)(Text bytes, Values *format, Problem **damage);
+    GString *(*wrap)(const MacFile *file, const Record *format, Fault *fault);
+} Wrapper;
+
+extern const Wrapper MACBINARY, BINHEX;

@@ -1,0 +1,140 @@
+#include "formats/knkf/wrapper.h"
+
+#include "formats/charset.h"
+#include "formats/knkf/knkf.h"
+#include "formats/knkf/lines.h"
+#include "formats/knkf/macfile.h"
+#include "formats/problem.h"
+
+enum {
+    HFS_NAME_LIMIT = 31
+};
+
+const char *const WRAPPER_NAMES[] = {"none", "macbinary", "binhex", NULL};
+static const Wrapper *const WRAPPERS[] = {NULL, &MACBINARY, &BINHEX};
+
+/* A save that an editor stored as UTF-16 is recognised, so that it can be reported. */
+static gboolean is_save_text(Text text)
+{
+    if (!text_is_utf16(text))
+        return lines_resemble_save(text);
+    g_autoptr(GString) narrow = g_string_new(NULL);
+    for (gsize i = 2; i < MIN(text.length, SNIFF_SIZE); i++)
+        if (text.data[i])
+            g_string_append_c(narrow, text.data[i]);
+    return lines_resemble_save(text_of_string(narrow));
+}
+
+/* The file inside, if it is a save by type or by content. */
+static MacFile *unwrap_save(Text bytes, Values *format, Problem **damage)
+{
+    for (gsize i = 1; i < G_N_ELEMENTS(WRAPPERS); i++) {
+        g_autoptr(Problem) found = NULL;
+        g_autoptr(MacFile) file = WRAPPERS[i]->unwrap(bytes, format, &found);
+        if (!file)
+            continue;
+        if (!g_str_equal(file->type->str, KNKF_FINDER_TYPE) &&
+            !is_save_text(text_of_string(file->data)))
+            return NULL;
+        if (format)
+            values_take(format, SAVE_WRAPPER, g_strdup(WRAPPER_NAMES[i]));
+        *damage = g_steal_pointer(&found);
+        return g_steal_pointer(&file);
+    }
+    return NULL;
+}
+
+/* A MacBinary header starts with a NUL, and may pass for the start of a long first line. */
+static gboolean is_bare_save(Text bytes)
+{
+    return bytes.length > 0 && bytes.data[0] != '\0' && is_save_text(bytes);
+}
+
+gboolean wrapper_sniff(GBytes *head)
+{
+    const Text bytes = text_of_bytes(head);
+    if (is_bare_save(bytes))
+        return TRUE;
+    g_autoptr(Problem) damage = NULL;
+    g_autoptr(MacFile) file = unwrap_save(bytes, NULL, &damage);
+    return file != NULL;
+}
+
+static Document *read_data_fork(const MacFile *file, Values *format, Guesses *guesses,
+                                Problem **damage)
+{
+    mac_file_describe(file, format);
+    Document *document = knkf_read_text(text_of_string(file->data), format, guesses, damage);
+    if (!document) {
+        g_autoptr(Problem) inner = *damage;
+        *damage = problem_new(0, "line %u of the wrapped save: %s", inner->line, inner->message);
+    }
+    return document;
+}
+
+Document *wrapper_read(GBytes *bytes, Guesses *guesses, Problem **damage)
+{
+    const Text text = text_of_bytes(bytes);
+    g_auto(Values) format = {0};
+    if (is_bare_save(text)) {
+        values_take(&format, SAVE_WRAPPER, g_strdup(WRAPPER_NAMES[0]));
+        return knkf_read_text(text, &format, guesses, damage);
+    }
+    g_autoptr(MacFile) file = unwrap_save(text, &format, damage);
+    if (!file)
+        *damage = problem_new(1, "expected a signature and 40 squares, as a save starts");
+    return *damage ? NULL : read_data_fork(file, &format, guesses, damage);
+}
+
+GBytes *wrapper_write(const Document *document, Fault *fault)
+{
+    const Record *format = document_format(document);
+    g_autoptr(GString) text = knkf_write_text(document, fault);
+    for (gsize i = 1; text && i < G_N_ELEMENTS(WRAPPERS); i++) {
+        if (!record_is(format, SAVE_WRAPPER, WRAPPER_NAMES[i]))
+            continue;
+        g_autoptr(MacFile) file = mac_file_of_format(format, fault);
+        if (!file)
+            return NULL;
+        g_string_append_len(file->data, text->str, (gssize)text->len);
+        GString *wrapped = WRAPPERS[i]->wrap(file, format, fault);
+        return wrapped ? g_string_free_to_bytes(wrapped) : NULL;
+    }
+    return text ? g_string_free_to_bytes(g_steal_pointer(&text)) : NULL;
+}
+
+/* The file's name as the Mac can have it. */
+static char *finder_name_for(const char *file_name)
+{
+    const Text raw = {file_name, strlen(file_name)};
+    g_autoptr(GString) decoded =
+        charset_decode(utf8_is_valid(raw) ? CHARSET_UTF8 : CHARSET_MACROMAN, raw);
+    g_autofree char *name = g_utf8_normalize(decoded->str, -1, G_NORMALIZE_NFC);
+    if (strlen(name) > 4 && (g_str_has_suffix(name, ".bin") || g_str_has_suffix(name, ".hqx")))
+        name[strlen(name) - 4] = '\0';
+
+    g_autoptr(GString) mac = g_string_new(NULL);
+    for (const char *at = name; *at && mac->len < HFS_NAME_LIMIT; at = g_utf8_next_char(at)) {
+        const Text letter = {at, (gsize)(g_utf8_next_char(at) - at)};
+        g_autofree char *complaint = NULL;
+        if (*at == ':' || !charset_encode(CHARSET_MACROMAN, letter, mac, &complaint))
+            g_string_append_c(mac, '_');
+    }
+    g_autoptr(GString) fitted = charset_decode(CHARSET_MACROMAN, text_of_string(mac));
+    return percent_encode_lightly(text_of_string(fitted));
+}
+
+void wrapper_complete(char **values, const char *file_name)
+{
+    if (g_str_equal(values[SAVE_WRAPPER], WRAPPER_NAMES[0])) {
+        for (guint i = SAVE_FINDER_TYPE; i <= SAVE_BINHEX_ORIGINAL; i++)
+            g_clear_pointer(&values[i], g_free);
+        return;
+    }
+    if (!values[SAVE_FINDER_TYPE])
+        values[SAVE_FINDER_TYPE] = g_strdup(KNKF_FINDER_TYPE);
+    if (!values[SAVE_FINDER_CREATOR])
+        values[SAVE_FINDER_CREATOR] = g_strdup("WILD");
+    if (!values[SAVE_FINDER_NAME])
+        values[SAVE_FINDER_NAME] = finder_name_for(file_name);
+}

@@ -1,0 +1,12 @@
+/* A save as a whole file: bare, or inside MacBinary or BinHex. These serve KNKF_FORMAT. */
+#pragma once
+
+#include "formats/document.h"
+
+/* "none", "macbinary", "binhex", NULL */
+extern const char *const WRAPPER_NAMES[];
+
+gboolean wrapper_sniff(GBytes *head);
+Document *wrapper_read(GBytes *bytes, Guesses *guesses, Problem **damage);
+GBytes *wrapper_write(const Document *document, Fault *fault);
+void wrapper_complete(char **values, const char *file_name);

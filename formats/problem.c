@@ -1,0 +1,141 @@
+#include "formats/problem.h"
+
+enum {
+    QUOTE_LIMIT = 72
+};
+
+Problem *problem_new(guint32 line, const char *format, ...)
+{
+    Problem *problem = g_new(Problem, 1);
+    va_list arguments;
+    va_start(arguments, format);
+    *problem = (Problem){line, g_strdup_vprintf(format, arguments)};
+    va_end(arguments);
+    return problem;
+}
+
+void problem_free(Problem *problem)
+{
+    if (problem)
+        g_free(problem->message);
+    g_free(problem);
+}
+
+GPtrArray *problems_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)problem_free);
+}
+
+GPtrArray *problems_copy(const GPtrArray *problems)
+{
+    GPtrArray *copy = problems_new();
+    for (guint i = 0; i < problems->len; i++) {
+        const Problem *problem = problems->pdata[i];
+        g_ptr_array_add(copy, problem_new(problem->line, "%s", problem->message));
+    }
+    return copy;
+}
+
+void problem_print(const Problem *problem, Severity severity, const char *path, GString *out)
+{
+    static const char *const LABELS[] = {
+        [SEVERITY_NOTE] = "note: ", [SEVERITY_WARNING] = "warning: ", [SEVERITY_ERROR] = ""};
+    escape_into(out, path, "");
+    if (problem->line)
+        g_string_append_printf(out, ":%u", problem->line);
+    g_string_append_printf(out, ": %s", LABELS[severity]);
+    escape_into(out, problem->message, "");
+    g_string_append_c(out, '\n');
+}
+
+gboolean fault_set(Fault *fault, RecordId id, guint field, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fault_clear(fault);
+    *fault = (Fault){id, field, message};
+    return FALSE;
+}
+
+void fault_clear(Fault *fault)
+{
+    g_clear_pointer(&fault->message, g_free);
+}
+
+GArray *faults_new(void)
+{
+    GArray *faults = g_array_new(FALSE, FALSE, sizeof(Fault));
+    g_array_set_clear_func(faults, (GDestroyNotify)fault_clear);
+    return faults;
+}
+
+void faults_add(GArray *faults, RecordId id, guint field, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const Fault fault = {id, field, g_strdup_vprintf(format, arguments)};
+    va_end(arguments);
+    g_array_append_val(faults, fault);
+}
+
+gboolean character_is_hidden(gunichar character)
+{
+    const gboolean breaks_or_reorders = (character >= 0x2028 && character <= 0x202e) ||
+                                        (character >= 0x2066 && character <= 0x2069);
+    return character < 0x20 || (character >= 0x7f && character < 0xa0) || breaks_or_reorders ||
+           character == 0xfeff || character == 0xfffe || character == 0xffff;
+}
+
+static void escape_character(GString *out, gunichar character)
+{
+    if (character == '\t')
+        g_string_append(out, "\\t");
+    else if (character == '\n')
+        g_string_append(out, "\\n");
+    else if (character == '\r')
+        g_string_append(out, "\\r");
+    else if (character < 0x80)
+        g_string_append_printf(out, "\\x%02x", character);
+    else
+        g_string_append_printf(out, "\\u%04x", character);
+}
+
+void escape_into(GString *out, const char *text, const char *also)
+{
+    while (*text) {
+        const gunichar character = g_utf8_get_char_validated(text, -1);
+        if (!g_unichar_validate(character)) {
+            g_string_append_printf(out, "\\x%02x", (guchar)*text++);
+            continue;
+        }
+        if (character_is_hidden(character)) {
+            escape_character(out, character);
+        } else {
+            if (strchr(also, *text))
+                g_string_append_c(out, '\\');
+            g_string_append_unichar(out, character);
+        }
+        text = g_utf8_next_char(text);
+    }
+}
+
+char *escape(const char *text)
+{
+    GString *out = g_string_new(NULL);
+    escape_into(out, text, "");
+    return g_string_free(out, FALSE);
+}
+
+char *quote(const char *text)
+{
+    gsize length = strnlen(text, QUOTE_LIMIT);
+    while (length > 0 && ((guchar)text[length] & 0xc0) == 0x80)
+        length--;
+    g_autofree char *start = g_strndup(text, length);
+    GString *out = g_string_new("\"");
+    escape_into(out, start, "\"\\");
+    g_string_append(out, text[length] ? "...\"" : "\"");
+    return g_string_free(out, FALSE);
+}

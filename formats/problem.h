@@ -1,0 +1,55 @@
+/* Diagnostics, and the quoting that keeps a user's text harmless inside them. */
+#pragma once
+
+#include "formats/schema.h"
+
+typedef enum {
+    SEVERITY_NOTE,
+    SEVERITY_WARNING,
+    SEVERITY_ERROR,
+} Severity;
+
+/* Something wrong at a line of a file that the holder knows. Line 0 means the whole file. */
+struct Problem {
+    guint32 line;
+    char *message;
+};
+
+Problem *problem_new(guint32 line, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void problem_free(Problem *problem);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_free)
+
+/* An array that owns its Problems. */
+GPtrArray *problems_new(void);
+GPtrArray *problems_copy(const GPtrArray *problems);
+
+/* Appends `path:line: message` and a newline, as a compiler would print it. */
+void problem_print(const Problem *problem, Severity severity, const char *path, GString *out);
+
+/* Something wrong with one field of a document. */
+struct Fault {
+    RecordId id;
+    guint field;
+    char *message;
+};
+
+/* Returns FALSE, for `return fault_set(...)`. */
+gboolean fault_set(Fault *fault, RecordId id, guint field, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+void fault_clear(Fault *fault);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fault, fault_clear)
+
+/* An array that owns its Faults. */
+GArray *faults_new(void);
+void faults_add(GArray *faults, RecordId id, guint field, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* Whether a terminal would obey the character, or hide it, and not show it. */
+gboolean character_is_hidden(gunichar character);
+
+/* Appends `text` with backslash escapes for hidden characters, invalid bytes and any of `also`. */
+void escape_into(GString *out, const char *text, const char *also);
+char *escape(const char *text);
+
+/* `text` in double quotes, escaped, and cut short if it is long. */
+char *quote(const char *text);
