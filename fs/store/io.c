@@ -1,0 +1,245 @@
+#include "fs/store/io.h"
+
+#include <dirent.h>
+#include <stdio.h>
+
+#include "formats/schema.h"
+
+#define NS_PER_SECOND G_GINT64_CONSTANT(1000000000)
+
+gboolean fail_with_errno(GError **error, const char *format, ...)
+{
+    const int code = errno;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *what = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return fail(error, code, "%s: %s", what, g_strerror(code));
+}
+
+gboolean fail(GError **error, int code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_propagate_error(error, g_error_new_valist(SAVEFS_ERROR, code, format, arguments));
+    va_end(arguments);
+    return FALSE;
+}
+
+void fd_close(Fd fd)
+{
+    const int kept = errno;
+    if (fd >= 0)
+        close(fd);
+    errno = kept;
+}
+
+void spot_clear(Spot *spot)
+{
+    fd_close(spot->dir);
+    spot->dir = -1;
+}
+
+static Fd dir_step(int dir, const char *name, mode_t mode)
+{
+    const int flags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+    const Fd next = openat(dir, name, flags);
+    if (next >= 0 || errno != ENOENT || mode == 0)
+        return next;
+    if ((mkdirat(dir, name, mode) != 0 && errno != EEXIST) || !dir_sync(dir))
+        return -1;
+    return openat(dir, name, flags);
+}
+
+Fd dir_open(int root, const char *path, mode_t mode)
+{
+    if (!*path)
+        return fcntl(root, F_DUPFD_CLOEXEC, 0);
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+    Fd dir = dir_step(root, names[0], mode);
+    for (char **name = names + 1; *name && dir >= 0; name++) {
+        const Fd next = dir_step(dir, *name, mode);
+        fd_close(dir);
+        dir = next;
+    }
+    return dir;
+}
+
+static gint compare_names(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+GPtrArray *dir_list(int dir)
+{
+    const Fd fd = openat(dir, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *stream = fd >= 0 ? fdopendir(fd) : NULL;
+    if (!stream) {
+        fd_close(fd);
+        return NULL;
+    }
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    const struct dirent *entry = NULL;
+    while (errno = 0, (entry = readdir(stream)))
+        if (!g_str_equal(entry->d_name, ".") && !g_str_equal(entry->d_name, ".."))
+            g_ptr_array_add(names, g_strdup(entry->d_name));
+    const int code = errno;
+    closedir(stream);
+    g_ptr_array_sort(names, compare_names);
+    if (code != 0)
+        g_clear_pointer(&names, g_ptr_array_unref);
+    errno = code;
+    return names;
+}
+
+gboolean dir_sync(int dir)
+{
+    g_auto(Fd) fd = openat(dir, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return fd >= 0 && (fsync(fd) == 0 || errno == EINVAL);
+}
+
+gboolean remove_tree(int dir, const char *name)
+{
+    if (unlinkat(dir, name, 0) == 0)
+        return TRUE;
+    g_auto(Fd) inner = errno == EISDIR ? dir_step(dir, name, 0) : -1;
+    if (inner < 0)
+        return FALSE;
+    fchmodat(inner, ".", 0700, 0); /* a copy of a read-only directory is read-only too */
+    g_autoptr(GPtrArray) names = dir_list(inner);
+    for (guint i = 0; names && i < names->len; i++)
+        remove_tree(inner, names->pdata[i]);
+    return unlinkat(dir, name, AT_REMOVEDIR) == 0;
+}
+
+int rename_new(int from_dir, const char *from, int to_dir, const char *to)
+{
+    if (renameat2(from_dir, from, to_dir, to, RENAME_NOREPLACE) == 0)
+        return 0;
+    if (errno != EINVAL)
+        return -1;
+    /* Some filesystems do not know the flag. */
+    struct stat status;
+    if (fstatat(to_dir, to, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return renameat(from_dir, from, to_dir, to);
+    errno = EEXIST;
+    return -1;
+}
+
+Fd file_open(int dir, const char *name, struct stat *status)
+{
+    g_auto(Fd) fd = openat(dir, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0 || fstat(fd, status) != 0)
+        return -1;
+    if (S_ISREG(status->st_mode))
+        return g_steal_fd(&fd);
+    errno = S_ISDIR(status->st_mode) ? EISDIR : EINVAL;
+    return -1;
+}
+
+GBytes *fd_read(int fd, gsize size, gsize most)
+{
+    /* One byte more than expected shows, without another call, that the file has not grown. */
+    gsize room = MIN(size + 1, most);
+    gsize length = 0;
+    g_autofree char *data = g_malloc(room);
+    while (length < room) {
+        const gssize count = pread(fd, data + length, room - length, (off_t)length);
+        if (count < 0 && errno != EINTR)
+            return NULL;
+        length += (gsize)MAX(count, 0);
+        if (count == 0 || (length == size && length < room))
+            break;
+        if (length == room) {
+            room = MIN(room * 2, most);
+            data = g_realloc(data, room);
+        }
+    }
+    return g_bytes_new_take(g_steal_pointer(&data), length);
+}
+
+GBytes *file_read(int dir, const char *name, gsize most)
+{
+    struct stat status;
+    g_auto(Fd) fd = file_open(dir, name, &status);
+    return fd >= 0 ? fd_read(fd, (gsize)status.st_size, most) : NULL;
+}
+
+GBytes *fd_map(int fd, const struct stat *status)
+{
+    if (status->st_size <= GAME_FILE_LIMIT)
+        return fd_read(fd, (gsize)status->st_size, G_MAXSSIZE);
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(fd, FALSE, NULL);
+    errno = ENOMEM;
+    return mapped ? g_mapped_file_get_bytes(mapped) : NULL;
+}
+
+gboolean fd_write(int fd, GBytes *bytes)
+{
+    gsize length = 0;
+    const char *data = g_bytes_get_data(bytes, &length);
+    for (gsize done = 0; done < length;) {
+        const gssize count = write(fd, data + done, length - done);
+        if (count < 0 && errno != EINTR)
+            return FALSE;
+        done += (gsize)MAX(count, 0);
+    }
+    return TRUE;
+}
+
+char *path_join(const char *first, const char *second)
+{
+    const gboolean slash = *first && *second && !g_str_has_suffix(first, "/");
+    return g_strconcat(first, slash ? "/" : "", second, NULL);
+}
+
+char *path_split(const char *path, const char **name)
+{
+    const char *slash = strrchr(path, '/');
+    *name = slash ? slash + 1 : path;
+    return g_strndup(path, slash ? (gsize)(slash - path) : 0);
+}
+
+const char *path_below(const char *ancestor, const char *path)
+{
+    if (!g_str_has_prefix(path, ancestor))
+        return NULL;
+    const char *rest = path + strlen(ancestor);
+    if (!*ancestor || !*rest || g_str_has_suffix(ancestor, "/"))
+        return rest;
+    return *rest == '/' ? rest + 1 : NULL;
+}
+
+gint64 timespec_to_ns(struct timespec time)
+{
+    const gint64 most = G_MAXINT64 / NS_PER_SECOND - 1;
+    return CLAMP(time.tv_sec, -most, most) * NS_PER_SECOND + time.tv_nsec;
+}
+
+struct timespec timespec_of_ns(gint64 ns)
+{
+    const gint64 rest = (ns % NS_PER_SECOND + NS_PER_SECOND) % NS_PER_SECOND;
+    return (struct timespec){ns / NS_PER_SECOND - (ns < 0 && rest > 0), rest};
+}
+
+gboolean same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino &&
+           (a->st_mode & S_IFMT) == (b->st_mode & S_IFMT);
+}
+
+gboolean same_stamp(const struct stat *a, const struct stat *b)
+{
+    return same_file(a, b) && a->st_size == b->st_size &&
+           timespec_to_ns(a->st_mtim) == timespec_to_ns(b->st_mtim) &&
+           timespec_to_ns(a->st_ctim) == timespec_to_ns(b->st_ctim);
+}
+
+char *bytes_digest(GBytes *bytes)
+{
+    gsize length = 0;
+    const guchar *data = g_bytes_get_data(bytes, &length);
+    g_autofree char *sum =
+        g_compute_checksum_for_data(G_CHECKSUM_SHA256, data, MIN(length, GAME_FILE_LIMIT));
+    return g_strdup_printf("%zx.%.16s", length, sum);
+}

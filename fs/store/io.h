@@ -1,0 +1,79 @@
+/* Errors, descriptors and whole files. Every path is relative to a directory descriptor, and no
+ * symbolic link in one is followed. */
+#pragma once
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The code of each error in this domain is an errno. */
+#define SAVEFS_ERROR g_quark_from_static_string("savefs")
+
+/* Both return FALSE. The first ends the message with the text of the current errno. */
+gboolean fail_with_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+gboolean fail(GError **error, int code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* A descriptor that g_auto closes, with errno kept. */
+typedef int Fd;
+void fd_close(Fd fd);
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Fd, fd_close, -1)
+
+/* A name in a directory that is open. */
+typedef struct {
+    Fd dir;
+    const char *name;
+} Spot;
+
+void spot_clear(Spot *spot);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Spot, spot_clear)
+#define SPOT_INIT                                                                                  \
+    {                                                                                              \
+        -1, NULL                                                                                   \
+    }
+
+/* An O_PATH descriptor for the directory `path` ("" for `root` itself), or -1 with errno. With a
+ * `mode` other than 0, makes what is missing, durably. */
+Fd dir_open(int root, const char *path, mode_t mode);
+
+/* The sorted names in a directory, or NULL with errno. */
+GPtrArray *dir_list(int dir);
+
+gboolean dir_sync(int dir);
+
+/* Removes a file, or a directory with all that is in it. */
+gboolean remove_tree(int dir, const char *name);
+
+/* rename(2) that fails with EEXIST if the new name is taken. */
+int rename_new(int from_dir, const char *from, int to_dir, const char *to);
+
+/* Opens a regular file for reading, without blocking on what turns out to be something else. */
+Fd file_open(int dir, const char *name, struct stat *status);
+
+/* Up to `most` bytes from the start of a file, or NULL with errno. `size` is a hint. */
+GBytes *fd_read(int fd, gsize size, gsize most);
+GBytes *file_read(int dir, const char *name, gsize most);
+
+/* A whole file of any size: mapped if it is large. NULL with errno. */
+GBytes *fd_map(int fd, const struct stat *status);
+
+gboolean fd_write(int fd, GBytes *bytes);
+
+/* "a/b", where either part may be empty. */
+char *path_join(const char *first, const char *second);
+/* The directory of a relative path, "" at the top; `name` points at the rest. */
+char *path_split(const char *path, const char **name);
+/* What follows `ancestor` in `path`: "" if they are the same, NULL if it is no ancestor. */
+const char *path_below(const char *ancestor, const char *path);
+
+gint64 timespec_to_ns(struct timespec time);
+struct timespec timespec_of_ns(gint64 ns);
+
+/* Whether two looks at a name show the same file; and that file with the same content, as far as
+ * times and size tell. */
+gboolean same_file(const struct stat *a, const struct stat *b);
+gboolean same_stamp(const struct stat *a, const struct stat *b);
+
+/* A short checksum in hex, of the size and up to 16 MiB of content. */
+char *bytes_digest(GBytes *bytes);

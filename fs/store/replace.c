@@ -1,0 +1,187 @@
+#include "fs/store/replace.h"
+
+#include <linux/limits.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/xattr.h>
+
+#define ACCESS_LIST "system.posix_acl_access"
+
+gboolean name_is_reserved(const char *name)
+{
+    return g_str_equal(name, STATE_NAME) || g_str_has_prefix(name, RESERVED_PREFIX);
+}
+
+void temporary_clear(Temporary *temporary)
+{
+    if (temporary->name)
+        remove_tree(temporary->dir, temporary->name);
+    g_free(temporary->name);
+    fd_close(temporary->fd);
+    *temporary = (Temporary)TEMPORARY_INIT;
+}
+
+gboolean temporary_open(Temporary *temporary, int dir, const char *prefix, GError **error)
+{
+    g_autofree char *name = g_strdup_printf("%s%08x%08x", prefix, g_random_int(), g_random_int());
+    const Fd fd = openat(dir, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return fail_with_errno(error, "cannot make a temporary file");
+    flock(fd, LOCK_EX | LOCK_NB);
+    *temporary = (Temporary){dir, fd, g_steal_pointer(&name)};
+    return TRUE;
+}
+
+static gboolean copy_attribute(int from, int to, const char *name)
+{
+    g_autofree char *value = g_malloc(XATTR_SIZE_MAX);
+    const gssize length = fgetxattr(from, name, value, XATTR_SIZE_MAX);
+    if (length >= 0 && fsetxattr(to, name, value, (gsize)length, 0) == 0)
+        return TRUE;
+    /* Security labels are not every user's to set, nor every disk's to keep. */
+    return errno == ENODATA || errno == EOPNOTSUPP ||
+           (!g_str_has_prefix(name, "user.") && (errno == EPERM || errno == EACCES));
+}
+
+static gboolean copy_attributes(int from, int to, GError **error)
+{
+    fremovexattr(to, ACCESS_LIST); /* one that the directory handed down */
+    gssize length = flistxattr(from, NULL, 0);
+    g_autofree char *names = length > 0 ? g_malloc(XATTR_LIST_MAX) : NULL;
+    if (names)
+        length = flistxattr(from, names, XATTR_LIST_MAX);
+    if (length < 0 && errno != EOPNOTSUPP)
+        return fail_with_errno(error, "cannot list the extended attributes");
+    for (gssize at = 0; names && at < length; at += (gssize)strlen(names + at) + 1)
+        if (!copy_attribute(from, to, names + at))
+            return fail_with_errno(error, "cannot keep the extended attribute %s", names + at);
+    return TRUE;
+}
+
+/* Only root can give a file away. Anyone else who may write it keeps at least its group. */
+static gboolean copy_owner(const struct stat *model, const struct stat *status, int fd)
+{
+    if (model->st_uid == status->st_uid && model->st_gid == status->st_gid)
+        return TRUE;
+    return fchown(fd, model->st_uid, model->st_gid) == 0 ||
+           ((errno == EPERM || errno == EINVAL) &&
+            (fchown(fd, (uid_t)-1, model->st_gid) == 0 || errno == EPERM || errno == EINVAL));
+}
+
+gboolean likeness_apply(Likeness likeness, int fd, GError **error)
+{
+    struct stat model = {.st_mode = likeness.mode};
+    struct stat status;
+    if (likeness.model >= 0) {
+        if (fstat(likeness.model, &model) != 0 || fstat(fd, &status) != 0 ||
+            !copy_owner(&model, &status, fd))
+            return fail_with_errno(error, "cannot keep the owner");
+        if (!copy_attributes(likeness.model, fd, error))
+            return FALSE;
+    }
+    /* FAT and its kin have one mode for all files, and refuse any other. */
+    return fchmod(fd, model.st_mode & 07777) == 0 || errno == EPERM || errno == EOPNOTSUPP ||
+           fail_with_errno(error, "cannot keep the mode");
+}
+
+gboolean temporary_write(Temporary *temporary, int dir, GBytes *bytes, Likeness likeness,
+                         GError **error)
+{
+    if (!temporary_open(temporary, dir, TEMPORARY_PREFIX, error))
+        return FALSE;
+    if (!fd_write(temporary->fd, bytes))
+        return fail_with_errno(error, "cannot write");
+    return likeness_apply(likeness, temporary->fd, error) &&
+           (fsync(temporary->fd) == 0 || fail_with_errno(error, "cannot write to the disk"));
+}
+
+/* Where the two cannot be exchanged, a crash in between leaves the directory under a visible name.
+ */
+static int swap_with_directory(const Temporary *temporary, const char *name)
+{
+    const int dir = temporary->dir;
+    if (renameat2(dir, temporary->name, dir, name, RENAME_EXCHANGE) == 0)
+        return 0;
+    g_autofree char *aside =
+        g_strconcat("savefs-records-", strrchr(temporary->name, '-') + 1, NULL);
+    if (errno != EINVAL || renameat(dir, name, dir, aside) != 0)
+        return -1;
+    const int result = renameat(dir, temporary->name, dir, name);
+    const int code = errno;
+    renameat(dir, aside, dir, result == 0 ? temporary->name : name);
+    errno = code;
+    return result;
+}
+
+gboolean temporary_put(Temporary *temporary, const char *name, PutMode mode, GError **error)
+{
+    const int dir = temporary->dir;
+    int result = 0;
+    if (mode == PUT_SWAP)
+        result = swap_with_directory(temporary, name);
+    else if (mode == PUT_NEW)
+        result = rename_new(dir, temporary->name, dir, name);
+    else
+        result = renameat(dir, temporary->name, dir, name);
+    if (result != 0)
+        return fail_with_errno(error, "cannot put the new file in place");
+    if (mode != PUT_SWAP)
+        g_clear_pointer(&temporary->name, g_free);
+    return TRUE;
+}
+
+gboolean file_put(Spot spot, GBytes *bytes, Likeness likeness, PutMode mode, GError **error)
+{
+    g_auto(Temporary) temporary = TEMPORARY_INIT;
+    return temporary_write(&temporary, spot.dir, bytes, likeness, error) &&
+           temporary_put(&temporary, spot.name, mode, error);
+}
+
+/* Times cannot tell: two writes within one tick of the clock share theirs. */
+static gboolean still_holds(Spot spot, GBytes *expected, GError **error)
+{
+    g_autoptr(GBytes) actual = file_read(spot.dir, spot.name, g_bytes_get_size(expected) + 1);
+    if (!actual && errno != ENOENT)
+        return fail_with_errno(error, "cannot read");
+    return (actual && g_bytes_equal(actual, expected)) ||
+           fail(error, EAGAIN, "another program keeps changing the file");
+}
+
+gboolean file_replace(Spot spot, GBytes *expected, GBytes *bytes, struct stat *status,
+                      GError **error)
+{
+    struct stat old;
+    g_auto(Fd) model = file_open(spot.dir, spot.name, &old);
+    if (model < 0)
+        return fail_with_errno(error, "cannot open");
+    g_auto(Temporary) temporary = TEMPORARY_INIT;
+    if (!temporary_write(&temporary, spot.dir, bytes, (Likeness){model, 0}, error) ||
+        !still_holds(spot, expected, error) ||
+        !temporary_put(&temporary, spot.name, PUT_OVER, error))
+        return FALSE;
+    if (fstat(temporary.fd, status) != 0)
+        *status = old;
+    return TRUE;
+}
+
+gboolean temporary_is_abandoned(int dir, const char *name)
+{
+    g_auto(Fd) fd = openat(dir, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    return fd >= 0 && flock(fd, LOCK_SH | LOCK_NB) == 0;
+}
+
+void temporaries_sweep(int dir)
+{
+    g_autoptr(GPtrArray) names = dir_list(dir);
+    for (guint i = 0; names && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        if (g_str_has_prefix(name, TEMPORARY_PREFIX)) {
+            if (temporary_is_abandoned(dir, name))
+                remove_tree(dir, name);
+            continue;
+        }
+        g_auto(Fd) inner = dir_open(dir, name, 0);
+        if (inner >= 0)
+            temporaries_sweep(inner);
+    }
+}

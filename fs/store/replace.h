@@ -1,0 +1,66 @@
+/* Putting a whole file in place at once: a temporary beside it, on disk before it is renamed.
+ *
+ * A temporary is locked while it is in use, so that one without a lock is known to be litter. */
+#pragma once
+
+#include "fs/store/io.h"
+
+/* Every name that starts like this, or is STATE_NAME, belongs to savefs. */
+#define RESERVED_PREFIX ".savefs-"
+#define STATE_NAME ".savefs"
+#define TEMPORARY_PREFIX RESERVED_PREFIX "tmp-"
+
+gboolean name_is_reserved(const char *name);
+
+typedef struct {
+    int dir;
+    Fd fd;
+    char *name; /* NULL once the file has left this name */
+} Temporary;
+
+#define TEMPORARY_INIT                                                                             \
+    {                                                                                              \
+        -1, -1, NULL                                                                               \
+    }
+
+/* Removes the file, unless it was put in place. */
+void temporary_clear(Temporary *temporary);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Temporary, temporary_clear)
+
+/* What a new file is to be like: the open file `model`, in owner, mode and extended attributes; or,
+ * if that is -1, of this mode. */
+typedef struct {
+    int model;
+    mode_t mode;
+} Likeness;
+
+gboolean likeness_apply(Likeness likeness, int fd, GError **error);
+
+/* Makes an empty, locked file whose name starts with `prefix`. */
+gboolean temporary_open(Temporary *temporary, int dir, const char *prefix, GError **error);
+
+/* Makes a temporary with this content, on disk. */
+gboolean temporary_write(Temporary *temporary, int dir, GBytes *bytes, Likeness likeness,
+                         GError **error);
+
+typedef enum {
+    PUT_NEW,  /* fails with EEXIST if the name is taken */
+    PUT_OVER, /* replaces a file */
+    PUT_SWAP, /* replaces a directory, which is left under the temporary's name */
+} PutMode;
+
+gboolean temporary_put(Temporary *temporary, const char *name, PutMode mode, GError **error);
+
+/* Both of the above. The rename itself is durable only after dir_sync. */
+gboolean file_put(Spot spot, GBytes *bytes, Likeness likeness, PutMode mode, GError **error);
+
+/* Replaces a file with one like it, provided that it still holds `expected`; else fails with
+ * EAGAIN. `status` gets that of the new file. */
+gboolean file_replace(Spot spot, GBytes *expected, GBytes *bytes, struct stat *status,
+                      GError **error);
+
+/* Whether no living process holds the temporary of this name. */
+gboolean temporary_is_abandoned(int dir, const char *name);
+
+/* Removes abandoned temporaries from a directory and all below it. */
+void temporaries_sweep(int dir);

@@ -1,0 +1,240 @@
+#include "fs/store/state.h"
+
+#include <stdio.h>
+
+#include "fs/store/replace.h"
+
+#define VERSION_NAME "version"
+#define VERSION_PREFIX "savefs state "
+#define FILES_NAME "files"
+#define WRITER_PREFIX "writer-"
+#define MADE_HERE_NAME RESERVED_PREFIX "made-here"
+#define ADVICE "move it away, or mount with -o ro, or with -o state=DIR"
+
+enum {
+    VERSION = 1,
+    PRIVATE_DIRECTORY = 0700
+};
+
+struct State {
+    int source;
+    char *path;
+    gboolean in_source;
+    Fd root; /* the directory that `mark` is in */
+    Temporary mark;
+};
+
+State *state_new(int source, const char *source_path, const char *directory)
+{
+    State *state = g_new(State, 1);
+    *state = (State){source, directory ? g_strdup(directory) : path_join(source_path, STATE_NAME),
+                     !directory, -1, TEMPORARY_INIT};
+    return state;
+}
+
+static void drop_mark(State *state)
+{
+    temporary_clear(&state->mark);
+    fd_close(g_steal_fd(&state->root));
+}
+
+void state_free(State *state)
+{
+    drop_mark(state);
+    g_free(state->path);
+    g_free(state);
+}
+
+static Fd open_root(const State *state, mode_t mode)
+{
+    if (state->in_source)
+        return dir_open(state->source, STATE_NAME, mode);
+    if (mode && g_mkdir_with_parents(state->path, (int)mode) != 0)
+        return -1;
+    return open(state->path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+}
+
+/* Sets `fresh` for a directory that has no version yet, and nothing that would need one. */
+static gboolean check_version(const State *state, int root, gboolean *fresh, GError **error)
+{
+    g_autoptr(GBytes) bytes = file_read(root, VERSION_NAME, 64);
+    *fresh = !bytes && errno == ENOENT && faccessat(root, FILES_NAME, F_OK, 0) != 0;
+    if (*fresh)
+        return TRUE;
+    if (!bytes)
+        return fail(error, EIO, "%s is damaged: cannot read its " VERSION_NAME " (%s); " ADVICE,
+                    state->path, g_strerror(errno));
+    g_autofree char *text = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    guint64 version = 0;
+    if (!text || !g_str_has_prefix(text, VERSION_PREFIX) ||
+        !g_ascii_string_to_unsigned(g_strstrip(text + strlen(VERSION_PREFIX)), 10, 1, G_MAXUINT32,
+                                    &version, NULL))
+        return fail(error, EIO,
+                    "%s is damaged: its " VERSION_NAME " should read \"" VERSION_PREFIX
+                    "%d\"; " ADVICE,
+                    state->path, VERSION);
+    return version <= VERSION ||
+           fail(error, EIO,
+                "%s is from a newer savefs: it has version %u, and this one knows %d; upgrade, "
+                "or " ADVICE,
+                state->path, (guint)version, VERSION);
+}
+
+gboolean state_check(const State *state, GError **error)
+{
+    g_auto(Fd) root = open_root(state, 0);
+    gboolean fresh = FALSE;
+    if (root >= 0)
+        return check_version(state, root, &fresh, error);
+    return errno == ENOENT ||
+           fail(error, errno, "cannot open %s (%s); " ADVICE, state->path, g_strerror(errno));
+}
+
+static gboolean put_text(int root, const char *name, const char *text, GError **error)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
+    return file_put((Spot){root, name}, bytes, (Likeness){-1, 0644}, PUT_OVER, error);
+}
+
+static gboolean initialise(const State *state, GError **error)
+{
+    g_autofree char *version = g_strdup_printf(VERSION_PREFIX "%d\n", VERSION);
+    /* For those who keep the source itself in git. */
+    return (!state->in_source || put_text(state->root, ".gitignore", "*\n", error)) &&
+           put_text(state->root, VERSION_NAME, version, error) &&
+           (dir_sync(state->root) || fail_with_errno(error, "cannot write to the disk"));
+}
+
+gboolean state_begin(State *state, GError **error)
+{
+    struct stat status;
+    if (state->mark.fd >= 0 && fstat(state->mark.fd, &status) == 0 && status.st_nlink > 0)
+        return TRUE;
+    drop_mark(state); /* someone removed the directory */
+    state->root = open_root(state, PRIVATE_DIRECTORY);
+    gboolean fresh = FALSE;
+    if (state->root < 0)
+        return fail_with_errno(error, "cannot make %s", state->path);
+    if (!check_version(state, state->root, &fresh, error))
+        return FALSE;
+    if (temporary_open(&state->mark, state->root, WRITER_PREFIX, error) &&
+        (!fresh || initialise(state, error)))
+        return TRUE;
+    drop_mark(state);
+    g_prefix_error(error, "%s: ", state->path);
+    return FALSE;
+}
+
+void state_recover(const State *state)
+{
+    g_auto(Fd) root = open_root(state, 0);
+    g_autoptr(GPtrArray) names = root >= 0 ? dir_list(root) : NULL;
+    for (guint i = 0; names && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        if (!g_str_has_prefix(name, WRITER_PREFIX) || !temporary_is_abandoned(root, name))
+            continue;
+        temporaries_sweep(state->source);
+        if (!state->in_source)
+            temporaries_sweep(root);
+        unlinkat(root, name, 0);
+    }
+}
+
+Fd state_find(const State *state, const char *path)
+{
+    g_auto(Fd) root = open_root(state, 0);
+    g_autofree char *inner = root >= 0 ? path_join(FILES_NAME, path) : NULL;
+    return inner ? dir_open(root, inner, 0) : -1;
+}
+
+Fd state_make(State *state, const char *path, GError **error)
+{
+    if (!state_begin(state, error))
+        return -1;
+    g_autofree char *inner = path_join(FILES_NAME, path);
+    const Fd dir = dir_open(state->root, inner, PRIVATE_DIRECTORY);
+    if (dir < 0)
+        fail_with_errno(error, "cannot make %s/%s", state->path, inner);
+    return dir;
+}
+
+gboolean state_remove(const State *state, const char *path, const char *name)
+{
+    g_auto(Fd) dir = state_find(state, path);
+    if (dir < 0 || unlinkat(dir, name, 0) != 0)
+        return errno == ENOENT;
+    const gboolean synced = dir_sync(dir);
+    g_autofree char *own_name = g_path_get_basename(path);
+    g_auto(Fd) parent = dir_open(dir, "..", 0);
+    unlinkat(parent, own_name, AT_REMOVEDIR);
+    return synced;
+}
+
+static gboolean is_history(const char *name)
+{
+    return g_str_has_prefix(name, STEP_PREFIX) || g_str_has_prefix(name, OUTLINE_PREFIX);
+}
+
+static gboolean has_history(int dir)
+{
+    g_autoptr(GPtrArray) names = dir_list(dir);
+    for (guint i = 0; names && i < names->len; i++)
+        if (is_history(names->pdata[i]))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean merge(Spot from, Spot to)
+{
+    if (renameat(from.dir, from.name, to.dir, to.name) == 0)
+        return TRUE;
+    if (errno != ENOTEMPTY && errno != EEXIST)
+        return FALSE;
+    g_auto(Fd) source = dir_open(from.dir, from.name, 0);
+    g_auto(Fd) target = dir_open(to.dir, to.name, 0);
+    g_autoptr(GPtrArray) names = source >= 0 && target >= 0 ? dir_list(source) : NULL;
+    const gboolean occupied = names && has_history(target);
+    gboolean whole = names != NULL;
+    for (guint i = 0; names && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        if (!occupied || !is_history(name))
+            whole &= merge((Spot){source, name}, (Spot){target, name});
+    }
+    return whole;
+}
+
+gboolean state_move(State *state, const char *from, const char *to, GError **error)
+{
+    /* A view that is left from an earlier file of the new name would be taken for this one's. */
+    state_remove(state, to, VIEW_NAME);
+    g_auto(Fd) existing = state_find(state, from);
+    if (existing < 0)
+        return TRUE;
+    g_auto(Spot) source = SPOT_INIT;
+    g_auto(Spot) target = SPOT_INIT;
+    g_autofree char *source_parent = path_split(from, &source.name);
+    g_autofree char *target_parent = path_split(to, &target.name);
+    source.dir = state_find(state, source_parent);
+    target.dir = state_make(state, target_parent, error);
+    return target.dir >= 0 &&
+           (merge(source, target) || fail_with_errno(error, "cannot move the history of %s", from));
+}
+
+gboolean state_is_made_here(const State *state, const char *path)
+{
+    g_auto(Fd) dir = state_find(state, path);
+    return dir >= 0 && faccessat(dir, MADE_HERE_NAME, F_OK, 0) == 0;
+}
+
+gboolean state_set_made_here(State *state, const char *path, gboolean made_here, GError **error)
+{
+    if (!made_here)
+        return state_remove(state, path, MADE_HERE_NAME) ||
+               fail_with_errno(error, "cannot update %s", state->path);
+    g_auto(Fd) dir = state_make(state, path, error);
+    if (dir < 0)
+        return FALSE;
+    g_auto(Fd) mark =
+        openat(dir, MADE_HERE_NAME, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+    return mark >= 0 || fail_with_errno(error, "cannot update %s", state->path);
+}

@@ -1,0 +1,40 @@
+/* The state directory, `.savefs` by default. docs/safety.md gives its format.
+ *
+ * It mirrors the source: what is remembered about `maps/map1.hmb` lies in the directory
+ * `files/maps/map1.hmb`, under reserved names, so that renaming a folder is one rename here too.
+ * Nothing is made until something is to be stored. */
+#pragma once
+
+#include "fs/store/io.h"
+
+typedef struct State State;
+
+/* `directory` is an absolute path, or NULL for the default in the source. Borrows `source`. */
+State *state_new(int source, const char *source_path, const char *directory);
+void state_free(State *state);
+
+/* Fails if the directory exists and this release must keep its hands off it. */
+gboolean state_check(const State *state, GError **error);
+
+/* To be called before the source changes. Makes the directory, and leaves a mark in it that tells
+ * the next state_recover to look for litter, unless state_free removes it first. */
+gboolean state_begin(State *state, GError **error);
+void state_recover(const State *state);
+
+/* The directory for a path of the source. The first gives -1 with errno if there is none. */
+Fd state_find(const State *state, const char *path);
+Fd state_make(State *state, const char *path, GError **error);
+
+/* Removes a file from a path's directory, and the directory too if that empties it. */
+gboolean state_remove(const State *state, const char *path, const char *name);
+
+/* Follows a rename. A history that the new name already has stays, and so does the old name's. */
+gboolean state_move(State *state, const char *from, const char *to, GError **error);
+
+/* Whether a folder was made through a mount, and so may become a game file. */
+gboolean state_is_made_here(const State *state, const char *path);
+gboolean state_set_made_here(State *state, const char *path, gboolean made_here, GError **error);
+
+#define VIEW_NAME ".savefs-view"
+#define STEP_PREFIX ".savefs-step-"
+#define OUTLINE_PREFIX ".savefs-outline-"

@@ -1,0 +1,65 @@
+#include "fs/store/watch.h"
+
+#include <linux/magic.h>
+#include <sys/inotify.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+enum {
+    FUSE_MAGIC = 0x65735546,
+    VBOXSF_MAGIC = 0x786f4256,
+    DONE = IN_CLOSE_WRITE | IN_MOVED_TO,
+    BUSY = IN_MODIFY | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVED_FROM,
+};
+
+int watcher_open(void)
+{
+    return inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+}
+
+static gboolean is_shared(int dir)
+{
+    static const guint32 TYPES[] = {NFS_SUPER_MAGIC,  SMB_SUPER_MAGIC, CIFS_SUPER_MAGIC,
+                                    SMB2_SUPER_MAGIC, V9FS_MAGIC,      AFS_FS_MAGIC,
+                                    CEPH_SUPER_MAGIC, FUSE_MAGIC,      VBOXSF_MAGIC};
+    struct statfs status;
+    if (fstatfs(dir, &status) != 0)
+        return TRUE;
+    for (gsize i = 0; i < G_N_ELEMENTS(TYPES); i++)
+        if ((guint32)status.f_type == TYPES[i])
+            return TRUE;
+    return FALSE;
+}
+
+int watcher_add(int watcher, int dir)
+{
+    if (watcher < 0 || is_shared(dir))
+        return -1;
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", dir);
+    return inotify_add_watch(watcher, path, DONE | BUSY | IN_ONLYDIR | IN_EXCL_UNLINK);
+}
+
+void watcher_remove(int watcher, int watch)
+{
+    inotify_rm_watch(watcher, watch);
+}
+
+static Hint hint_of(guint32 mask)
+{
+    if (mask & IN_Q_OVERFLOW)
+        return HINT_OVERFLOW;
+    if (mask & IN_IGNORED)
+        return HINT_LOST;
+    return mask & DONE ? HINT_DONE : HINT_BUSY;
+}
+
+void watcher_read(int watcher, HintFunc func, gpointer data)
+{
+    _Alignas(struct inotify_event) char buffer[16 << 10];
+    const gssize length = read(watcher, buffer, sizeof buffer);
+    for (gssize at = 0; at < length;) {
+        const struct inotify_event *event = (const struct inotify_event *)(buffer + at);
+        func(event->wd, event->len ? event->name : NULL, hint_of(event->mask), data);
+        at += (gssize)(sizeof *event + event->len);
+    }
+}
