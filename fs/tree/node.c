@@ -1,0 +1,249 @@
+#include "fs/tree/node.h"
+
+#include <time.h>
+
+#include "fs/tree/folder.h"
+#include "fs/tree/game.h"
+#include "fs/tree/handle.h"
+
+gint64 time_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return timespec_to_ns(now);
+}
+
+Node *node_new(Tree *tree, NodeType type)
+{
+    Node *node = g_new0(Node, 1);
+    node->tree = tree;
+    node->type = type;
+    node->id = ++tree->last_id;
+    g_hash_table_insert(tree->nodes, GSIZE_TO_POINTER(node->id), node);
+    return node;
+}
+
+Node *tree_node(const Tree *tree, guint64 id)
+{
+    return g_hash_table_lookup(tree->nodes, GSIZE_TO_POINTER(id));
+}
+
+guint64 node_id(const Node *node)
+{
+    return node->id;
+}
+
+gboolean node_is_directory(const Node *node)
+{
+    return node->type == NODE_FOLDER || node->type == NODE_GAME || node->type == NODE_GROUP;
+}
+
+gboolean node_is_backed(const Node *node)
+{
+    return node->type == NODE_FOLDER || node->type == NODE_PLAIN;
+}
+
+gboolean node_has_name(const Node *node)
+{
+    return node->parent || node->id == ROOT_ID;
+}
+
+char *node_path(const Node *node)
+{
+    if (!node->parent)
+        return g_strdup(node->id == ROOT_ID ? "" : node->name);
+    g_autofree char *above = node_path(node->parent);
+    return path_join(above, node->name);
+}
+
+Node *node_child(const Node *dir, const char *name)
+{
+    return dir->children ? g_hash_table_lookup(dir->children->by_name, name) : NULL;
+}
+
+GPtrArray *node_children(const Node *dir)
+{
+    return dir->children ? g_ptr_array_copy(dir->children->in_order, NULL, NULL)
+                         : g_ptr_array_new();
+}
+
+guint node_first_after(const Node *dir, guint64 position)
+{
+    guint low = 0;
+    for (guint high = dir->children->in_order->len; low < high;) {
+        const guint middle = low + (high - low) / 2;
+        if (((const Node *)dir->children->in_order->pdata[middle])->position <= position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* `position` is that of the node that had the name just before, or 0 for the end. */
+static void insert(Node *node, Node *dir, const char *name, guint64 position)
+{
+    if (!dir->children) {
+        dir->children = g_new(Children, 1);
+        /* Positions 1 and 2 are those of "." and "..". */
+        *dir->children =
+            (Children){g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new(), 2};
+    }
+    Children *children = dir->children;
+    char *copy = g_strdup(name);
+    g_free(node->name);
+    node->name = copy;
+    node->parent = dir;
+    node->position = position ? position : ++children->last_position;
+    g_hash_table_insert(children->by_name, node->name, node);
+    g_ptr_array_insert(children->in_order, position ? (gint)node_first_after(dir, position) : -1,
+                       node);
+}
+
+static void extract(Node *node)
+{
+    Children *children = node->parent->children;
+    g_hash_table_remove(children->by_name, node->name);
+    g_ptr_array_remove_index(children->in_order,
+                             node_first_after(node->parent, node->position - 1));
+    node->parent = NULL;
+}
+
+void node_attach(Node *node, Node *dir, const char *name)
+{
+    insert(node, dir, name, 0);
+}
+
+void node_move(Node *node, Node *dir, const char *name)
+{
+    Node *replaced = node_child(dir, name);
+    const guint64 position = replaced ? replaced->position : 0;
+    if (replaced)
+        node_detach(replaced);
+    extract(node);
+    insert(node, dir, name, position);
+}
+
+void node_detach(Node *node)
+{
+    if (node->type == NODE_GAME)
+        game_leave(node->game);
+    while (node->children && node->children->in_order->len > 0) {
+        Node *child = node->children->in_order->pdata[node->children->in_order->len - 1];
+        child->vanished = node->vanished;
+        node_detach(child);
+    }
+    if (node->type == NODE_FOLDER)
+        folder_unwatch(node);
+    if (node->type == NODE_TEXT && (node->lookups || node->handles))
+        text_freeze(node);
+    if (node->type == NODE_TEXT || node->type == NODE_GROUP)
+        node->game = NULL;
+    if (node->vanished)
+        node_announce(node);
+    extract(node);
+    node_release(node);
+}
+
+void node_vanish(Node *node)
+{
+    node_announce_entry(node->parent, node->name);
+    node->vanished = TRUE;
+    node_detach(node);
+}
+
+void node_remember(Node *node)
+{
+    node->lookups++;
+}
+
+void node_forget(Node *node, guint64 count)
+{
+    node->lookups -= MIN(count, node->lookups);
+    node_release(node);
+}
+
+void node_release(Node *node)
+{
+    if (node_has_name(node) || node->lookups || node->handles || node->condemned)
+        return;
+    node->condemned = TRUE;
+    g_ptr_array_add(node->tree->condemned, node);
+}
+
+static void node_free(Node *node)
+{
+    if (node_is_backed(node))
+        backing_free(node->backing);
+    else if (node->type == NODE_GAME)
+        game_free(node->game);
+    if (node->children) {
+        g_hash_table_unref(node->children->by_name);
+        g_ptr_array_unref(node->children->in_order);
+    }
+    g_slist_free_full(node->handles, (GDestroyNotify)handle_free);
+    g_clear_pointer(&node->text, g_byte_array_unref);
+    g_free(node->children);
+    g_free(node->name);
+    g_free(node);
+}
+
+void nodes_collect(Tree *tree)
+{
+    while (tree->condemned->len > 0) {
+        Node *node = g_ptr_array_remove_index(tree->condemned, tree->condemned->len - 1);
+        node->condemned = FALSE;
+        if (node->lookups || node->handles)
+            continue;
+        g_hash_table_remove(tree->nodes, GSIZE_TO_POINTER(node->id));
+        g_hash_table_remove(tree->timed, node);
+        node_free(node);
+    }
+}
+
+void nodes_free_all(Tree *tree)
+{
+    GHashTableIter nodes;
+    gpointer node = NULL;
+    g_hash_table_iter_init(&nodes, tree->nodes);
+    while (g_hash_table_iter_next(&nodes, NULL, &node))
+        node_free(node);
+    g_hash_table_remove_all(tree->nodes);
+}
+
+static gboolean is_cached(const Node *node)
+{
+    return node->tree->observer.attributes_changed && (node->lookups || node->id == ROOT_ID);
+}
+
+void node_announce(const Node *node)
+{
+    if (is_cached(node))
+        node->tree->observer.attributes_changed(node->id, node->tree->observer.data);
+}
+
+void node_announce_entry(const Node *dir, const char *name)
+{
+    node_announce(dir);
+    if (is_cached(dir))
+        dir->tree->observer.entry_changed(dir->id, name, dir->tree->observer.data);
+}
+
+void node_touch(Node *node)
+{
+    node->mtime = node->ctime = time_now();
+    node->stale = TRUE;
+}
+
+void node_schedule(Node *node, gint64 when)
+{
+    g_hash_table_add(node->tree->timed, node);
+    node->tree->due = MIN(node->tree->due, when);
+}
+
+int node_complain(const Node *node, const GError *error)
+{
+    g_autofree char *path = node_path(node);
+    g_message("%s: %s", *path ? path : ".", error->message);
+    return error->code;
+}

@@ -1,0 +1,119 @@
+/* The tree that a mount shows: all that a filesystem does, with no kernel in sight.
+ *
+ * One thread uses a tree. Functions that return an int give 0 or an errno, and send the reason for
+ * a refusal to the log (g_message). A Node stays valid until the next tree_tick, and for as long as
+ * it is remembered. */
+#pragma once
+
+#include <sys/statvfs.h>
+
+#include "formats/schema.h"
+#include "fs/store/io.h"
+
+typedef struct Handle Handle;
+typedef struct Node Node;
+typedef struct Tree Tree;
+
+enum {
+    ROOT_ID = 1,
+    SCRATCH_SIZE_LIMIT = 64 << 20
+};
+
+#define CONTROL_NAME ".savefs-control"
+
+typedef enum {
+    MEMORY_ALL,
+    MEMORY_OUTLINES, /* item numbers and `format`, but no drafts, scratch files or typed text */
+    MEMORY_NONE,
+} Memory;
+
+typedef struct {
+    const char *source; /* a directory; absolute, and without links */
+    const char *only;   /* the one name in it to show, or NULL */
+    const char *state;  /* absolute, or NULL for the default */
+    Guesses *guesses;
+    gboolean read_only;
+    gboolean watched; /* whether to follow outside changes */
+    Memory memory;    /* how much of the views to use */
+} TreeOptions;
+
+/* Who caches what the tree shows. Called in the midst of the tree's work. */
+typedef struct {
+    void (*attributes_changed)(guint64 id, gpointer data);
+    void (*entry_changed)(guint64 directory_id, const char *name, gpointer data);
+    gpointer data;
+} Observer;
+
+/* Borrows all that `options` points to. */
+Tree *tree_open(const TreeOptions *options, GError **error);
+void tree_observe(Tree *tree, Observer observer);
+/* Stores what is not stored yet; text that was written but never flushed becomes a draft. */
+void tree_close(Tree *tree);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_close)
+
+/* Does what is due, and returns when to call again: a monotonic time, or G_MAXINT64. */
+gint64 tree_tick(Tree *tree);
+/* When this descriptor is readable, call tree_read_hints. It may be -1. */
+int tree_hint_fd(const Tree *tree);
+void tree_read_hints(Tree *tree);
+
+Node *tree_node(const Tree *tree, guint64 id); /* or NULL */
+guint64 node_id(const Node *node);
+void node_remember(Node *node);
+void node_forget(Node *node, guint64 count);
+
+int tree_statfs(const Tree *tree, struct statvfs *status);
+
+/* Names. */
+int tree_lookup(Node *dir, const char *name, Node **found);
+/* Whether the observer will hear when a name that is absent from `dir` appears. */
+gboolean tree_reports_new_names(const Node *dir);
+
+/* Gets each entry with the position after it, until it returns FALSE. Position 0 is the start. */
+typedef gboolean (*EntryFunc)(const char *name, Node *node, guint64 position, gpointer data);
+int tree_list(Node *dir, guint64 position, EntryFunc func, gpointer data);
+
+/* What to make. `mode` has the type; `target` is a symbolic link's. */
+typedef struct {
+    mode_t mode;
+    const char *target;
+    uid_t uid;
+    gid_t gid;
+} Creation;
+
+int tree_make(Node *dir, const char *name, const Creation *creation, Node **made);
+int tree_create(Node *dir, const char *name, const Creation *creation, int flags, Handle **handle);
+int tree_link(Node *node, Node *dir, const char *name, Node **made);
+int tree_remove(Node *dir, const char *name, gboolean directory);
+int tree_rename(Node *from_dir, const char *from, Node *to_dir, const char *to, gboolean replace);
+
+/* Attributes. `handle` may be NULL. `lasting` says whether the observer will hear of a change. */
+int node_stat(Node *node, const Handle *handle, struct stat *status, gboolean *lasting);
+int node_access(Node *node, int mask);
+int node_read_link(Node *node, char target[PATH_MAX]);
+int node_set_mode(Node *node, mode_t mode);
+int node_set_owner(Node *node, uid_t uid, gid_t gid);
+int node_set_times(Node *node, const struct timespec times[2]);
+int node_set_size(Node *node, Handle *handle, off_t size);
+int node_set_xattr(Node *node, const char *name, const char *value, gsize size, int flags);
+int node_sync_directory(Node *node);
+
+/* Open files. */
+typedef enum {
+    CACHE_NONE,  /* every read and write must come here */
+    CACHE_FRESH, /* what is cached of this file is stale */
+    CACHE_KEPT,
+    CACHE_FIRST, /* nothing can be cached or being read yet, so the cache may be filled at once */
+} Caching;
+
+int handle_open(Node *node, int flags, Handle **handle);
+Node *handle_node(const Handle *handle);
+Caching handle_caching(const Handle *handle);
+int handle_read(Handle *handle, off_t offset, gsize size, GBytes **bytes);
+int handle_write(Handle *handle, off_t offset, const char *data, gsize *size);
+int handle_flush(Handle *handle);
+int handle_sync(Handle *handle);
+void handle_close(Handle *handle);
+
+/* On the control file: runs an encoded Request, whose Reply the handle then reads. */
+int handle_command(Handle *handle, const char *request, gsize size);

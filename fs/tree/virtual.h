@@ -1,0 +1,15 @@
+/* The names that can be opened but are not listed: `.problems`, `.picture.svg`, and the control
+ * file through which commands reach the daemon. */
+#pragma once
+
+#include "fs/tree/handle.h"
+
+#define PROBLEMS_NAME ".problems"
+#define PICTURE_NAME ".picture.svg"
+
+Node *virtual_new(Node *dir, const char *name);
+void virtual_drop(Node *node);
+Node *virtual_find(Node *dir, const char *name); /* or NULL */
+
+int virtual_stat(Node *node, const Handle *handle, struct stat *status);
+int virtual_open(Handle *handle);
