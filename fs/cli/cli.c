@@ -1,0 +1,154 @@
+#include "fs/cli/cli.h"
+
+#include "formats/registry.h"
+#include "formats/value.h"
+#include "fs/cli/place.h"
+
+static void complain(const char *format, va_list arguments) G_GNUC_PRINTF(1, 0);
+
+static void complain(const char *format, va_list arguments)
+{
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    g_autofree char *harmless = escape(message);
+    fprintf(stderr, "savefs: %s\n", harmless);
+}
+
+Status cli_fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    return STATUS_ERRORS;
+}
+
+Status cli_usage(const Command *command, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    if (command)
+        fprintf(stderr, "usage: savefs %s %s\n\"savefs %s --help\" says more.\n", command->name,
+                command->operands, command->name);
+    else
+        fputs("\"savefs help\" lists the commands.\n", stderr);
+    return STATUS_USAGE;
+}
+
+Status cli_print(const Reply *reply)
+{
+    fputs(reply->out->str, stdout);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return cli_fail("cannot write the output: %s", g_strerror(errno));
+    fputs(reply->err->str, stderr);
+    return reply->failed ? STATUS_ERRORS : STATUS_DONE;
+}
+
+static gboolean take_guess(Options *options, const Field *field, const char *text, GError **error)
+{
+    g_autofree char *value = value_normalise(field, text, VALUE_TYPED);
+    g_autofree char *complaint = NULL;
+    if (value_check(field, value, &(ValueContext){0}, &complaint) != VALUE_GOOD)
+        return fail(error, EINVAL, "-o %s: %s", field->key, complaint);
+    g_hash_table_insert(options->guesses, (char *)field->key, g_steal_pointer(&value));
+    return TRUE;
+}
+
+static gboolean take_option(Options *options, const char *option, OptionSet set, GError **error)
+{
+    g_autofree char *key = g_strndup(option, strcspn(option, "="));
+    const char *value = option + strlen(key) + (option[strlen(key)] == '=');
+    const Field *field = format_guessed_field(key);
+    if (field)
+        return take_guess(options, field, value, error);
+    if (g_str_equal(key, "state")) {
+        g_free(options->state);
+        options->state = path_resolve(value);
+        return *value || fail(error, EINVAL, "-o state= needs a directory");
+    }
+    if (set != OPTIONS_ALL)
+        return fail(error, EINVAL, "unknown option -o %s", option);
+    if (g_str_equal(option, "ro") || g_str_equal(option, "rw"))
+        options->read_only = g_str_equal(option, "ro");
+    else
+        g_ptr_array_add(options->others, g_strdup(option));
+    return TRUE;
+}
+
+static gboolean take_options(Options *options, char **lists, OptionSet set, GError **error)
+{
+    for (char **list = lists; list && *list; list++) {
+        g_auto(GStrv) items = words_split(*list, ",");
+        for (char **item = items; *item; item++)
+            if (!take_option(options, *item, set, error))
+                return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean parse(Call *call, char ***words, GError **error)
+{
+    const Command *command = call->command;
+    g_auto(GStrv) lists = NULL;
+    GOptionEntry entries[G_N_ELEMENTS(command->flags) + 2] = {{0}};
+    guint count = 0;
+    for (; count < G_N_ELEMENTS(command->flags) && command->flags[count].name; count++) {
+        const Flag *flag = &command->flags[count];
+        entries[count] = (GOptionEntry){flag->name,          flag->letter,  0,   G_OPTION_ARG_NONE,
+                                        &call->flags[count], flag->meaning, NULL};
+    }
+    if (command->options != OPTIONS_NONE)
+        entries[count] = (GOptionEntry){"options",
+                                        'o',
+                                        0,
+                                        G_OPTION_ARG_FILENAME_ARRAY,
+                                        &lists,
+                                        "encoding=macroman|latin1|utf-8, item_order=txy|xyt, "
+                                        "state=DIR",
+                                        "OPTION,..."};
+    g_autofree char *program = g_strconcat("savefs ", command->name, NULL);
+    g_set_prgname(program);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, command->details);
+    g_option_context_add_main_entries(context, entries, NULL);
+    return g_option_context_parse_strv(context, words, error) &&
+           take_options(&call->options, lists, command->options, error);
+}
+
+/* GLib leaves "--" in place if an operand after it starts with a dash. */
+static void drop_separator(char **words)
+{
+    while (*words && !g_str_equal(*words, "--"))
+        words++;
+    if (*words) {
+        g_free(*words);
+        memmove(words, words + 1, (g_strv_length(words + 1) + 1) * sizeof *words);
+    }
+}
+
+Status command_run(const Command *command, char **words)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, "savefs");
+    g_strv_builder_addv(builder, (const char **)words);
+    g_auto(GStrv) own = g_strv_builder_end(builder);
+    g_autoptr(GHashTable) guesses = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
+    Call call = {.command = command, .options = {.guesses = guesses, .others = others}};
+    g_autoptr(GError) error = NULL;
+    const gboolean parsed = parse(&call, &own, &error);
+    g_autofree char *state = call.options.state;
+    if (!parsed)
+        return cli_usage(command, "%s", error->message);
+    drop_separator(own + 1);
+    call.operands = own + 1;
+    call.count = g_strv_length(call.operands);
+    if (call.count < command->fewest || call.count > command->most)
+        return cli_usage(command, "too %s arguments",
+                         call.count < command->fewest ? "few" : "many");
+    if (g_strv_contains((const char *const *)call.operands, ""))
+        return cli_usage(command, "an argument is empty");
+    return command->run(&call);
+}

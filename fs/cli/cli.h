@@ -1,0 +1,72 @@
+/* What the commands share: their declaration, their arguments, and how they end. */
+#pragma once
+
+#include <stdio.h>
+
+#include "fs/tree/command.h"
+
+typedef enum {
+    STATUS_DONE = 0,
+    STATUS_ERRORS = 1,
+    STATUS_USAGE = 2,
+} Status;
+
+/* What was given with -o. */
+typedef struct {
+    Guesses *guesses;
+    char *state; /* absolute */
+    gboolean read_only;
+    GPtrArray *others; /* for libfuse */
+} Options;
+
+typedef struct Command Command;
+
+typedef struct {
+    const Command *command;
+    char **operands;
+    guint count;
+    gboolean flags[2]; /* by their place in Command.flags */
+    Options options;
+} Call;
+
+typedef struct {
+    const char *name;
+    char letter;
+    const char *meaning;
+} Flag;
+
+typedef enum {
+    OPTIONS_NONE,
+    OPTIONS_OURS, /* state=, and the guesses */
+    OPTIONS_ALL,
+} OptionSet;
+
+struct Command {
+    const char *name;
+    const char *operands; /* as the usage shows them */
+    guint fewest;
+    guint most;
+    const char *summary;
+    const char *details;
+    Flag flags[2];
+    OptionSet options;
+    Status (*run)(const Call *call);
+};
+
+extern const Command COMMAND_MOUNT, COMMAND_UNMOUNT, COMMAND_CHECK, COMMAND_REVERT, COMMAND_UNPACK,
+    COMMAND_PACK, COMMAND_CAT, COMMAND_DRAW, COMMAND_LOG, COMMAND_RESTORE, COMMAND_HELP;
+
+/* NULL-terminated. */
+extern const Command *const COMMANDS[];
+const Command *command_named(const char *name);
+void commands_print(FILE *stream);
+
+/* Parses the words after the program's name and the command's, and runs the command. */
+Status command_run(const Command *command, char **words);
+
+/* Print "savefs: message" on standard error; the first adds how the command is used. */
+Status cli_usage(const Command *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
+Status cli_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Prints a reply on the two streams. */
+Status cli_print(const Reply *reply);

@@ -1,0 +1,17 @@
+#include "fs/cli/place.h"
+
+static Status run(const Call *call)
+{
+    return place_run(call, call->operands[0], USE_LOOK, VERB_LOG, "");
+}
+
+const Command COMMAND_LOG = {
+    .name = "log",
+    .operands = "PATH",
+    .fewest = 1,
+    .most = 1,
+    .summary = "List the steps of a file's history, and the fields that each changed.",
+    .details = "PATH is in the mount or in the source, mounted or not.",
+    .options = OPTIONS_OURS,
+    .run = run,
+};

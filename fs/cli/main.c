@@ -1,0 +1,64 @@
+#include <locale.h>
+
+#include "fs/cli/cli.h"
+
+const Command *const COMMANDS[] = {
+    &COMMAND_MOUNT, &COMMAND_UNMOUNT, &COMMAND_CHECK,  &COMMAND_REVERT,
+    &COMMAND_LOG,   &COMMAND_RESTORE, &COMMAND_UNPACK, &COMMAND_PACK,
+    &COMMAND_CAT,   &COMMAND_DRAW,    &COMMAND_HELP,   NULL,
+};
+
+const Command *command_named(const char *name)
+{
+    for (const Command *const *command = COMMANDS; *command; command++)
+        if (g_str_equal((*command)->name, name))
+            return *command;
+    return NULL;
+}
+
+void commands_print(FILE *stream)
+{
+    fputs("savefs shows Knockoffaly saves and Gold Miner maps as small text files.\n\n", stream);
+    for (const Command *const *command = COMMANDS; *command; command++)
+        fprintf(stream, "  savefs %s %s\n      %s\n", (*command)->name, (*command)->operands,
+                (*command)->summary);
+    fputs("\nEach command takes --help. \"savefs --version\" names the release.\n"
+          "The manual: man savefs, man 5 savefs.\n",
+          stream);
+}
+
+static void log_to_stderr(const char *domain, GLogLevelFlags level, const char *message,
+                          gpointer data)
+{
+    g_autofree char *line = escape(message);
+    if (!(level & (G_LOG_LEVEL_DEBUG | G_LOG_LEVEL_INFO)))
+        fprintf(stderr, "%s\n", line);
+}
+
+/* mount(8) runs `savefs SOURCE MOUNTPOINT -o ...`. */
+static gboolean looks_like_mount(int argc, char **argv)
+{
+    return argc > 2 && (*argv[1] == '-' || strchr(argv[1], '/') || access(argv[1], F_OK) == 0);
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_CTYPE, "");
+    g_log_set_default_handler(log_to_stderr, NULL);
+    if (argc < 2) {
+        commands_print(stderr);
+        return STATUS_USAGE;
+    }
+    if (g_str_equal(argv[1], "--version") || g_str_equal(argv[1], "-V")) {
+        puts("savefs " SAVEFS_VERSION);
+        return STATUS_DONE;
+    }
+    const gboolean asks = g_str_equal(argv[1], "--help") || g_str_equal(argv[1], "-h");
+    const Command *command = asks ? &COMMAND_HELP : command_named(argv[1]);
+    if (command)
+        return command_run(command, argv + 2);
+    if (looks_like_mount(argc, argv))
+        return command_run(&COMMAND_MOUNT, argv + 1);
+    return cli_usage(NULL, "\"%s\" is not a command, nor a source followed by a mountpoint",
+                     argv[1]);
+}

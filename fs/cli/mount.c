@@ -1,0 +1,105 @@
+
+#include <fuse_opt.h>
+#include <stdlib.h>
+
+#include "fs/cli/place.h"
+#include "fs/fuse/daemon.h"
+
+/* mount(8) passes these on from fstab, and libfuse would reject them. */
+static gboolean is_for_mount_alone(const char *option)
+{
+    static const char *const WORDS[] = {
+        "relatime", "norelatime", "strictatime", "nostrictatime", "lazytime", "nolazytime",
+        "diratime", "nodiratime", "defaults",    "auto",          "noauto",   "user",
+        "users",    "nouser",     "nofail",      "_netdev",       NULL,
+    };
+    return g_strv_contains(WORDS, option) || g_str_has_prefix(option, "x-") ||
+           g_str_has_prefix(option, "user=");
+}
+
+/* Commands find a mount by its type, and its source by its name; so those two come last. */
+static char *fuse_options_for(const Options *options, const char *source)
+{
+    char *joined = NULL;
+    for (guint i = 0; i < options->others->len; i++) {
+        const char *option = options->others->pdata[i];
+        if (!is_for_mount_alone(option))
+            fuse_opt_add_opt(&joined, option);
+        /* The daemon acts as its own user, so the kernel must judge the others. */
+        if (g_str_equal(option, "allow_other") || g_str_equal(option, "allow_root"))
+            fuse_opt_add_opt(&joined, "default_permissions");
+    }
+    g_autofree char *name = g_strconcat("fsname=", source, NULL);
+    fuse_opt_add_opt(&joined, options->read_only ? "ro" : "rw");
+    fuse_opt_add_opt(&joined, "subtype=savefs");
+    fuse_opt_add_opt_escaped(&joined, name);
+    return joined;
+}
+
+static gboolean check_paths(const Call *call, const char *source, const char *point, GError **error)
+{
+    struct stat status;
+    if (stat(source, &status) != 0 || access(source, R_OK) != 0)
+        return fail(error, errno, "%s: %s; SOURCE is a directory of game files, or one game file",
+                    call->operands[0], g_strerror(errno));
+    if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
+        return fail(error, ENOTDIR, "%s is neither a directory nor a file", call->operands[0]);
+    const char *given = call->operands[1];
+    if (stat(point, &status) != 0)
+        return errno == ENOTCONN
+                   ? fail(error, errno,
+                          "%s is a mount whose daemon has ended; run \"savefs unmount %s\"", given,
+                          given)
+                   : fail(error, errno, "%s: %s; make the mountpoint first, with mkdir", given,
+                          g_strerror(errno));
+    if (!S_ISDIR(status.st_mode))
+        return fail(error, ENOTDIR, "%s is not a directory; the mountpoint must be one", given);
+    if (path_below(source, point))
+        return fail(error, ELOOP, "the mountpoint %s is inside the source; choose one outside it",
+                    given);
+    if (path_below(point, source) ||
+        (call->options.state && path_below(point, call->options.state)))
+        return fail(error, ELOOP,
+                    "the mountpoint %s would hide the source or its state; choose another", given);
+    if (call->options.state && path_below(call->options.state, source))
+        return fail(error, ELOOP,
+                    "-o state= needs a directory of its own, not one that holds the source");
+    return TRUE;
+}
+
+static Status run(const Call *call)
+{
+    g_autofree char *source = path_resolve(call->operands[0]);
+    g_autofree char *point = path_resolve(call->operands[1]);
+    g_autoptr(GError) error = NULL;
+    if (!check_paths(call, source, point, &error))
+        return cli_fail("%s", error->message);
+    const gboolean single = !g_file_test(source, G_FILE_TEST_IS_DIR);
+    g_autofree char *directory = single ? g_path_get_dirname(source) : g_strdup(source);
+    g_autofree char *name = single ? g_path_get_basename(source) : NULL;
+    g_autofree char *fuse_options = fuse_options_for(&call->options, source);
+    const Mount mount = {
+        .tree = {directory, name, call->options.state, call->options.guesses,
+                 call->options.read_only, .watched = TRUE, .memory = MEMORY_ALL},
+        .mountpoint = point,
+        .fuse_options = fuse_options,
+        .foreground = call->flags[0],
+    };
+    if (daemon_run(&mount, &error))
+        return STATUS_DONE;
+    return error->code == EINVAL ? cli_usage(call->command, "%s", error->message)
+                                 : cli_fail("%s", error->message);
+}
+
+const Command COMMAND_MOUNT = {
+    .name = "mount",
+    .operands = "SOURCE MOUNTPOINT",
+    .fewest = 2,
+    .most = 2,
+    .summary = "Show a directory of game files, or one of them, as text.",
+    .details = "Returns when the mount is usable. -o also takes ro, and the options of libfuse.\n"
+               "Refusals are logged to syslog, or to standard error with -f.",
+    .flags = {{"foreground", 'f', "Stay in the foreground"}},
+    .options = OPTIONS_ALL,
+    .run = run,
+};

@@ -1,0 +1,48 @@
+#include "fs/cli/mounts.h"
+
+#include <mntent.h>
+#include <stdio.h>
+
+#include "fs/fuse/control.h"
+
+static void mounted_free(Mounted *mount)
+{
+    g_free(mount->source);
+    g_free(mount->point);
+    g_free(mount);
+}
+
+GPtrArray *mounts_list(void)
+{
+    GPtrArray *mounts = g_ptr_array_new_with_free_func((GDestroyNotify)mounted_free);
+    FILE *table = setmntent("/proc/self/mounts", "re");
+    for (const struct mntent *entry = NULL; table && (entry = getmntent(table));) {
+        if (!g_str_equal(entry->mnt_type, MOUNT_TYPE))
+            continue;
+        const Mounted mount = {g_strdup(entry->mnt_fsname), g_strdup(entry->mnt_dir),
+                               hasmntopt(entry, MNTOPT_RO) != NULL};
+        g_ptr_array_add(mounts, g_memdup2(&mount, sizeof mount));
+    }
+    if (table)
+        endmntent(table);
+    return mounts;
+}
+
+gboolean mount_ask(const Mounted *mount, const Request *request, Reply *reply, GError **error)
+{
+    char encoded[REQUEST_SIZE] = {0};
+    if (!request_encode(request, encoded))
+        return fail(error, ENAMETOOLONG, "the path is too long");
+    g_autofree char *control = path_join(mount->point, CONTROL_NAME);
+    g_auto(Fd) fd = open(control, O_RDONLY | O_CLOEXEC);
+    if (fd < 0 && errno == ENOTCONN)
+        return fail(error, ENOTCONN, "the daemon of %s has ended; run \"savefs unmount %s\"",
+                    mount->point, mount->point);
+    g_autoptr(GBytes) answer = fd >= 0 && ioctl(fd, CONTROL_IOCTL, encoded) == 0
+                                   ? fd_read(fd, SNIFF_SIZE, G_MAXSSIZE)
+                                   : NULL;
+    if (!answer)
+        return fail_with_errno(error, "cannot reach the daemon of %s", mount->point);
+    return reply_decode(text_of_bytes(answer), reply) ||
+           fail(error, EPROTO, "the daemon of %s gave no answer", mount->point);
+}

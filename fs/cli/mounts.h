@@ -1,0 +1,16 @@
+/* The savefs mounts of this machine, and talking to their daemons. */
+#pragma once
+
+#include "fs/tree/command.h"
+
+typedef struct {
+    char *source; /* a directory, or one game file */
+    char *point;
+    gboolean read_only;
+} Mounted;
+
+/* An array that owns its Mounted, oldest first. */
+GPtrArray *mounts_list(void);
+
+/* Sends a request to the daemon, and appends its answer to `reply`. */
+gboolean mount_ask(const Mounted *mount, const Request *request, Reply *reply, GError **error);

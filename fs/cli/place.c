@@ -1,0 +1,149 @@
+#include "fs/cli/place.h"
+
+#include <stdlib.h>
+
+#include "fs/cli/mounts.h"
+#include "fs/store/history.h"
+#include "fs/store/replace.h"
+#include "fs/tree/folder.h"
+
+char *path_resolve(const char *path)
+{
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        return g_strdup(real);
+    g_autofree char *tidy = g_canonicalize_filename(path, NULL);
+    g_autofree char *above = g_path_get_dirname(tidy);
+    g_autofree char *name = g_path_get_basename(tidy);
+    g_autofree char *resolved = g_str_equal(above, tidy) ? g_strdup(above) : path_resolve(above);
+    return path_join(resolved, name);
+}
+
+char *path_shown(const char *path)
+{
+    while (g_str_has_prefix(path, "./"))
+        path += 1 + strspn(path + 1, "/");
+    gsize length = g_str_equal(path, ".") ? 0 : strlen(path);
+    while (length > 1 && path[length - 1] == '/')
+        length--;
+    return g_strndup(path, length);
+}
+
+void place_clear(Place *place)
+{
+    g_clear_pointer(&place->tree, tree_close);
+    g_free(place->root);
+    g_free(place->resolved);
+}
+
+typedef enum {
+    CLUE_NONE,
+    CLUE_STATE,   /* the directory has a state of its own */
+    CLUE_HISTORY, /* which has a history for this very path */
+} Clue;
+
+static Clue clue_at(const char *root, const char *path, const Options *options)
+{
+    g_auto(Fd) source = open(root, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (source < 0)
+        return CLUE_NONE;
+    State *state = state_new(source, root, options->state);
+    g_autoptr(GArray) steps = history_list(state, path);
+    state_free(state);
+    if (steps->len > 0)
+        return CLUE_HISTORY;
+    return !options->state && faccessat(source, STATE_NAME, F_OK, 0) == 0 ? CLUE_STATE : CLUE_NONE;
+}
+
+/* The source that a path was mounted from, as far as can be told: the nearest directory that
+ * remembers it; or else the nearest that exists. */
+static char *find_root(const char *resolved, Use use, const Options *options)
+{
+    g_autofree char *best = NULL;
+    Clue best_clue = CLUE_NONE;
+    g_autofree char *root = g_strdup(resolved);
+    for (gboolean top = FALSE; !top && best_clue != CLUE_HISTORY;) {
+        const Clue clue =
+            use == USE_FILES ? CLUE_NONE : clue_at(root, path_below(root, resolved), options);
+        if (clue > best_clue || (!best && g_file_test(root, G_FILE_TEST_IS_DIR))) {
+            g_free(best);
+            best = g_strdup(root);
+            best_clue = clue;
+        }
+        /* A tree hides these, and so cannot lead to what is in them. */
+        g_autofree char *name = g_path_get_basename(root);
+        top = g_str_equal(root, "/") ||
+              (best && (g_str_equal(name, GIT_NAME) || name_is_reserved(name)));
+        char *above = g_path_get_dirname(root);
+        g_free(root);
+        root = above;
+    }
+    return g_steal_pointer(&best);
+}
+
+gboolean place_open(Place *place, const char *path, Use use, const Options *options, GError **error)
+{
+    static const Memory MEMORIES[] = {[USE_FILES] = MEMORY_NONE,
+                                      [USE_READ] = MEMORY_OUTLINES,
+                                      [USE_LOOK] = MEMORY_OUTLINES,
+                                      [USE_CHANGE] = MEMORY_ALL};
+    place->resolved = path_resolve(path);
+    place->root = find_root(place->resolved, use, options);
+    place->path = path_below(place->root, place->resolved);
+    /* Other files of the same directory may be mounted, each by itself. */
+    const gboolean single = *place->path && !strchr(place->path, '/') &&
+                            !g_file_test(place->resolved, G_FILE_TEST_IS_DIR);
+    const TreeOptions tree = {.source = place->root,
+                              .only = single ? place->path : NULL,
+                              .state = options->state,
+                              .guesses = options->guesses,
+                              .read_only = use != USE_CHANGE,
+                              .memory = MEMORIES[use]};
+    place->tree = tree_open(&tree, error);
+    return place->tree != NULL;
+}
+
+/* The mount that has the path in it; or, for some uses, the writable one that serves it. */
+static const Mounted *find_mount(const GPtrArray *mounts, const char *resolved, Use use,
+                                 const char **within)
+{
+    for (guint i = mounts->len; i-- > 0;) {
+        const Mounted *mount = mounts->pdata[i];
+        if ((*within = path_below(mount->point, resolved)))
+            return mount;
+    }
+    for (guint i = mounts->len; use >= USE_LOOK && i-- > 0;) {
+        const Mounted *mount = mounts->pdata[i];
+        if (mount->read_only || !(*within = path_below(mount->source, resolved)))
+            continue;
+        if (!g_file_test(mount->source, G_FILE_TEST_IS_DIR))
+            *within = resolved + (strrchr(mount->source, '/') - mount->source) + 1;
+        return mount;
+    }
+    return NULL;
+}
+
+Status place_run(const Call *call, const char *path, Use use, const char *verb,
+                 const char *argument)
+{
+    g_autofree char *resolved = path_resolve(path);
+    g_autofree char *shown = path_shown(path);
+    g_autoptr(GPtrArray) mounts = mounts_list();
+    Request request = {verb, NULL, shown, argument};
+    g_auto(Reply) reply = reply_new();
+    g_autoptr(GError) error = NULL;
+    const Mounted *mount = find_mount(mounts, resolved, use, &request.path);
+    if (mount && mount_ask(mount, &request, &reply, &error))
+        return cli_print(&reply);
+    /* A daemon that has died leaves its source free. */
+    if (mount && (error->code != ENOTCONN || path_below(mount->point, resolved)))
+        return cli_fail("%s", error->message);
+    g_clear_error(&error);
+
+    g_auto(Place) place = {0};
+    if (!place_open(&place, path, use, &call->options, &error))
+        return cli_fail("%s", error->message);
+    request.path = place.path;
+    tree_command(place.tree, &request, &reply);
+    return cli_print(&reply);
+}

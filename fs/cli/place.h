@@ -1,0 +1,37 @@
+/* From a path on the command line to the tree that it is in: a mount's, or one opened for the
+ * occasion. */
+#pragma once
+
+#include "fs/cli/cli.h"
+
+/* Absolute and without links, as far as the path exists. */
+char *path_resolve(const char *path);
+
+/* How diagnostics name the path: as given, so that editors can jump to it; "" for ".". */
+char *path_shown(const char *path);
+
+typedef enum {
+    USE_FILES,  /* reads the game files alone */
+    USE_READ,   /* reads them with their item numbers */
+    USE_LOOK,   /* reads the history; a daemon that serves the source does it */
+    USE_CHANGE, /* changes them; likewise */
+} Use;
+
+/* A tree and a path within it. */
+typedef struct {
+    char *root;
+    const char *path;
+    char *resolved;
+    Tree *tree;
+} Place;
+
+void place_clear(Place *place);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Place, place_clear)
+
+/* Opens the source around `path` without a daemon. */
+gboolean place_open(Place *place, const char *path, Use use, const Options *options,
+                    GError **error);
+
+/* Runs a verb on a path, wherever that is, and prints the reply. */
+Status place_run(const Call *call, const char *path, Use use, const char *verb,
+                 const char *argument);

@@ -1,0 +1,53 @@
+#include "fs/cli/transfer.h"
+
+#include "fs/cli/place.h"
+
+enum {
+    QUIET_AT_FIRST = G_USEC_PER_SEC / 2,
+    REDRAW_EVERY = G_USEC_PER_SEC / 10
+};
+
+typedef struct {
+    gint64 next; /* G_MAXINT64 if there is no terminal */
+    gboolean drawn;
+} Progress;
+
+static void show_progress(guint done, guint total, gpointer data)
+{
+    Progress *progress = data;
+    const gint64 now = g_get_monotonic_time();
+    if (now < progress->next)
+        return;
+    *progress = (Progress){now + REDRAW_EVERY, TRUE};
+    if (total == 0)
+        fprintf(stderr, "\r\033[Kreading: %u files", done);
+    else
+        fprintf(stderr, "\r\033[Kwriting: %u of %u files (%u%%)", done, total,
+                (guint)((guint64)done * 100 / total));
+}
+
+Status transfer_run(const Call *call, Direction direction)
+{
+    const char *from = call->operands[0];
+    g_auto(Place) place = {0};
+    g_autoptr(GError) error = NULL;
+    if (!place_open(&place, from, USE_READ, &call->options, &error))
+        return cli_fail("%s", error->message);
+    const char *rest = NULL;
+    Node *node = tree_resolve(place.tree, place.path, &rest);
+    if (*rest)
+        return cli_fail("%s: %s", from, g_strerror(ENOENT));
+    if (direction == EXPORT_PACK && node->type != NODE_FOLDER)
+        return cli_fail("%s is not a directory; \"savefs unpack\" turns a game file into one",
+                        from);
+
+    g_autofree char *shown = path_shown(from);
+    g_auto(Reply) reply = reply_new();
+    Progress progress = {
+        isatty(STDERR_FILENO) ? g_get_monotonic_time() + QUIET_AT_FIRST : G_MAXINT64, FALSE};
+    reply.failed = !tree_export(node, &(Export){direction, shown, call->operands[1], call->flags[0],
+                                                show_progress, &progress, reply.err});
+    if (progress.drawn)
+        fputs("\r\033[K", stderr);
+    return cli_print(&reply);
+}

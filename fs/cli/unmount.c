@@ -1,0 +1,75 @@
+#include <poll.h>
+#include <signal.h>
+#include <sys/mount.h>
+#include <sys/syscall.h>
+
+#include "fs/cli/mounts.h"
+#include "fs/cli/place.h"
+
+enum {
+    WAIT_STEP = 5000
+}; /* microseconds */
+
+static gboolean detach(const char *point, GError **error)
+{
+    if (geteuid() == 0)
+        return umount2(point, UMOUNT_NOFOLLOW) == 0 || fail(error, errno, "%s", g_strerror(errno));
+    char *words[] = {"fusermount3", "-u", "--", (char *)point, NULL};
+    g_autofree char *said = NULL;
+    int status = 0;
+    return g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, &said, &status,
+                        error) &&
+           (status == 0 || fail(error, EBUSY, "%s", g_strstrip(said)));
+}
+
+static void await_end(pid_t pid, int process)
+{
+    struct pollfd ended = {process, POLLIN, 0};
+    if (process >= 0)
+        poll(&ended, 1, -1);
+    while (process < 0 && pid > 0 && kill(pid, 0) == 0)
+        g_usleep(WAIT_STEP);
+}
+
+static Status unmount(const Mounted *mount, const char *given)
+{
+    g_autofree char *shown = path_shown(given);
+    g_auto(Reply) identity = reply_new();
+    g_auto(Reply) unsaved = reply_new();
+    /* A daemon that has died has nothing to say, and its mount must go all the same. */
+    if (mount_ask(mount, &(Request){VERB_PID, "", shown, ""}, &identity, NULL))
+        mount_ask(mount, &(Request){VERB_UNSAVED, "", shown, ""}, &unsaved, NULL);
+    const pid_t pid = (pid_t)g_ascii_strtoll(identity.out->str, NULL, 10);
+    g_auto(Fd) process = pid > 0 ? (Fd)syscall(SYS_pidfd_open, pid, 0) : -1;
+
+    g_autoptr(GError) error = NULL;
+    if (!detach(mount->point, &error))
+        return cli_fail("cannot unmount %s: %s%s", given, error->message,
+                        error->code == EBUSY ? "; close its files, and cd out of it" : "");
+    await_end(pid, process);
+    if (unsaved.out->len > 0)
+        g_string_prepend(unsaved.out, "Not in the game files; the next mount shows these again:\n");
+    return cli_print(&unsaved);
+}
+
+static Status run(const Call *call)
+{
+    g_autofree char *point = path_resolve(call->operands[0]);
+    g_autoptr(GPtrArray) mounts = mounts_list();
+    for (guint i = mounts->len; i-- > 0;)
+        if (g_str_equal(((const Mounted *)mounts->pdata[i])->point, point))
+            return unmount(mounts->pdata[i], call->operands[0]);
+    return cli_fail("%s is not a savefs mountpoint; \"findmnt -t fuse.savefs\" lists them",
+                    call->operands[0]);
+}
+
+const Command COMMAND_UNMOUNT = {
+    .name = "unmount",
+    .operands = "MOUNTPOINT",
+    .fewest = 1,
+    .most = 1,
+    .summary = "Unmount, and list what is not in the game files.",
+    .details = "Returns when the daemon has ended. Drafts are kept for the next mount.",
+    .options = OPTIONS_NONE,
+    .run = run,
+};

@@ -1,0 +1,212 @@
+#include "fs/fuse/daemon.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <syslog.h>
+
+#include "formats/problem.h"
+#include "fs/fuse/requests.h"
+
+#define FUSE_DEVICE "/dev/fuse"
+
+enum {
+    /* The next request usually comes within this many microseconds. Waiting for it awake spares
+     * two wake-ups, which cost more than the request does. */
+    LINGER = 60,
+    POLL_EVERY = 2000, /* microseconds of unbroken requests between looks at the other sources */
+};
+
+typedef enum {
+    SOURCE_KERNEL,
+    SOURCE_HINTS,
+    SOURCE_SIGNALS,
+    SOURCE_NOTIFIER,
+    SOURCES
+} Source;
+
+typedef struct {
+    Server server;
+    struct pollfd sources[SOURCES];
+    struct fuse_buf buffer;
+    gboolean lingers;
+    Fd ready; /* the pipe to the process that waits for the mount, or -1 */
+} Daemon;
+
+static void log_to_syslog(const char *domain, GLogLevelFlags level, const char *message,
+                          gpointer data)
+{
+    g_autofree char *line = escape(message);
+    if (!(level & (G_LOG_LEVEL_DEBUG | G_LOG_LEVEL_INFO)))
+        syslog(LOG_WARNING, "%s", line);
+}
+
+static void detach(Daemon *daemon)
+{
+    g_auto(Fd) nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        dup2(nothing, fd);
+    openlog("savefs", LOG_PID, LOG_USER);
+    g_log_set_default_handler(log_to_syslog, NULL);
+    if (write(daemon->ready, "", 1) != 1)
+        g_debug("no one waits for the mount");
+    fd_close(g_steal_fd(&daemon->ready));
+}
+
+/* Serves requests for as long as they keep coming, but not for longer than POLL_EVERY. */
+static void serve_burst(Daemon *daemon)
+{
+    struct fuse_session *session = daemon->server.session;
+    const gint64 start = g_get_monotonic_time();
+    for (gint64 now = start, last = start;
+         now < start + POLL_EVERY && !fuse_session_exited(session); now = g_get_monotonic_time()) {
+        const int size = fuse_session_receive_buf(session, &daemon->buffer);
+        if (size > 0) {
+            tree_tick(daemon->server.tree);
+            fuse_session_process_buf(session, &daemon->buffer);
+            last = g_get_monotonic_time();
+        } else if (size != -EAGAIN && size != -EINTR) {
+            fuse_session_exit(session);
+        } else if (!daemon->lingers || now > last + LINGER) {
+            return;
+        }
+    }
+}
+
+static void wait_for_work(Daemon *daemon)
+{
+    const gint64 due = tree_tick(daemon->server.tree);
+    const gint64 delay = due == G_MAXINT64 ? 0 : MAX(due - g_get_monotonic_time(), 0);
+    const struct timespec timeout = timespec_of_ns(delay * 1000);
+    for (Source source = 0; source < SOURCES; source++)
+        daemon->sources[source].revents = 0;
+    ppoll(daemon->sources, SOURCES, due == G_MAXINT64 ? NULL : &timeout, NULL);
+}
+
+static void serve(Daemon *daemon, int signals)
+{
+    Server *server = &daemon->server;
+    struct pollfd *sources = daemon->sources;
+    const int kernel = fuse_session_fd(server->session);
+    fcntl(kernel, F_SETFL, fcntl(kernel, F_GETFL) | O_NONBLOCK);
+    sources[SOURCE_KERNEL] = (struct pollfd){kernel, POLLIN, 0};
+    sources[SOURCE_HINTS] = (struct pollfd){tree_hint_fd(server->tree), POLLIN, 0};
+    sources[SOURCE_SIGNALS] = (struct pollfd){signals, POLLIN, 0};
+    sources[SOURCE_NOTIFIER] = (struct pollfd){-1, POLLIN, 0};
+    while (!fuse_session_exited(server->session) && !sources[SOURCE_NOTIFIER].revents) {
+        wait_for_work(daemon);
+        if (sources[SOURCE_SIGNALS].revents) {
+            sources[SOURCE_SIGNALS].fd = -1;
+            sources[SOURCE_NOTIFIER].fd = notifier_stop(server->notifier);
+        }
+        if (sources[SOURCE_HINTS].revents)
+            tree_read_hints(server->tree);
+        if (sources[SOURCE_KERNEL].revents)
+            serve_burst(daemon);
+        if (server->initialised && daemon->ready >= 0)
+            detach(daemon);
+    }
+    free(daemon->buffer.mem);
+}
+
+static struct fuse_session *open_session(const Mount *mount, Server *server)
+{
+    char *words[] = {"savefs", "-o", (char *)mount->fuse_options, NULL};
+    struct fuse_args arguments = FUSE_ARGS_INIT(3, words);
+    struct fuse_session *session = fuse_session_new(&arguments, &REQUESTS, sizeof REQUESTS, server);
+    fuse_opt_free_args(&arguments);
+    return session;
+}
+
+/* Blocks the signals that end the daemon, in the threads to come too. */
+static Fd take_signals(void)
+{
+    sigset_t endings;
+    sigemptyset(&endings);
+    sigaddset(&endings, SIGTERM);
+    sigaddset(&endings, SIGINT);
+    sigaddset(&endings, SIGHUP);
+    sigprocmask(SIG_BLOCK, &endings, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    return signalfd(-1, &endings, SFD_CLOEXEC);
+}
+
+static void prepare_process(void)
+{
+    umask(0); /* the kernel has applied the caller's */
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+    if (chdir("/") != 0)
+        g_debug("staying in the working directory");
+}
+
+static gboolean mount_session(struct fuse_session *session, const char *mountpoint, GError **error)
+{
+    if (access(FUSE_DEVICE, F_OK) != 0)
+        return fail(error, ENODEV,
+                    FUSE_DEVICE " is missing: run \"sudo modprobe fuse\", or start the container "
+                                "with --device " FUSE_DEVICE " --cap-add SYS_ADMIN; "
+                                "\"savefs unpack\" and \"pack\" work without it");
+    return fuse_session_mount(session, mountpoint) == 0 ||
+           fail(error, EIO,
+                "cannot mount on %s; it must be a directory that you may write, and fusermount3 "
+                "(package fuse3) must be installed",
+                mountpoint);
+}
+
+static gboolean live(const Mount *mount, Fd ready, GError **error)
+{
+    Daemon daemon = {.ready = ready, .lingers = g_get_num_processors() > 1};
+    Server *server = &daemon.server;
+    g_auto(Fd) signals = take_signals();
+    server->session = open_session(mount, server);
+    if (!server->session)
+        return fail(error, EINVAL, "see \"savefs mount --help\" for the options");
+    server->tree = tree_open(&mount->tree, error);
+    const gboolean mounted =
+        server->tree && mount_session(server->session, mount->mountpoint, error);
+    if (mounted) {
+        prepare_process();
+        server->notifier = notifier_start(server->session);
+        tree_observe(server->tree, notifier_observer(server->notifier));
+        serve(&daemon, signals);
+        notifier_free(server->notifier);
+    }
+    /* Whoever sees the mount gone finds everything stored, and the source free. */
+    g_clear_pointer(&server->tree, tree_close);
+    if (mounted)
+        fuse_session_unmount(server->session);
+    fuse_session_destroy(server->session);
+    return mounted;
+}
+
+gboolean daemon_run(const Mount *mount, GError **error)
+{
+    if (mount->foreground)
+        return live(mount, -1, error);
+    Fd ends[2];
+    const pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (child < 0)
+        return fail_with_errno(error, "cannot start the daemon");
+    fd_close(ends[child == 0 ? 0 : 1]);
+    if (child == 0) {
+        setsid();
+        return live(mount, ends[1], error);
+    }
+    g_auto(Fd) ready = ends[0];
+    char byte = 0;
+    int status = 0;
+    if (read(ready, &byte, 1) == 1)
+        return TRUE;
+    /* The daemon has said why, on our standard error. */
+    waitpid(child, &status, 0);
+    exit(WIFEXITED(status) && WEXITSTATUS(status) ? WEXITSTATUS(status) : EXIT_FAILURE);
+}

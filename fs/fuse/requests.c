@@ -1,0 +1,407 @@
+#include "fs/fuse/requests.h"
+
+#include <stdio.h>
+
+#include "fs/fuse/control.h"
+
+static const double FOREVER = 1e9; /* seconds */
+
+static Server *server_of(fuse_req_t request)
+{
+    return fuse_req_userdata(request);
+}
+
+/* The kernel names only nodes that it was told of and has not forgotten. */
+static Node *node_of(fuse_req_t request, fuse_ino_t id)
+{
+    Node *node = tree_node(server_of(request)->tree, id);
+    g_assert(node);
+    return node;
+}
+
+static Handle *handle_of(const struct fuse_file_info *file)
+{
+    return file ? GSIZE_TO_POINTER(file->fh) : NULL;
+}
+
+static void on_init(void *data, struct fuse_conn_info *connection)
+{
+    Server *server = data;
+    server->initialised = TRUE;
+    server->needs_opendir = !(connection->capable & FUSE_CAP_NO_OPENDIR_SUPPORT);
+    /* Always list with attributes; and have the kernel clear setuid bits itself. Writeback caching,
+     * which would hide write errors, is off unless asked for. */
+    connection->want &= ~(unsigned)(FUSE_CAP_READDIRPLUS_AUTO | FUSE_CAP_HANDLE_KILLPRIV |
+                                    FUSE_CAP_SPLICE_READ | FUSE_CAP_IOCTL_DIR);
+}
+
+static int describe(Node *node, struct fuse_entry_param *entry)
+{
+    gboolean lasting = FALSE;
+    *entry = (struct fuse_entry_param){.ino = node_id(node), .entry_timeout = FOREVER};
+    const int code = node_stat(node, NULL, &entry->attr, &lasting);
+    entry->attr_timeout = lasting ? FOREVER : 0;
+    return code;
+}
+
+static void reply_node(fuse_req_t request, int code, Node *node)
+{
+    struct fuse_entry_param entry;
+    if (code != 0 || (code = describe(node, &entry)) != 0)
+        fuse_reply_err(request, code);
+    else if (fuse_reply_entry(request, &entry) == 0)
+        node_remember(node);
+}
+
+static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
+{
+    Node *dir = node_of(request, parent);
+    Node *node = NULL;
+    const int code = tree_lookup(dir, name, &node);
+    if (code == ENOENT && tree_reports_new_names(dir))
+        fuse_reply_entry(request, &(struct fuse_entry_param){.entry_timeout = FOREVER});
+    else
+        reply_node(request, code, node);
+}
+
+static void on_forget(fuse_req_t request, fuse_ino_t id, uint64_t count)
+{
+    node_forget(node_of(request, id), count);
+    fuse_reply_none(request);
+}
+
+static void reply_attributes(fuse_req_t request, int code, Node *node, const Handle *handle)
+{
+    struct stat status;
+    gboolean lasting = FALSE;
+    if (code != 0 || (code = node_stat(node, handle, &status, &lasting)) != 0)
+        fuse_reply_err(request, code);
+    else
+        fuse_reply_attr(request, &status, lasting ? FOREVER : 0);
+}
+
+static void on_getattr(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
+{
+    reply_attributes(request, 0, node_of(request, id), handle_of(file));
+}
+
+static struct timespec time_to_set(int changes, int given, int now, struct timespec time)
+{
+    if (changes & now)
+        return (struct timespec){0, UTIME_NOW};
+    return changes & given ? time : (struct timespec){0, UTIME_OMIT};
+}
+
+static void on_setattr(fuse_req_t request, fuse_ino_t id, struct stat *wanted, int changes,
+                       struct fuse_file_info *file)
+{
+    Node *node = node_of(request, id);
+    const struct timespec times[] = {
+        time_to_set(changes, FUSE_SET_ATTR_ATIME, FUSE_SET_ATTR_ATIME_NOW, wanted->st_atim),
+        time_to_set(changes, FUSE_SET_ATTR_MTIME, FUSE_SET_ATTR_MTIME_NOW, wanted->st_mtim),
+    };
+    int code = 0;
+    if (changes & (FUSE_SET_ATTR_UID | FUSE_SET_ATTR_GID))
+        code = node_set_owner(node, changes & FUSE_SET_ATTR_UID ? wanted->st_uid : (uid_t)-1,
+                              changes & FUSE_SET_ATTR_GID ? wanted->st_gid : (gid_t)-1);
+    if (code == 0 && (changes & FUSE_SET_ATTR_MODE))
+        code = node_set_mode(node, wanted->st_mode);
+    if (code == 0 && (changes & FUSE_SET_ATTR_SIZE))
+        code = node_set_size(node, handle_of(file), wanted->st_size);
+    else if (code == 0 && (changes & (FUSE_SET_ATTR_ATIME | FUSE_SET_ATTR_MTIME)))
+        code = node_set_times(node, times);
+    reply_attributes(request, code, node, handle_of(file));
+}
+
+static void on_access(fuse_req_t request, fuse_ino_t id, int mask)
+{
+    fuse_reply_err(request, node_access(node_of(request, id), mask));
+}
+
+static void on_readlink(fuse_req_t request, fuse_ino_t id)
+{
+    char target[PATH_MAX];
+    const int code = node_read_link(node_of(request, id), target);
+    if (code != 0)
+        fuse_reply_err(request, code);
+    else
+        fuse_reply_readlink(request, target);
+}
+
+/* Attributes can be set but not read. A save that is copied in keeps its Finder type that way, and
+ * `ls -l` does not have to ask about every file. */
+static void on_setxattr(fuse_req_t request, fuse_ino_t id, const char *name, const char *value,
+                        size_t size, int flags)
+{
+    fuse_reply_err(request, node_set_xattr(node_of(request, id), name, value, size, flags));
+}
+
+static Creation creation_of(fuse_req_t request, mode_t mode, const char *target)
+{
+    const struct fuse_ctx *caller = fuse_req_ctx(request);
+    return (Creation){mode, target, caller->uid, caller->gid};
+}
+
+static void make(fuse_req_t request, fuse_ino_t parent, const char *name, Creation creation)
+{
+    Node *node = NULL;
+    const int code = tree_make(node_of(request, parent), name, &creation, &node);
+    reply_node(request, code, node);
+}
+
+static void on_mknod(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode,
+                     dev_t device)
+{
+    make(request, parent, name, creation_of(request, mode, NULL));
+}
+
+static void on_mkdir(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode)
+{
+    make(request, parent, name, creation_of(request, mode | S_IFDIR, NULL));
+}
+
+static void on_symlink(fuse_req_t request, const char *target, fuse_ino_t parent, const char *name)
+{
+    make(request, parent, name, creation_of(request, S_IFLNK, target));
+}
+
+static void on_link(fuse_req_t request, fuse_ino_t id, fuse_ino_t parent, const char *name)
+{
+    Node *node = NULL;
+    const int code = tree_link(node_of(request, id), node_of(request, parent), name, &node);
+    reply_node(request, code, node);
+}
+
+static void on_unlink(fuse_req_t request, fuse_ino_t parent, const char *name)
+{
+    fuse_reply_err(request, tree_remove(node_of(request, parent), name, FALSE));
+}
+
+static void on_rmdir(fuse_req_t request, fuse_ino_t parent, const char *name)
+{
+    fuse_reply_err(request, tree_remove(node_of(request, parent), name, TRUE));
+}
+
+static void on_rename(fuse_req_t request, fuse_ino_t parent, const char *name,
+                      fuse_ino_t new_parent, const char *new_name, unsigned flags)
+{
+    fuse_reply_err(request, flags & ~(unsigned)RENAME_NOREPLACE
+                                ? EINVAL
+                                : tree_rename(node_of(request, parent), name,
+                                              node_of(request, new_parent), new_name, flags == 0));
+}
+
+static void fill_file(Handle *handle, struct fuse_file_info *file)
+{
+    const Caching caching = handle_caching(handle);
+    file->fh = GPOINTER_TO_SIZE(handle);
+    file->direct_io = caching == CACHE_NONE;
+    file->keep_cache = caching == CACHE_KEPT || caching == CACHE_FIRST;
+    file->noflush = (file->flags & O_ACCMODE) == O_RDONLY;
+}
+
+/* Saves the first reader a round trip. This cannot block, as no one else has the file open. */
+static void fill_cache(fuse_req_t request, fuse_ino_t id, Handle *handle)
+{
+    g_autoptr(GBytes) bytes = NULL;
+    if (handle_read(handle, 0, RECORD_SIZE_LIMIT, &bytes) != 0 || g_bytes_get_size(bytes) == 0)
+        return;
+    struct fuse_bufvec content = FUSE_BUFVEC_INIT(g_bytes_get_size(bytes));
+    content.buf[0].mem = (void *)g_bytes_get_data(bytes, NULL);
+    fuse_lowlevel_notify_store(server_of(request)->session, id, 0, &content, FUSE_BUF_NO_SPLICE);
+}
+
+static void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
+{
+    Handle *handle = NULL;
+    const int code = handle_open(node_of(request, id), file->flags, &handle);
+    if (code != 0) {
+        fuse_reply_err(request, code);
+        return;
+    }
+    if (handle_caching(handle) == CACHE_FIRST)
+        fill_cache(request, id, handle);
+    fill_file(handle, file);
+    if (fuse_reply_open(request, file) != 0)
+        handle_close(handle);
+}
+
+static void on_create(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode,
+                      struct fuse_file_info *file)
+{
+    const Creation creation = creation_of(request, mode, NULL);
+    Handle *handle = NULL;
+    struct fuse_entry_param entry;
+    int code = tree_create(node_of(request, parent), name, &creation, file->flags, &handle);
+    if (code == 0 && (code = describe(handle_node(handle), &entry)) == 0)
+        fill_file(handle, file);
+    if (code != 0)
+        fuse_reply_err(request, code);
+    if (code == 0 && fuse_reply_create(request, &entry, file) == 0)
+        node_remember(handle_node(handle));
+    else if (handle)
+        handle_close(handle);
+}
+
+static void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
+                    struct fuse_file_info *file)
+{
+    g_autoptr(GBytes) bytes = NULL;
+    const int code = handle_read(handle_of(file), offset, size, &bytes);
+    if (code != 0)
+        fuse_reply_err(request, code);
+    else
+        fuse_reply_buf(request, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+}
+
+static void on_write(fuse_req_t request, fuse_ino_t id, const char *data, size_t size, off_t offset,
+                     struct fuse_file_info *file)
+{
+    const int code = handle_write(handle_of(file), offset, data, &size);
+    if (code != 0)
+        fuse_reply_err(request, code);
+    else
+        fuse_reply_write(request, size);
+}
+
+/* ENOSYS would switch these requests off for the whole mount. */
+static void reply_save(fuse_req_t request, int code)
+{
+    fuse_reply_err(request, code == ENOSYS ? EIO : code);
+}
+
+static void on_flush(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
+{
+    reply_save(request, handle_flush(handle_of(file)));
+}
+
+static void on_fsync(fuse_req_t request, fuse_ino_t id, int data_only, struct fuse_file_info *file)
+{
+    reply_save(request, handle_sync(handle_of(file)));
+}
+
+static void on_fsyncdir(fuse_req_t request, fuse_ino_t id, int data_only,
+                        struct fuse_file_info *file)
+{
+    reply_save(request, node_sync_directory(node_of(request, id)));
+}
+
+static void on_release(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
+{
+    handle_close(handle_of(file));
+    fuse_reply_err(request, 0);
+}
+
+/* Listings keep no state, so the kernel may open directories by itself, and cache them. */
+static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
+{
+    file->cache_readdir = file->keep_cache = TRUE;
+    if (server_of(request)->needs_opendir)
+        fuse_reply_open(request, file);
+    else
+        fuse_reply_err(request, ENOSYS);
+}
+
+typedef struct {
+    fuse_req_t request;
+    char *buffer;
+    size_t size;
+    size_t used;
+    gboolean plus;
+} Listing;
+
+static gboolean add_entry(const char *name, Node *node, guint64 position, gpointer data)
+{
+    Listing *listing = data;
+    struct fuse_entry_param entry;
+    if (describe(node, &entry) != 0)
+        return TRUE;
+    char *at = listing->buffer + listing->used;
+    const size_t room = listing->size - listing->used;
+    const size_t size =
+        listing->plus
+            ? fuse_add_direntry_plus(listing->request, at, room, name, &entry, (off_t)position)
+            : fuse_add_direntry(listing->request, at, room, name, &entry.attr, (off_t)position);
+    if (size > room)
+        return FALSE;
+    listing->used += size;
+    if (listing->plus && !g_str_equal(name, ".") && !g_str_equal(name, ".."))
+        node_remember(node);
+    return TRUE;
+}
+
+static void list(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset, gboolean plus)
+{
+    g_autofree char *buffer = g_malloc(size);
+    Listing listing = {request, buffer, size, 0, plus};
+    const int code = tree_list(node_of(request, id), (guint64)offset, add_entry, &listing);
+    if (code != 0)
+        fuse_reply_err(request, code);
+    else
+        fuse_reply_buf(request, buffer, listing.used);
+}
+
+static void on_readdir(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
+                       struct fuse_file_info *file)
+{
+    list(request, id, size, offset, FALSE);
+}
+
+static void on_readdirplus(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
+                           struct fuse_file_info *file)
+{
+    list(request, id, size, offset, TRUE);
+}
+
+static void on_statfs(fuse_req_t request, fuse_ino_t id)
+{
+    struct statvfs status;
+    const int code = tree_statfs(server_of(request)->tree, &status);
+    if (code != 0)
+        fuse_reply_err(request, code);
+    else
+        fuse_reply_statfs(request, &status);
+}
+
+static void on_ioctl(fuse_req_t request, fuse_ino_t id, unsigned command, void *argument,
+                     struct fuse_file_info *file, unsigned flags, const void *input, size_t size,
+                     size_t output_size)
+{
+    const gboolean ours = command == CONTROL_IOCTL && !(flags & FUSE_IOCTL_DIR);
+    const int code = ours ? handle_command(handle_of(file), input, size) : ENOTTY;
+    if (code != 0)
+        fuse_reply_err(request, code);
+    else
+        notifier_reply_when_done(server_of(request)->notifier, request);
+}
+
+const struct fuse_lowlevel_ops REQUESTS = {
+    .init = on_init,
+    .lookup = on_lookup,
+    .forget = on_forget,
+    .getattr = on_getattr,
+    .setattr = on_setattr,
+    .access = on_access,
+    .readlink = on_readlink,
+    .setxattr = on_setxattr,
+    .mknod = on_mknod,
+    .mkdir = on_mkdir,
+    .symlink = on_symlink,
+    .link = on_link,
+    .unlink = on_unlink,
+    .rmdir = on_rmdir,
+    .rename = on_rename,
+    .open = on_open,
+    .create = on_create,
+    .read = on_read,
+    .write = on_write,
+    .flush = on_flush,
+    .fsync = on_fsync,
+    .fsyncdir = on_fsyncdir,
+    .release = on_release,
+    .opendir = on_opendir,
+    .readdir = on_readdir,
+    .readdirplus = on_readdirplus,
+    .statfs = on_statfs,
+    .ioctl = on_ioctl,
+};
