@@ -1,0 +1,221 @@
+"""The benchmark behind docs/speed.md. Run it through scripts/bench."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+
+from games import random_map, sample_save
+
+SYSTEMS = ("native", "savefs", "bindfs", "fuse-zip")
+EDITED_ITEMS = 1000
+GIT = ("git", "-c", "user.name=bench", "-c", "user.email=bench@example.org", "-c", "gc.auto=0")
+
+Word = str | Path
+Times = dict[str, float]
+
+
+def run(*command: Word, cwd: Path | None = None) -> float:
+    """Runs a command and returns its seconds. Its output is read, so that grep cannot stop early."""
+    start = time.perf_counter()
+    subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE)
+    return time.perf_counter() - start
+
+
+def medians(rounds: int, tasks: dict[str, Callable[[], float]]) -> Times:
+    """Runs the tasks in turn, round after round."""
+    samples = [{name: task() for name, task in tasks.items()} for _ in range(rounds)]
+    return {name: statistics.median(sample[name] for sample in samples) for name in tasks}
+
+
+def print_row(label: str, times: Times) -> None:
+    cells = [
+        f"{times[name] * 1000:.1f} ms" if name == "native" else f"{times[name] / times['native']:.2f}"
+        for name in times
+    ]
+    print(f"| {label} | " + " | ".join(cells + [""] * (len(SYSTEMS) - len(cells))) + " |", flush=True)
+
+
+class Bench:
+    """The same records, four times over."""
+
+    def __init__(self, savefs: Path, work: Path, rounds: int) -> None:
+        self.savefs, self.work, self.rounds = savefs, work, rounds
+        self.roots = {name: work / name for name in SYSTEMS}
+        self.source = work / "source"
+
+    def generate(self, scale: int) -> int:
+        rng = random.Random(scale)
+        self.source.mkdir(parents=True)
+        for number in range(1, 300 * scale + 1):
+            (self.source / f"map{number}.hmb").write_bytes(random_map(rng, 20).to_bytes())
+        for number in range(1, 20 * scale + 1):
+            (self.source / f"save{number}").write_bytes(sample_save().to_bytes())
+        run(self.savefs, "unpack", self.source, self.roots["native"])
+        run(self.savefs, "unpack", self.source, self.work / "bound")
+        run("zip", "-qr", self.work / "tree.zip", ".", cwd=self.roots["native"])
+        for name in SYSTEMS[1:]:
+            self.roots[name].mkdir()
+        os.sync()
+        time.sleep(2)  # git rereads files that are as new as its index
+        return sum(len(files) for _, _, files in os.walk(self.roots["native"]))
+
+    @contextmanager
+    def mounted(self, name: str) -> Iterator[Path]:
+        root = self.roots[name]
+        commands: dict[str, tuple[Word, ...]] = {
+            "savefs": (self.savefs, "mount", self.source, root),
+            "bindfs": ("bindfs", self.work / "bound", root),
+            "fuse-zip": ("fuse-zip", self.work / "tree.zip", root),
+        }
+        if name in commands:
+            run(*commands[name])
+        try:
+            yield root
+        finally:
+            if name == "savefs":
+                run(self.savefs, "unmount", root)
+            elif name in commands:
+                run("fusermount3", "-u", root)
+
+    def first_listing(self, name: str) -> float:
+        start = time.perf_counter()
+        with self.mounted(name) as root:
+            run("ls", root)
+            return time.perf_counter() - start
+
+    def first_grep(self, name: str) -> float:
+        if name == "native":
+            run("grep", "-r", "cash", self.roots[name])
+        with self.mounted(name) as root:
+            return run("grep", "-r", "cash", root)
+
+    def repeated(self, name: str, *command: Word) -> float:
+        run(*command, cwd=self.roots[name])
+        return run(*command, cwd=self.roots[name])
+
+    def git(self, name: str) -> tuple[Word, ...]:
+        return (*GIT, f"--git-dir={self.work / name}.git", "--work-tree=.")
+
+    def sed(self, name: str, values: Iterator[int]) -> float:
+        paths = [f"map{n // 20 + 1}.hmb/items/{n % 20 + 1:03}" for n in range(EDITED_ITEMS)]
+        time.sleep(1.5)  # so that each round is a step of its own, and the last is stored
+        os.sync()
+        return run("sed", "-i", f"s/^x = .*/x = {next(values)}/", *paths, cwd=self.roots[name])
+
+    def compare(self, label: str, task: Callable[[str], float], count: int = len(SYSTEMS)) -> None:
+        print_row(label, medians(self.rounds, {name: partial(task, name) for name in SYSTEMS[:count]}))
+
+    def daemon_figure(self, file: str, read: Callable[[list[str]], int]) -> int:
+        wanted = f"{self.savefs}\0mount\0{self.source}\0".encode()
+        for process in Path("/proc").glob("[0-9]*"):
+            try:
+                if (process / "cmdline").read_bytes().startswith(wanted):
+                    return read((process / file).read_text().split())
+            except OSError:
+                continue
+        raise RuntimeError("the daemon is not running")
+
+    def measure_git(self) -> None:
+        for name, root in self.roots.items():
+            for words in (("init", "-q"), ("add", "-A"), ("commit", "-qm", "all")):
+                run(*self.git(name), *words, cwd=root)
+        self.compare("git status", lambda name: self.repeated(name, *self.git(name), "status"))
+        for name in SYSTEMS[:2]:
+            run("cp", "-r", f"{self.work / name}.git", self.roots[name] / ".git")
+            run(*GIT, "config", "--unset", "core.worktree", cwd=self.work / f"{name}.git")
+            shutil.copy(self.work / f"{name}.git/config", self.roots[name] / ".git/config")
+        self.compare("git status, .git inside", lambda name: self.repeated(name, *GIT, "status"), 2)
+
+    def measure_mounted(self) -> list[str]:
+        for command in (("grep", "-r", "cash", "."), ("find", "."), ("ls", "-lR")):
+            label = " ".join(command[:2]).removesuffix(" .")
+            self.compare(f"{label}, repeated", lambda name: self.repeated(name, *command))
+        peak = self.daemon_figure("status", lambda words: int(words[words.index("VmHWM:") + 1]))
+        before = self.daemon_figure("schedstat", lambda words: int(words[0]))
+        time.sleep(3)
+        idle = self.daemon_figure("schedstat", lambda words: int(words[0])) - before
+        self.measure_git()
+        values = {name: iter(range(100, 480)) for name in SYSTEMS}
+        self.compare("sed -i, 1,000 items", lambda name: self.sed(name, values[name]))
+        return [
+            f"Peak memory after reading everything: {peak / 1024:.1f} MiB",
+            f"CPU time in 3 idle seconds: {idle / 1e6:.1f} ms",
+        ]
+
+    def copy(self, *command: Word) -> float:
+        shutil.rmtree(self.work / "copy", ignore_errors=True)
+        os.sync()
+        return run(*command, self.work / "copy")
+
+    def measure_copies(self) -> str:
+        tasks: dict[str, Callable[[], float]] = {
+            "cp -r": partial(self.copy, "cp", "-r", self.work / "bound"),
+            "unpack": partial(self.copy, self.savefs, "unpack", self.source),
+            "pack": partial(self.copy, self.savefs, "pack", self.work / "bound"),
+        }
+        return ", ".join(f"{name} {t * 1000:.0f} ms" for name, t in medians(3, tasks).items())
+
+    def measure(self, scale: int) -> None:
+        print(f"\n{self.generate(scale):,} records; all but native as a multiple of native\n")
+        print("| | " + " | ".join(SYSTEMS) + " |\n" + "|---" * (len(SYSTEMS) + 1) + "|")
+        pair = {name: partial(self.first_listing, name) for name in ("savefs", "fuse-zip")}
+        start = medians(self.rounds, pair)
+        self.compare("grep -r, first after mounting", self.first_grep)
+        with ExitStack() as mounts:
+            for name in SYSTEMS:
+                mounts.enter_context(self.mounted(name))
+            remarks = self.measure_mounted()
+        ours, theirs = start["savefs"], start["fuse-zip"]
+        print(f"\nFrom start to the first listing: {ours * 1000:.1f} ms; fuse-zip", end=" ")
+        print(f"{theirs * 1000:.1f} ms; ratio {ours / theirs:.2f}", *remarks, sep="\n")
+        print(self.measure_copies(), flush=True)
+
+    def measure_edits(self) -> None:
+        for directory in (self.source, self.roots["savefs"]):
+            directory.mkdir(parents=True)
+        sizes = (20, 2000, 100000)
+        for size in sizes:
+            (self.source / f"{size}.hmb").write_bytes(random_map(random.Random(1), size).to_bytes())
+        print("\nOne edit (open, write, close), median of 21:")
+        with self.mounted("savefs") as root:
+            for size in sizes:
+                samples = []
+                for value in range(100, 121):
+                    start = time.perf_counter()
+                    (root / f"{size}.hmb/items/007").write_text(f"x = {value}\n")
+                    samples.append(time.perf_counter() - start)
+                print(f"{size:,} items: {statistics.median(samples) * 1000:.2f} ms")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--savefs", type=Path, required=True)
+    parser.add_argument("--work", type=Path, required=True, help="where to make a directory to work in")
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--scales", type=int, nargs="*", default=[1, 10], help="1 is 320 games")
+    arguments = parser.parse_args()
+    for scale in [*arguments.scales, 0]:
+        work = arguments.work.resolve() / f"run-{os.getpid()}-{scale}"
+        bench = Bench(arguments.savefs.resolve(), work, arguments.rounds)
+        try:
+            if scale:
+                bench.measure(scale)
+            else:
+                bench.measure_edits()
+        finally:
+            if not any(os.path.ismount(root) for root in bench.roots.values()):
+                shutil.rmtree(work, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main()

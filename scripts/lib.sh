@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# What the scripts share: packages, builds, and the project's root.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(gcc libc6-dev meson ninja-build pkg-config libfuse3-dev fuse3 libglib2.0-dev scdoc)
+
+# Debian's own Python, which has Debian's modules, whatever else comes first in PATH.
+export PYTHON=/usr/bin/python3
+export PYTHONDONTWRITEBYTECODE=1
+
+is_installed() {
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]] ||
+        dpkg-query -W -f '${db:Status-Status} ${Provides},\n' | grep -E "^installed.* $1[ ,]" >/dev/null
+}
+
+# Installs those of the named packages that are missing.
+need_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu; assuming that you have the likes of: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing ${missing[*]}" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq >&2 || echo "Going on with the package lists as they are." >&2
+    quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    if ! output=$("$@" 2>&1); then
+        printf '%s\n' "$output" >&2
+        return 1
+    fi
+}
+
+# build NAME [MESON OPTION...] builds in build/NAME.
+build() {
+    local directory=$root/build/$1
+    shift
+    [[ -f $directory/build.ninja ]] || quietly meson setup "$@" "$directory" "$root"
+    quietly ninja -C "$directory"
+}
+
+build_release() {
+    need_packages "${build_packages[@]}"
+    build release
+}
