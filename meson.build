@@ -24,5 +24,5 @@ subdir('formats')
 subdir('fs')
 
 savefs = executable('savefs', program_sources,
-  dependencies: [tree, fuse, dependency('threads')],
+  dependencies: [tree, fuse],
   install: true)

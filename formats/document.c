@@ -148,7 +148,8 @@ Document *document_read(const Format *format, GBytes *bytes, Guesses *guesses, P
 
 gboolean document_probe(const Format *format, GBytes *bytes, Guesses *guesses, Problem **damage)
 {
-    if (format->probe && g_bytes_get_size(bytes) <= GAME_FILE_LIMIT && format->probe(bytes))
+    if (format->probe && g_bytes_get_size(bytes) <= GAME_FILE_LIMIT &&
+        format->probe(bytes, guesses))
         return TRUE;
     g_autoptr(Document) document = document_read(format, bytes, guesses, damage);
     return document != NULL;

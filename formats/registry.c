@@ -106,20 +106,25 @@ RecordId record_id_of_path(const Format *format, const char *path)
     return record_id_of_name(format, group, slash + 1);
 }
 
+/* Without printf: this runs for every record that is loaded. */
 char *record_id_name(RecordId id)
 {
     if (id.kind->shape == SHAPE_SINGLE)
         return g_strdup(id.kind->name);
-    char name[16];
-    g_snprintf(name, sizeof name, "%0*u", id.kind->digits, id.number);
-    return g_strdup(name);
+    char name[16] = {0};
+    char *const end = name + sizeof name - 1;
+    char *at = end;
+    for (guint32 rest = id.number; rest > 0 || end - at < id.kind->digits; rest /= 10)
+        *--at = (char)('0' + rest % 10);
+    return g_strdup(at);
 }
 
 char *record_id_path(RecordId id)
 {
     if (id.kind->shape == SHAPE_SINGLE)
         return g_strdup(id.kind->name);
-    return g_strdup_printf("%s/%0*u", id.kind->name, id.kind->digits, id.number);
+    g_autofree char *name = record_id_name(id);
+    return g_strconcat(id.kind->name, "/", name, NULL);
 }
 
 gpointer record_id_key(RecordId id)

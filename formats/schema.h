@@ -101,7 +101,7 @@ typedef struct {
     /* Whether a file that starts like this is meant to be one, even if damaged. NULL: any is. */
     gboolean (*sniff)(GBytes *head);
     /* Optional: TRUE only if `read` will succeed, for less work than that. */
-    gboolean (*probe)(GBytes *bytes);
+    gboolean (*probe)(GBytes *bytes, Guesses *guesses);
     /* `write` of the result gives `bytes` again. */
     Document *(*read)(GBytes *bytes, Guesses *guesses, Problem **damage);
     /* Depends on the records alone. */

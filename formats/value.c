@@ -136,11 +136,18 @@ static char *number_normalise(const char *text, Fraction allowed)
     return g_string_free(g_steal_pointer(&digits), FALSE);
 }
 
+/* Most values are like this already. */
+static gboolean is_plain_number(const char *text)
+{
+    const gsize digits = count_digits(text);
+    return digits > 0 && !text[digits] && (digits == 1 || *text != '0');
+}
+
 static char *list_normalise(const char *text, Fraction allowed)
 {
     g_auto(GStrv) words = words_split(text, BLANKS ",");
     for (char **word = words; *word; word++) {
-        char *number = number_normalise(*word, allowed);
+        char *number = is_plain_number(*word) ? NULL : number_normalise(*word, allowed);
         if (number) {
             g_free(*word);
             *word = number;
@@ -182,6 +189,8 @@ static char *compose(const char *text)
 
 char *value_normalise(const Field *field, const char *text, ValueSource source)
 {
+    if ((field->type == FIELD_INTEGER || field->type == FIELD_AMOUNT) && is_plain_number(text))
+        return g_strdup(text);
     const Fraction whole = source == VALUE_STORED ? FRACTION_ZERO : FRACTION_NONE;
     g_autofree char *trimmed = blanks_trim(text);
     char *value = NULL;

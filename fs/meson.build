@@ -6,6 +6,7 @@ store_sources = files(
   'store/state.c',
   'store/view.c',
   'store/watch.c',
+  'store/worker.c',
 )
 
 tree_sources = files(
@@ -62,7 +63,7 @@ program_sources = files(
 
 store = declare_dependency(
   link_with: static_library('store', store_sources, dependencies: formats),
-  dependencies: formats)
+  dependencies: [formats, dependency('threads')])
 tree = declare_dependency(
   link_with: static_library('tree', tree_sources, dependencies: store),
   dependencies: store)

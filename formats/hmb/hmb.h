@@ -40,7 +40,7 @@ typedef enum {
 
 #define HMB_HEX_LAYOUT "hex"
 
-gboolean hmb_probe(GBytes *bytes);
+gboolean hmb_probe(GBytes *bytes, Guesses *guesses);
 Document *hmb_read(GBytes *bytes, Guesses *guesses, Problem **damage);
 GBytes *hmb_write(const Document *document, Fault *fault);
 const char *hmb_degraded(const Document *before, const Document *now);

@@ -24,18 +24,32 @@ static gboolean is_better(const Table *table, const Table *best)
     return table->understood && (!best->understood || table->header.doubt < best->header.doubt);
 }
 
+/* The first place from which a count and whole items reach exactly to the end. */
+static gsize first_offset(Text bytes)
+{
+    return (bytes.length + ITEM_SIZE - 4) % ITEM_SIZE;
+}
+
+static gboolean can_hold_table(Text bytes, gsize offset)
+{
+    return offset + 4 <= bytes.length && offset <= LONGEST_HEX_HEADER;
+}
+
+static gboolean count_fits(Text bytes, gsize offset, Endian endian)
+{
+    return bytes_get(bytes.data + offset, 4, endian) == (bytes.length - offset - 4) / ITEM_SIZE;
+}
+
 /* Among the places where a count fits, the header decides; failing that, the most items win. */
 static gboolean find_table(Text bytes, Table *best)
 {
     guint found = 0;
-    for (gsize offset = (bytes.length + ITEM_SIZE - 4) % ITEM_SIZE;
-         offset + 4 <= bytes.length && offset <= LONGEST_HEX_HEADER && found < MOST_TABLES;
+    for (gsize offset = first_offset(bytes); can_hold_table(bytes, offset) && found < MOST_TABLES;
          offset += ITEM_SIZE) {
-        const guint32 count = (guint32)((bytes.length - offset - 4) / ITEM_SIZE);
         for (Endian endian = ENDIAN_LITTLE; endian <= ENDIAN_BIG; endian++) {
-            if (bytes_get(bytes.data + offset, 4, endian) != count)
+            if (!count_fits(bytes, offset, endian))
                 continue;
-            Table table = {.offset = offset, .count = count, .endian = endian};
+            Table table = {offset, bytes_get(bytes.data + offset, 4, endian), endian};
             table.understood = header_find((Text){bytes.data, offset}, endian, &table.header);
             if (found++ == 0 || is_better(&table, best))
                 *best = table;
@@ -79,11 +93,17 @@ static Problem *locate_table(Text bytes, Table *table)
     return NULL;
 }
 
-gboolean hmb_probe(GBytes *bytes)
+/* The header matters only where a table of no items is among the candidates. */
+gboolean hmb_probe(GBytes *bytes, Guesses *guesses)
 {
-    Table table = {0};
-    g_autoptr(Problem) damage = locate_table(text_of_bytes(bytes), &table);
-    return damage == NULL;
+    const Text text = text_of_bytes(bytes);
+    if (text.length < 4 || text.length / ITEM_SIZE > HMB_ITEMS.limit ||
+        bytes_are_zero(text.data + text.length - 4, 4))
+        return FALSE;
+    for (gsize offset = first_offset(text); can_hold_table(text, offset); offset += ITEM_SIZE)
+        if (count_fits(text, offset, ENDIAN_LITTLE) || count_fits(text, offset, ENDIAN_BIG))
+            return TRUE;
+    return FALSE;
 }
 
 static gint32 cell(Text bytes, const Table *table, guint32 item, gsize column)

@@ -130,10 +130,12 @@ const char *knkf_spell(const Kind *kind, guint field, const char *value)
 char *knkf_value(const Kind *kind, guint field, const char *stored)
 {
     if (kind->fields[field].type == FIELD_FLAG) {
+        if (!stored[strspn(stored, BLANKS)])
+            return g_strdup("no");
         g_auto(GStrv) words = words_split(stored, BLANKS);
         g_autofree char *phrase = g_strjoinv(" ", words);
-        if (!*phrase || g_ascii_strcasecmp(phrase, flag_word(kind)) == 0)
-            return g_strdup(*phrase ? "yes" : "no");
+        if (g_ascii_strcasecmp(phrase, flag_word(kind)) == 0)
+            return g_strdup("yes");
     }
     return value_normalise(&kind->fields[field], stored, VALUE_STORED);
 }
@@ -144,6 +146,7 @@ const Format KNKF_FORMAT = {
     .kinds = KINDS,
     .n_kinds = G_N_ELEMENTS(KINDS),
     .sniff = wrapper_sniff,
+    .probe = wrapper_probe,
     .read = wrapper_read,
     .write = wrapper_write,
     .held_values = spelling_of_format,

@@ -74,6 +74,7 @@ char *knkf_value(const Kind *kind, guint field, const char *stored);
 
 /* The save without its wrapper. `format` has the wrapper's values already, and gets the rest. */
 Document *knkf_read_text(Text text, Values *format, Guesses *guesses, Problem **damage);
+gboolean knkf_probe_text(Text text, Guesses *guesses);
 GString *knkf_write_text(const Document *document, Fault *fault);
 
 void knkf_warn(const Document *document, const Surroundings *around, GArray *faults);

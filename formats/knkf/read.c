@@ -15,7 +15,7 @@ typedef struct {
     guint32 line_number;
     gboolean last_line_ended;
     guint32 players;
-    Document *document;
+    Document *document; /* NULL to check the structure alone */
     GString *spelling;
     Problem **damage;
 } Reader;
@@ -170,6 +170,8 @@ static gboolean take_board(Reader *reader)
     if (!is_numeric_or_blank(turn))
         return unexpected(reader, what, turn);
 
+    if (!reader->document)
+        return TRUE;
     take_game(reader, opening, start, end, turn);
     for (guint32 i = 0; i < squares->len; i++)
         take_items(reader, (RecordId){&KNKF_SQUARES, i + 1}, squares->pdata[i]);
@@ -185,7 +187,8 @@ static gboolean take_players(Reader *reader)
             return FALSE;
         if (!strchr(line, ','))
             return unexpected(reader, "a player's items, split by commas", line);
-        take_items(reader, id, line);
+        if (reader->document)
+            take_items(reader, id, line);
     }
     return TRUE;
 }
@@ -194,8 +197,8 @@ static gboolean take_fate_set(Reader *reader, RecordId id, const char *gap, cons
 {
     g_autofree char *place = record_id_path(id);
     g_autofree char *order = take_line(reader, place, place);
-    if (!order)
-        return FALSE;
+    if (!order || !reader->document)
+        return order != NULL;
     if (!g_str_equal(gap, id.number == 1 ? "" : " "))
         spelling_add(reader->spelling, place, "gap", gap);
     g_auto(Values) values = {0};
@@ -285,19 +288,34 @@ static void detect_spelling(Reader *reader, Values *format, Guesses *guesses)
     values_take(format, SAVE_ENCODING, g_strdup(CHARSET_NAMES[reader->charset]));
 }
 
+static gboolean take_save(Reader *reader, Values *format, Guesses *guesses)
+{
+    if (text_is_utf16(reader->rest)) {
+        *reader->damage = problem_new(1, "the text is UTF-16, which the game cannot read; convert "
+                                         "it with iconv -f UTF-16 -t UTF-8");
+        return FALSE;
+    }
+    detect_spelling(reader, format, guesses);
+    return take_board(reader) && take_players(reader) && take_fate(reader) &&
+           take_trailing_lines(reader, format);
+}
+
+gboolean knkf_probe_text(Text text, Guesses *guesses)
+{
+    g_auto(Values) format = {0};
+    g_autoptr(GString) spelling = g_string_new(NULL);
+    g_autoptr(Problem) damage = NULL;
+    Reader reader = {.rest = text, .spelling = spelling, .damage = &damage};
+    /* Even with an entry of spelling for each byte, no record of so short a text is too large. */
+    return text.length <= RECORD_SIZE_LIMIT / 256 && take_save(&reader, &format, guesses);
+}
+
 Document *knkf_read_text(Text text, Values *format, Guesses *guesses, Problem **damage)
 {
-    if (text_is_utf16(text)) {
-        *damage = problem_new(1, "the text is UTF-16, which the game cannot read; convert it with "
-                                 "iconv -f UTF-16 -t UTF-8");
-        return NULL;
-    }
     g_autoptr(Document) document = document_new(&KNKF_FORMAT);
     g_autoptr(GString) spelling = g_string_new(NULL);
     Reader reader = {.rest = text, .document = document, .spelling = spelling, .damage = damage};
-    detect_spelling(&reader, format, guesses);
-    if (!take_board(&reader) || !take_players(&reader) || !take_fate(&reader) ||
-        !take_trailing_lines(&reader, format))
+    if (!take_save(&reader, format, guesses))
         return NULL;
     if (!reader.last_line_ended)
         values_take(format, SAVE_LAST_LINE_ENDING, g_strdup("no"));

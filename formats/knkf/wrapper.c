@@ -60,6 +60,11 @@ gboolean wrapper_sniff(GBytes *head)
     return file != NULL;
 }
 
+gboolean wrapper_probe(GBytes *bytes, Guesses *guesses)
+{
+    return is_bare_save(text_of_bytes(bytes)) && knkf_probe_text(text_of_bytes(bytes), guesses);
+}
+
 static Document *read_data_fork(const MacFile *file, Values *format, Guesses *guesses,
                                 Problem **damage)
 {

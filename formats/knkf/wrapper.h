@@ -7,6 +7,7 @@
 extern const char *const WRAPPER_NAMES[];
 
 gboolean wrapper_sniff(GBytes *head);
+gboolean wrapper_probe(GBytes *bytes, Guesses *guesses);
 Document *wrapper_read(GBytes *bytes, Guesses *guesses, Problem **damage);
 GBytes *wrapper_write(const Document *document, Fault *fault);
 void wrapper_complete(char **values, const char *file_name);

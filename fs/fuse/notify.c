@@ -2,56 +2,25 @@
 
 #include <sys/eventfd.h>
 
+#include "fs/store/worker.h"
+
 struct Notifier {
     struct fuse_session *session;
-    GAsyncQueue *queue;
-    GThread *thread;
+    Worker *worker;
     Fd ended;
     gboolean stopping;
 };
 
-/* A name to drop; else an ioctl to answer; else the end. */
 typedef struct {
+    struct fuse_session *session;
     guint64 directory;
     char *name;
-    fuse_req_t request;
-} Notice;
-
-static gboolean deliver(const Notifier *notifier, const Notice *notice)
-{
-    if (notice->name) {
-        fuse_lowlevel_notify_inval_entry(notifier->session, notice->directory, notice->name,
-                                         strlen(notice->name));
-        fuse_lowlevel_notify_inval_inode(notifier->session, notice->directory, 0, 0);
-    } else if (notice->request) {
-        fuse_reply_ioctl(notice->request, 0, NULL, 0);
-    }
-    return notice->name || notice->request;
-}
-
-static gpointer run(gpointer data)
-{
-    const Notifier *notifier = data;
-    for (gboolean more = TRUE; more;) {
-        Notice *notice = g_async_queue_pop(notifier->queue);
-        more = deliver(notifier, notice);
-        g_free(notice->name);
-        g_free(notice);
-    }
-    eventfd_write(notifier->ended, 1);
-    return NULL;
-}
-
-static void post(const Notifier *notifier, Notice notice)
-{
-    g_async_queue_push(notifier->queue, g_memdup2(&notice, sizeof notice));
-}
+} Entry;
 
 Notifier *notifier_start(struct fuse_session *session)
 {
     Notifier *notifier = g_new(Notifier, 1);
-    *notifier = (Notifier){session, g_async_queue_new(), NULL, eventfd(0, EFD_CLOEXEC), FALSE};
-    notifier->thread = g_thread_new("savefs-notify", run, notifier);
+    *notifier = (Notifier){session, worker_new("savefs-notify"), eventfd(0, EFD_CLOEXEC), FALSE};
     return notifier;
 }
 
@@ -61,11 +30,23 @@ static void attributes_changed(guint64 id, gpointer data)
     fuse_lowlevel_notify_inval_inode(notifier->session, id, -1, 0);
 }
 
+static void drop_entry(gpointer data)
+{
+    Entry *entry = data;
+    fuse_lowlevel_notify_inval_entry(entry->session, entry->directory, entry->name,
+                                     strlen(entry->name));
+    fuse_lowlevel_notify_inval_inode(entry->session, entry->directory, 0, 0);
+    g_free(entry->name);
+    g_free(entry);
+}
+
 static void entry_changed(guint64 directory, const char *name, gpointer data)
 {
     const Notifier *notifier = data;
-    if (!notifier->stopping)
-        post(notifier, (Notice){directory, g_strdup(name), NULL});
+    if (notifier->stopping)
+        return;
+    const Entry entry = {notifier->session, directory, g_strdup(name)};
+    worker_post(notifier->worker, drop_entry, g_memdup2(&entry, sizeof entry));
 }
 
 Observer notifier_observer(Notifier *notifier)
@@ -73,27 +54,34 @@ Observer notifier_observer(Notifier *notifier)
     return (Observer){attributes_changed, entry_changed, notifier};
 }
 
+static void answer_ioctl(gpointer request)
+{
+    fuse_reply_ioctl(request, 0, NULL, 0);
+}
+
 void notifier_reply_when_done(Notifier *notifier, fuse_req_t request)
 {
     if (notifier->stopping)
-        fuse_reply_ioctl(request, 0, NULL, 0);
+        answer_ioctl(request);
     else
-        post(notifier, (Notice){.request = request});
+        worker_post(notifier->worker, answer_ioctl, request);
+}
+
+static void signal_end(gpointer fd)
+{
+    eventfd_write(GPOINTER_TO_INT(fd), 1);
 }
 
 int notifier_stop(Notifier *notifier)
 {
-    if (!notifier->stopping)
-        post(notifier, (Notice){0});
     notifier->stopping = TRUE;
+    worker_post(notifier->worker, signal_end, GINT_TO_POINTER(notifier->ended));
     return notifier->ended;
 }
 
 void notifier_free(Notifier *notifier)
 {
-    notifier_stop(notifier);
-    g_thread_join(notifier->thread);
-    g_async_queue_unref(notifier->queue);
+    worker_free(notifier->worker);
     fd_close(notifier->ended);
     g_free(notifier);
 }

@@ -19,7 +19,7 @@ Observer notifier_observer(Notifier *notifier);
 /* Answers an ioctl once all that was announced before it has reached the kernel. */
 void notifier_reply_when_done(Notifier *notifier, fuse_req_t request);
 
-/* Asks the thread to end, and returns a descriptor that is readable once it has. Requests must be
- * served until then. */
+/* Takes no more names, and returns a descriptor that is readable once the thread is idle. Requests
+ * must be served until then. */
 int notifier_stop(Notifier *notifier);
 void notifier_free(Notifier *notifier);

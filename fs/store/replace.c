@@ -147,8 +147,13 @@ static gboolean still_holds(Spot spot, GBytes *expected, GError **error)
            fail(error, EAGAIN, "another program keeps changing the file");
 }
 
-gboolean file_replace(Spot spot, GBytes *expected, GBytes *bytes, struct stat *status,
-                      GError **error)
+static void reap(gpointer fd)
+{
+    fd_close(GPOINTER_TO_INT(fd));
+}
+
+gboolean file_replace(Spot spot, GBytes *expected, GBytes *bytes, Worker *reaper,
+                      struct stat *status, GError **error)
 {
     struct stat old;
     g_auto(Fd) model = file_open(spot.dir, spot.name, &old);
@@ -161,6 +166,7 @@ gboolean file_replace(Spot spot, GBytes *expected, GBytes *bytes, struct stat *s
         return FALSE;
     if (fstat(temporary.fd, status) != 0)
         *status = old;
+    worker_post(reaper, reap, GINT_TO_POINTER(g_steal_fd(&model)));
     return TRUE;
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "fs/store/io.h"
+#include "fs/store/worker.h"
 
 /* Every name that starts like this, or is STATE_NAME, belongs to savefs. */
 #define RESERVED_PREFIX ".savefs-"
@@ -55,9 +56,10 @@ gboolean temporary_put(Temporary *temporary, const char *name, PutMode mode, GEr
 gboolean file_put(Spot spot, GBytes *bytes, Likeness likeness, PutMode mode, GError **error);
 
 /* Replaces a file with one like it, provided that it still holds `expected`; else fails with
- * EAGAIN. `status` gets that of the new file. */
-gboolean file_replace(Spot spot, GBytes *expected, GBytes *bytes, struct stat *status,
-                      GError **error);
+ * EAGAIN. `status` gets that of the new file. Freeing the old one takes the disk nearly as long as
+ * writing the new, so that is left to `reaper`. */
+gboolean file_replace(Spot spot, GBytes *expected, GBytes *bytes, Worker *reaper,
+                      struct stat *status, GError **error);
 
 /* Whether no living process holds the temporary of this name. */
 gboolean temporary_is_abandoned(int dir, const char *name);

@@ -85,11 +85,17 @@ static void open_text_reader(Handle *handle)
         handle->caching = CACHE_NONE;
         return;
     }
-    if (!node->opened)
-        handle->caching = node->key ? CACHE_FIRST : CACHE_FRESH;
-    else
-        handle->caching = node->stale ? CACHE_FRESH : CACHE_KEPT;
+    handle->caching = node->stale ? CACHE_FRESH : CACHE_KEPT;
     node->stale = FALSE;
+}
+
+GBytes *node_first_content(Node *node)
+{
+    if (node->opened || !node->lookups || !node_record_id(node).kind)
+        return NULL;
+    node->opened = TRUE;
+    node->stale = FALSE;
+    return text_content(node);
 }
 
 static int scratch_resize(Node *node, off_t size)

@@ -80,6 +80,15 @@ guint node_first_after(const Node *dir, guint64 position)
     return low;
 }
 
+Node *node_next(const Node *node)
+{
+    if (!node->parent || !node->position)
+        return NULL;
+    const GPtrArray *siblings = node->parent->children->in_order;
+    const guint index = node_first_after(node->parent, node->position);
+    return index < siblings->len ? siblings->pdata[index] : NULL;
+}
+
 /* `position` is that of the node that had the name just before, or 0 for the end. */
 static void insert(Node *node, Node *dir, const char *name, guint64 position)
 {

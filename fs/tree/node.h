@@ -10,6 +10,7 @@
 #include "formats/text.h"
 #include "fs/store/claim.h"
 #include "fs/store/state.h"
+#include "fs/store/worker.h"
 #include "fs/tree/tree.h"
 
 typedef struct Game Game;
@@ -75,6 +76,7 @@ struct Tree {
     TreeOptions options;
     Fd source;
     Claim *claim;
+    Worker *reaper; /* closes replaced files */
     State *state;
     char *state_trouble; /* why the state cannot be used; the tree is read-only then */
     char *state_path;    /* within the source, if an option puts it there */

@@ -37,7 +37,8 @@ gboolean game_write(Game *game, const Document *document, GError **error)
         !game_remember(game, document, error))
         return FALSE;
     if (!g_bytes_equal(document->bytes, game->bytes) &&
-        !file_replace(spot, game->bytes, document->bytes, &game->status, error))
+        !file_replace(spot, game->bytes, document->bytes, game->node->tree->reaper, &game->status,
+                      error))
         return FALSE;
     g_bytes_unref(game->bytes);
     game->bytes = g_bytes_ref(document->bytes);

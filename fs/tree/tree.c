@@ -65,6 +65,7 @@ Tree *tree_open(const TreeOptions *options, GError **error)
         if (!tree->claim)
             return NULL;
         state_recover(tree->state);
+        tree->reaper = worker_new("savefs-reaper");
     }
     return g_steal_pointer(&tree);
 }
@@ -118,6 +119,7 @@ void tree_close(Tree *tree)
     g_hash_table_unref(tree->watched);
     g_clear_pointer(&tree->shown, g_hash_table_unref);
     g_ptr_array_unref(tree->condemned);
+    g_clear_pointer(&tree->reaper, worker_free);
     state_free(tree->state);
     g_clear_pointer(&tree->claim, claim_release);
     fd_close(tree->watcher);

@@ -103,8 +103,13 @@ typedef enum {
     CACHE_NONE,  /* every read and write must come here */
     CACHE_FRESH, /* what is cached of this file is stale */
     CACHE_KEPT,
-    CACHE_FIRST, /* nothing can be cached or being read yet, so the cache may be filled at once */
 } Caching;
+
+/* The text of a record that the kernel knows but has never opened, so that its cache can be filled
+ * with no reader in the way; the record counts as cached from then on. NULL for any other node. */
+GBytes *node_first_content(Node *node);
+/* The node that is listed after this one, or NULL. */
+Node *node_next(const Node *node);
 
 int handle_open(Node *node, int flags, Handle **handle);
 Node *handle_node(const Handle *handle);
