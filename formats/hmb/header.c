@@ -11,7 +11,9 @@
 enum {
     MOST_OTHER_BYTES = 64,
     LONGEST_NUMBER = 20,
+    LEAST_LIKELY_TIME = 10,
     LARGEST_LIKELY_TIME = 3600,
+    LARGEST_LIKELY_TARGET = 1 << 21,
     LARGEST_LIKELY_NUMBER = (1 << 24) - 1,
     LONGEST_HEADER = 3 * (WIDEST_FIELD + 8) + 2 * MOST_OTHER_BYTES,
 };
@@ -92,6 +94,14 @@ static guint doubt_of_mixture(const Framing framings[HEADER_FIELDS])
            (target != FRAME_INT32 && target != name ? 2 * DOUBT_SLIGHT : 0);
 }
 
+/* Text can pass for an integer: "60" and a NUL or two for a large one, a length for a small one. */
+static guint doubt_of_integer(guint field, gint64 number)
+{
+    if (field == MAP_TIME)
+        return number < LEAST_LIKELY_TIME || number > LARGEST_LIKELY_TIME ? 2 * DOUBT_SOME : 0;
+    return number > LARGEST_LIKELY_TARGET ? 2 * DOUBT_SOME : 0;
+}
+
 /* Adds the doubt of the values. FALSE if they rule the reading out. */
 static gboolean weigh_values(const Search *search, gboolean exact, guint *doubt)
 {
@@ -106,10 +116,7 @@ static gboolean weigh_values(const Search *search, gboolean exact, guint *doubt)
         const gboolean likely = number >= 0 && number <= LARGEST_LIKELY_NUMBER;
         if (!likely && !exact)
             return FALSE;
-        *doubt += likely ? 0 : DOUBT_MUCH;
-        /* "60" and a NUL or two are also an integer, of some thousands or millions. */
-        if (field == MAP_TIME ? number > LARGEST_LIKELY_TIME : number > 1 << 21)
-            *doubt += field == MAP_TIME ? DOUBT_SOME : 2 * DOUBT_SLIGHT;
+        *doubt += doubt_of_integer(field, number) + (likely ? 0 : DOUBT_MUCH);
     }
     const gboolean picture = is_picture(name);
     *doubt += picture ? 0 : DOUBT_OTHER_BYTES + DOUBT_MUCH;
@@ -193,10 +200,11 @@ static void try_terminators(Search *search, guint field, gsize at, guint doubt)
             try_terminators_after(search, field, (Text){start, length}, doubt);
 }
 
-static guint doubt_of_width(gsize width)
+/* A few NULs are more likely one that ends the text, and the start of what follows. */
+static guint doubt_of_width(gsize width, gsize length)
 {
     return DOUBT_SLIGHT + (width % 4 ? DOUBT_SOME : 0) + (width & (width - 1) ? DOUBT_SLIGHT : 0) +
-           (width <= 4 ? DOUBT_SLIGHT : 0);
+           (width - length <= 4 ? DOUBT_SOME : 0);
 }
 
 static void try_widths(Search *search, guint field, gsize at, guint doubt)
@@ -210,13 +218,13 @@ static void try_widths(Search *search, guint field, gsize at, guint doubt)
     /* The last few NULs may belong to an integer or a length that comes next. */
     for (gsize own = 0; own <= 4 && width - own > text.length; own++)
         follow(search, field, (Framing){.type = FRAME_FIXED, .size = width - own}, text,
-               at + width - own, doubt + doubt_of_width(width - own));
+               at + width - own, doubt + doubt_of_width(width - own, text.length));
 
     /* Text that fills its field has no NUL to show where it ends. */
     for (gsize full = 1; full <= text.length; full++)
         if (field == MAP_BACKGROUND ? is_picture((Text){start, full}) : full == text.length)
             follow(search, field, (Framing){.type = FRAME_FIXED, .size = full}, (Text){start, full},
-                   at + full, doubt + DOUBT_MUCH + doubt_of_width(full));
+                   at + full, doubt + DOUBT_MUCH + doubt_of_width(full, full));
 }
 
 /* A buffer that was written whole holds whatever was in it after the name's NUL. */
