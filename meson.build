@@ -16,6 +16,11 @@ add_project_arguments(
     '-Wno-unused-parameter'),
   language: 'c')
 
+if get_option('fuzzers')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 root = include_directories('.')
 glib = dependency('glib-2.0', version: '>= 2.72', include_type: 'system')
 fuse = dependency('fuse3', version: '>= 3.12', include_type: 'system')
@@ -26,3 +31,7 @@ subdir('fs')
 savefs = executable('savefs', program_sources,
   dependencies: [tree, fuse],
   install: true)
+
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,150 @@
+#include "tests/unit/support.h"
+
+#include "formats/charset.h"
+#include "formats/validate.h"
+
+static const Setting SETTING = {"name", NULL, GUIDANCE_NONE};
+
+GString *small_save(void)
+{
+    GString *text = g_string_new("KNKF 3 -1 1 -1\r1,2,\r2,0,M\r");
+    for (int square = 3; square <= 40; square++)
+        g_string_append(text, "0,0,\r");
+    return g_string_append(text, "2\r1\r"
+                                 "Zo\x91,1,0,,Chance 1,0,1500,8,active,0,0,0,x\r"
+                                 "Hat,2,0,In Jail,,1,-20,11,active,20,1,1,x\r"
+                                 "3 1\r4 2 3 1\r2 1\r");
+}
+
+void replace_once(GString *text, const char *old, const char *new)
+{
+    g_assert_cmpuint(g_string_replace(text, old, new, 1), ==, 1);
+}
+
+static Document *try_read(const char *kind, const GString *file, Problem **damage)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new(file->str, file->len);
+    return document_read(format_named(kind), bytes, NULL, damage);
+}
+
+Document *must_read(const char *kind, const GString *file)
+{
+    g_autoptr(Problem) damage = NULL;
+    Document *document = try_read(kind, file, &damage);
+    if (!document)
+        g_error("line %u: %s", damage->line, damage->message);
+    return document;
+}
+
+char *damage_of(const char *kind, const GString *file)
+{
+    g_autoptr(Problem) damage = NULL;
+    g_assert_null(try_read(kind, file, &damage));
+    return g_strdup_printf("%u: %s", damage->line, damage->message);
+}
+
+const char *value_of(const Document *document, const char *path, const char *key)
+{
+    const Record *record = document_find(document, record_id_of_path(document->format, path));
+    for (guint i = 0; i < record->kind->n_fields; i++)
+        if (g_str_equal(record->kind->fields[i].key, key))
+            return record->values[i];
+    g_error("%s has no key %s", path, key);
+}
+
+char *text_at(const Document *document, const char *path)
+{
+    const Record *record = document_find(document, record_id_of_path(document->format, path));
+    return g_string_free(text_print(record), FALSE);
+}
+
+Edit *edit_of(const Document *document, const char *path, const char *text)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
+    return edit_new(record_id_of_path(document->format, path), bytes, NULL);
+}
+
+static Document *try_apply(const Document *document, const char *path, const char *text, char **why)
+{
+    g_autoptr(GPtrArray) edits = g_ptr_array_new();
+    g_autoptr(Edit) edit = edit_of(document, path, text);
+    g_ptr_array_add(edits, edit);
+    Document *result = document_apply(document, edits, &SETTING);
+    const Problem *problem = result ? NULL : edit->problems->pdata[0];
+    *why = problem ? g_strdup_printf("%u: %s", problem->line, problem->message) : NULL;
+    return result;
+}
+
+Document *must_apply(const Document *document, const char *path, const char *text)
+{
+    g_autofree char *why = NULL;
+    Document *result = try_apply(document, path, text, &why);
+    if (!result)
+        g_error("%s: %s", path, why);
+    return result;
+}
+
+char *refusal_of(const Document *document, const char *path, const char *text)
+{
+    char *why = NULL;
+    g_assert_null(try_apply(document, path, text, &why));
+    return why;
+}
+
+void assert_bytes(GBytes *actual, const GString *expected)
+{
+    g_autofree char *got = percent_encode(text_of_bytes(actual));
+    g_autofree char *wanted = percent_encode(text_of_string(expected));
+    g_assert_cmpstr(got, ==, wanted);
+}
+
+void assert_contains(const char *text, const char *part)
+{
+    if (!strstr(text, part))
+        g_error("\"%s\" lacks \"%s\"", text, part);
+}
+
+static GPtrArray *texts_of(const Document *document)
+{
+    GPtrArray *edits = g_ptr_array_new_with_free_func((GDestroyNotify)edit_free);
+    for (guint k = 0; k < document->format->n_kinds; k++) {
+        for (guint i = 0; i < document->groups[k]->len; i++) {
+            const Record *record = document->groups[k]->pdata[i];
+            g_autoptr(GBytes) text = g_string_free_to_bytes(text_print(record));
+            g_assert_true(text_shows(text_of_bytes(text), record));
+            g_ptr_array_add(edits, edit_new(record_id(record), text, NULL));
+        }
+    }
+    return edits;
+}
+
+static void assert_packs(const Document *document)
+{
+    g_autoptr(GPtrArray) edits = texts_of(document);
+    g_autoptr(Document) packed = document_build(document->format, edits, "other name", NULL);
+    for (guint i = 0; i < edits->len; i++) {
+        const Edit *edit = edits->pdata[i];
+        if (edit->problems->len > 0)
+            g_error("%s: %s", edit->id.kind->name, ((Problem *)edit->problems->pdata[0])->message);
+    }
+    g_assert_true(g_bytes_equal(packed->bytes, document->bytes));
+}
+
+gboolean assert_lossless(const Format *format, GBytes *bytes)
+{
+    g_autoptr(Problem) damage = NULL;
+    g_autoptr(Document) document = document_read(format, bytes, NULL, &damage);
+    g_assert_true(document || !format->probe(bytes, NULL));
+    if (!document)
+        return FALSE;
+    assert_packs(document);
+
+    g_autoptr(GArray) faults = faults_new();
+    document_warn(document, &(Surroundings){0}, faults);
+    g_autoptr(GString) svg = g_string_new(NULL);
+    format->draw(document, "name", svg);
+    g_autoptr(GMarkupParseContext) xml =
+        g_markup_parse_context_new(&(GMarkupParser){0}, 0, NULL, NULL);
+    g_assert_true(g_markup_parse_context_parse(xml, svg->str, (gssize)svg->len, NULL));
+    return TRUE;
+}

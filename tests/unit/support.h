@@ -1,0 +1,37 @@
+/* What the unit tests and the fuzz targets share. */
+#pragma once
+
+#include "formats/build.h"
+#include "formats/problem.h"
+#include "formats/registry.h"
+
+#define ADD_TEST(function) g_test_add_func("/" #function, function)
+/* For a file that defines Fixture, set_up and tear_down. */
+#define ADD_CASE(function) g_test_add("/" #function, Fixture, NULL, set_up, function, tear_down)
+
+/* A small save, written out: two players, and two fate sets. */
+GString *small_save(void);
+
+/* Replaces the first `old`, which must be there. */
+void replace_once(GString *text, const char *old, const char *new);
+
+/* Reads a file that must load. */
+Document *must_read(const char *kind, const GString *file);
+/* Why a file that must not load does not, as "line: message". */
+char *damage_of(const char *kind, const GString *file);
+
+const char *value_of(const Document *document, const char *path, const char *key);
+char *text_at(const Document *document, const char *path);
+
+Edit *edit_of(const Document *document, const char *path, const char *text);
+/* The document after a text that must be accepted. */
+Document *must_apply(const Document *document, const char *path, const char *text);
+/* Why a text that must be refused is, as "line: message". */
+char *refusal_of(const Document *document, const char *path, const char *text);
+
+void assert_bytes(GBytes *actual, const GString *expected);
+void assert_contains(const char *text, const char *part);
+
+/* If the bytes load: they are written back the same, their records' texts build the same bytes,
+ * and they can be checked and drawn. Returns whether they load. */
+gboolean assert_lossless(const Format *format, GBytes *bytes);
