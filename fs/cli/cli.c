@@ -128,6 +128,20 @@ static void drop_separator(char **words)
     }
 }
 
+static Status run_with(Call *call, char **operands)
+{
+    const Command *command = call->command;
+    drop_separator(operands);
+    call->operands = operands;
+    call->count = g_strv_length(operands);
+    if (call->count < command->fewest || call->count > command->most)
+        return cli_usage(command, "too %s arguments",
+                         call->count < command->fewest ? "few" : "many");
+    if (g_strv_contains((const char *const *)operands, ""))
+        return cli_usage(command, "an argument is empty");
+    return command->run(call);
+}
+
 Status command_run(const Command *command, char **words)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -139,16 +153,8 @@ Status command_run(const Command *command, char **words)
     Call call = {.command = command, .options = {.guesses = guesses, .others = others}};
     g_autoptr(GError) error = NULL;
     const gboolean parsed = parse(&call, &own, &error);
-    g_autofree char *state = call.options.state;
-    if (!parsed)
-        return cli_usage(command, "%s", error->message);
-    drop_separator(own + 1);
-    call.operands = own + 1;
-    call.count = g_strv_length(call.operands);
-    if (call.count < command->fewest || call.count > command->most)
-        return cli_usage(command, "too %s arguments",
-                         call.count < command->fewest ? "few" : "many");
-    if (g_strv_contains((const char *const *)call.operands, ""))
-        return cli_usage(command, "an argument is empty");
-    return command->run(&call);
+    const Status status =
+        parsed ? run_with(&call, own + 1) : cli_usage(command, "%s", error->message);
+    g_free(call.options.state);
+    return status;
 }

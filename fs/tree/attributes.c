@@ -177,7 +177,8 @@ int node_set_times(Node *node, const struct timespec times[2])
 
 int node_set_xattr(Node *node, const char *name, const char *value, gsize size, int flags)
 {
-    if (!node_is_backed(node))
+    /* cp takes a filesystem that accepts an access list for one that can also remove it. */
+    if (!node_is_backed(node) || !g_str_has_prefix(name, "user."))
         return EOPNOTSUPP;
     g_auto(Fd) pinned = -1;
     g_autofree char *file = NULL;

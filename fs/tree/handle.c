@@ -240,8 +240,10 @@ void handle_close(Handle *handle)
 {
     Node *node = handle->node;
     handle_flush(handle);
-    if (handle_writes(handle) && node->type == NODE_PLAIN)
-        plain_close(handle);
+    if (handle->id.kind)
+        writer_close(handle);
+    else if (handle_writes(handle) && node->type == NODE_PLAIN)
+        backing_unsettle(node);
     /* A private mapping fills the cache even through an uncached handle. */
     if (handle->copy)
         node->stale = TRUE;

@@ -41,6 +41,8 @@ int writer_open(Handle *handle);
 int writer_write(Handle *handle, off_t offset, Text data);
 int writer_truncate(Handle *handle, off_t size);
 int writer_flush(Handle *handle);
+/* An empty file that was left in place of a missing record brings that record back. */
+void writer_close(Handle *handle);
 /* The writer whose unflushed text gives the node its size, or NULL. */
 const Handle *node_pending_writer(const Node *node);
 /* A GFunc that keeps a handle's unflushed text as a draft. */

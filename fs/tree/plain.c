@@ -189,11 +189,6 @@ int plain_flush(Handle *handle)
     return twin < 0 || close(twin) == 0 ? 0 : errno;
 }
 
-void plain_close(Handle *handle)
-{
-    backing_unsettle(handle->node);
-}
-
 GBytes *plain_content(const Node *node, gsize most)
 {
     g_auto(Spot) spot = SPOT_INIT;

@@ -19,7 +19,6 @@ int plain_read(Handle *handle, off_t offset, gsize size, GBytes **bytes);
 int plain_write(Handle *handle, off_t offset, const char *data, gsize *size);
 int plain_truncate(Handle *handle, off_t size);
 int plain_flush(Handle *handle);
-void plain_close(Handle *handle);
 
 /* Up to `most` bytes of a regular file, or NULL with errno. */
 GBytes *plain_content(const Node *node, gsize most);

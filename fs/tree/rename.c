@@ -209,11 +209,11 @@ static void finish_move_into_game(const Move *move, RecordId id, GBytes *content
         plain_become_text(node, game, content);
     game_enlist(game, node);
     node->ctime = time_now();
+    node_rebind(node); /* before the text can change: a writer goes on from its own */
     if (id.kind)
         take_record(node, id);
     if (source.kind)
         leave_record(former, source, !id.kind && !blank);
-    node_rebind(node);
     node_touch(move->dir);
     game_remember_later(game);
 }

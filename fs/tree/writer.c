@@ -174,14 +174,6 @@ int writer_truncate(Handle *handle, off_t size)
     return 0;
 }
 
-/* Emptying changes nothing; an empty file in place of a missing record just brings that back. */
-static void flush_empty(Node *target, RecordId id)
-{
-    Game *game = target->game;
-    if (target->text && target->text->len == 0 && document_find(game->document, id))
-        game_revert_record(game, id);
-}
-
 static int flush_text(Handle *handle, Node *target)
 {
     g_autoptr(GBytes) before = text_content(target);
@@ -224,12 +216,19 @@ int writer_flush(Handle *handle)
     int code = 0;
     if (!target)
         code = flush_orphan(handle);
-    else if (handle->copy->len == 0)
-        flush_empty(target, handle->id);
-    else
+    else if (handle->copy->len > 0) /* emptying changes nothing */
         code = flush_text(handle, target);
     node_announce(handle->node);
     return code;
+}
+
+/* Not at a flush: a shell flushes before it writes. */
+void writer_close(Handle *handle)
+{
+    const Node *target = writer_target(handle);
+    if (target && target->text && target->text->len == 0 &&
+        document_find(target->game->document, handle->id))
+        game_revert_record(target->game, handle->id);
 }
 
 void handle_rescue(gpointer data, gpointer unused)
