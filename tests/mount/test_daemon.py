@@ -1,0 +1,150 @@
+"""Starting, ending, and what may be written by whom."""
+
+import errno
+import os
+import shutil
+import signal
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from harness import SAVEFS, fails_with, is_mounted
+
+# A private namespace, in which a test may lay out /dev and mounts as on another machine.
+NAMESPACE = ["unshare", "--mount"] + ([] if os.geteuid() == 0 else ["--map-root-user"])
+
+
+@pytest.mark.parametrize("command", [["mount"], []])
+def test_a_background_mount_is_usable_at_once_and_unmount_lists_what_is_unsaved(rig, command):
+    rig.env["ASAN_OPTIONS"] += f":log_path={rig.home}/sanitizer"
+    rig.savefs(*command, "src", "mnt", "-o", "rw,nodev,relatime,nofail")
+    rig.sh("echo 'cash = lots' > save/players/1", status=1)
+    assert "mnt/save/players/1:1: cash: expected" in rig.savefs("unmount", "mnt").stdout
+    assert not is_mounted(rig.mnt) and not list(rig.home.glob("sanitizer*"))
+    assert rig.mount().read("save/players/1") == "cash = lots\n"
+
+
+@pytest.mark.parametrize(
+    "words, status, message",
+    [
+        ("mount src", 2, "usage: savefs mount SOURCE MOUNTPOINT"),
+        ("mount nowhere mnt", 1, "nowhere: No such file or directory; SOURCE is"),
+        ("mount src nowhere", 1, "make the mountpoint first"),
+        ("mount src src", 1, "inside the source"),
+        ("mount . mnt", 1, "inside the source"),
+        ("mount src mnt -o state=mnt/x", 1, "would hide"),
+        ("mount src mnt -o encoding=ebcdic", 2, "expected macroman or latin1 or utf-8"),
+        ("mount src mnt -o nonsense", 2, "nonsense"),
+        ("mount src mnt --nonsense", 2, "nonsense"),
+        ("unmount mnt", 1, "not a savefs mountpoint"),
+        ("chekc src", 2, "not a command"),
+    ],
+)
+def test_wrong_arguments_get_advice(rig, words, status, message):
+    assert message in rig.savefs(*words.split(), status=status).stderr
+    assert not is_mounted(rig.mnt)
+
+
+def test_a_missing_device_gets_advice(rig):
+    script = "mount -t tmpfs none /dev; savefs mount src mnt"
+    assert "modprobe fuse" in rig.run(*NAMESPACE, "sh", "-ec", script, status=1).stderr
+
+
+def test_a_second_writable_mount_is_refused_but_a_read_only_one_is_not(fs, rigs):
+    second = rigs()
+    (fs.src / "sub").mkdir()
+    for source in (fs.src, fs.src / "save", fs.src / "sub"):
+        assert "already mounted" in second.savefs("mount", source, "mnt", status=1).stderr
+    second.mount("ro", source=fs.src)
+    with fails_with(errno.EROFS):
+        second.write("save/game", "")
+    assert second.check() == ""
+    assert "read-only" in second.savefs("revert", "mnt", status=1).stderr
+
+
+def test_two_files_of_one_directory_can_each_be_mounted(rigs):
+    first, second = rigs(), rigs()
+    first.mount(source=first.src / "save").write("save/game", "current_player = 1\n")
+    second.mount(source=first.src / "map.hmb").write("map.hmb/map", "time = 1\n")
+    first.save.game["current_player"] = first.map.header["time"] = "1"
+    first.assert_files()
+
+
+def test_sigterm_keeps_unflushed_text_as_a_draft(fs):
+    fs.write("save/notes", "just now")
+    fd = os.open(fs.mnt / "save/players/1", os.O_WRONLY | os.O_TRUNC)
+    os.write(fd, b"cash = 12")
+    fs.daemon.send_signal(signal.SIGTERM)
+    fs.daemon.wait(60)
+    with pytest.raises(OSError):
+        os.close(fd)
+    fs.await_end()
+    fs.assert_files()
+    fs.mount()
+    assert (fs.read("save/players/1"), fs.read("save/notes")) == ("cash = 12", "just now")
+    assert "the mount ended" in fs.check(status=1)
+
+
+def test_unmount_with_a_file_open_is_refused_and_loses_nothing(fs):
+    with (fs.mnt / "save/game").open("w") as file:
+        file.write("current_player = 1\n")
+        assert "close its files" in fs.savefs("unmount", "mnt", status=1).stderr
+    fs.save.game["current_player"] = "1"
+    fs.assert_files()
+
+
+def test_a_dead_mount_is_explained_and_can_be_unmounted(fs):
+    fs.daemon.kill()
+    fs.daemon.wait()
+    fs.daemon = None
+    assert "savefs unmount" in fs.savefs("check", "mnt", status=1).stderr
+    fs.savefs("unmount", "mnt")
+    assert not is_mounted(fs.mnt)
+
+
+def test_a_source_on_a_read_only_disk_can_be_read_and_says_why_not_written(rig):
+    script = """mount --bind src src; mount -o remount,ro,bind src
+        savefs mount src mnt; trap 'savefs unmount mnt' EXIT
+        grep cash mnt/save/players/1; ! echo 'cash = 1' > mnt/save/players/1"""
+    done = rig.run(*NAMESPACE, "bash", "-ec", script)
+    assert "cash = 1240" in done.stdout and "Read-only file system" in done.stderr
+
+
+def test_a_full_disk_fails_the_call_and_keeps_the_text(rig):
+    script = """mkdir small; mount -t tmpfs -o size=256k none small; cp src/save small/
+        savefs mount small mnt; trap 'savefs unmount mnt' EXIT
+        cat /dev/zero > small/filler || true
+        if echo 'cash = 1' | tee mnt/save/players/1; then exit 3; fi
+        cmp small/save src/save; savefs check mnt || rm small/filler
+        cp mnt/save/players/1 draft; cp draft mnt/save/players/1; cp small/save src/save"""
+    done = rig.run(*NAMESPACE, "bash", "-ec", script)
+    assert "tee: mnt/save/players/1: No space left" in done.stderr
+    assert "mnt/save/players/1:1: not saved:" in done.stdout
+    rig.save.players[0]["cash"] = "1"
+    rig.assert_files()
+
+
+AS_USER = """cp -r "$SOURCE" src; mkdir mnt; chmod 444 src/map.hmb
+./savefs mount src mnt; trap './savefs unmount mnt' EXIT
+sed -i 's/^cash.*/cash = 1/' mnt/save/players/1; cp -r mnt/map.hmb mnt/copy.hmb
+if echo 'x = 1' > mnt/map.hmb/items/001 || rm -f mnt/map.hmb/items/002; then exit 3; fi
+grep -a 'Chance 2,0,1,' src/save; cmp src/map.hmb src/copy.hmb; grep " $PWD/mnt " /proc/self/mounts"""
+
+
+def test_an_ordinary_user_can_mount_and_lets_no_one_else_in(rig):
+    with tempfile.TemporaryDirectory() as name:
+        home = Path(name)
+        home.chmod(0o777)
+        shutil.copy(SAVEFS, home)
+        rig.env["SOURCE"] = str(shutil.copytree(rig.src, home / "given"))
+        command = ["bash", "-ec", AS_USER]
+        if os.geteuid() == 0:
+            # Without udev, /dev/fuse is root's alone; the namespace gets a node as users have it.
+            setup = """mkdir dev; mount -t tmpfs none dev; mknod -m 666 dev/fuse c 10 229
+                mount --bind dev/fuse /dev/fuse
+                exec setpriv --reuid 65534 --regid 65534 --clear-groups "$@" """
+            command = [*NAMESPACE, "bash", "-ec", setup, "-", *command]
+        done = rig.run(*command, cwd=home)
+    assert done.stderr.count("Permission denied") == 2
+    assert "fuse.savefs" in done.stdout and "allow_other" not in done.stdout
