@@ -116,7 +116,9 @@ static gboolean weigh_values(const Search *search, gboolean exact, guint *doubt)
         const gboolean likely = number >= 0 && number <= LARGEST_LIKELY_NUMBER;
         if (!likely && !exact)
             return FALSE;
-        *doubt += doubt_of_integer(field, number) + (likely ? 0 : DOUBT_MUCH);
+        /* Four letters of a magic word make a far worse time than a great sum makes a target. */
+        const guint unlikely = field == MAP_TIME ? 2 * DOUBT_OTHER_BYTES : DOUBT_MUCH;
+        *doubt += doubt_of_integer(field, number) + (likely ? 0 : unlikely);
     }
     const gboolean picture = is_picture(name);
     *doubt += picture ? 0 : DOUBT_OTHER_BYTES + DOUBT_MUCH;

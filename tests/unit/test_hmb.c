@@ -180,6 +180,17 @@ static void other_bytes_around_the_fields_stay(void)
     assert_bytes(after->bytes, file);
 }
 
+static void a_magic_word_is_not_taken_for_the_time(void)
+{
+    Level level = usual_level();
+    level.prefix = "GOLD";
+    level.forms[0] = (Form){ENDED, ","};
+    level.forms[1] = (Form){ENDED, "\n"};
+    g_autoptr(GString) file = bytes_of(&level);
+    g_autoptr(Document) document = must_read("hmb", file);
+    assert_shows(document, &level);
+}
+
 static void leftovers_in_a_fixed_name_are_not_taken_for_the_target(void)
 {
     Level level = usual_level();
@@ -286,6 +297,7 @@ int main(int argc, char **argv)
     ADD_TEST(every_header_of_the_family_is_read_and_rewritten);
     ADD_TEST(whatever_loads_after_random_damage_is_lossless);
     ADD_TEST(other_bytes_around_the_fields_stay);
+    ADD_TEST(a_magic_word_is_not_taken_for_the_time);
     ADD_TEST(leftovers_in_a_fixed_name_are_not_taken_for_the_target);
     ADD_TEST(text_that_a_field_cannot_hold_is_refused);
     ADD_TEST(an_unknown_header_is_hex_and_the_items_can_be_edited);
