@@ -16,11 +16,6 @@ add_project_arguments(
     '-Wno-unused-parameter'),
   language: 'c')
 
-if get_option('fuzzers')
-  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
-  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
-endif
-
 root = include_directories('.')
 glib = dependency('glib-2.0', version: '>= 2.72', include_type: 'system')
 fuse = dependency('fuse3', version: '>= 3.12', include_type: 'system')
@@ -32,6 +27,20 @@ savefs = executable('savefs', program_sources,
   dependencies: [tree, fuse],
   install: true)
 
-if get_option('tests')
-  subdir('tests')
-endif
+configure_file(
+  input: 'fs/cli/system/mount.fuse.savefs.in',
+  output: 'mount.fuse.savefs',
+  configuration: {'BINDIR': get_option('prefix') / get_option('bindir')},
+  install_dir: get_option('sbindir'),
+  install_mode: 'rwxr-xr-x')
+install_data('fs/cli/system/savefs.bash',
+  rename: 'savefs',
+  install_dir: get_option('datadir') / 'bash-completion/completions')
+# Debian's zsh looks in vendor-completions under /usr, and in site-functions under /usr/local.
+install_data('fs/cli/system/savefs.zsh',
+  rename: '_savefs',
+  install_dir: get_option('datadir') / 'zsh'
+    / (get_option('prefix') == '/usr' ? 'vendor-completions' : 'site-functions'))
+
+subdir('docs')
+subdir('tests')

@@ -41,15 +41,40 @@ quietly() {
     fi
 }
 
-# build NAME [MESON OPTION...] builds in build/NAME.
+# build NAME TARGET [MESON OPTION...] builds in build/NAME.
 build() {
-    local directory=$root/build/$1
-    shift
+    local directory=$root/build/$1 target=$2
+    shift 2
     [[ -f $directory/build.ninja ]] || quietly meson setup "$@" "$directory" "$root"
-    quietly ninja -C "$directory"
+    quietly ninja -C "$directory" "$target"
 }
 
 build_release() {
     need_packages "${build_packages[@]}"
-    build release
+    build release all
+}
+
+need_lint_packages() {
+    need_packages "${build_packages[@]}" clang clang-format clang-tidy shellcheck mypy git
+}
+
+# What the tests run: gcc's build under ASan and UBSan, and clang's under TSan and libFuzzer.
+build_for_tests() {
+    need_lint_packages
+    need_packages libclang-rt-dev python3-pytest python3-pytest-xdist \
+        vim neovim emacs-nox nano micro tmux ed libglib2.0-bin gawk perl patch moreutils rsync \
+        bindfs hfsutils macutils librsvg2-bin bsdutils mount util-linux dpkg-dev man-db zsh
+    local strict=(-Dwerror=true -Doptimization=1 -Db_lundef=false)
+    build release all
+    CC=gcc build asan checks "${strict[@]}" -Db_sanitize=address,undefined
+    CC=clang build tsan savefs "${strict[@]}" -Db_sanitize=thread
+    CC=clang build fuzz fuzzers "${strict[@]}" -Db_sanitize=address,undefined \
+        -Dc_args=-fsanitize=fuzzer-no-link
+}
+
+# Runs pytest outside /tmp, where vim and emacs would make no backups. Keeps the files of a failure.
+run_pytest() {
+    local scratch
+    scratch=$(mktemp -d /var/tmp/savefs-tests.XXXXXX)
+    (cd "$root/tests" && "$PYTHON" -m pytest -q --basetemp "$scratch" "$@") && rm -rf "$scratch"
 }

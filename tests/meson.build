@@ -1,23 +1,35 @@
+# Nothing here is built by default: `ninja checks` builds the tests, and `ninja fuzzers` the fuzz
+# targets, which need clang and -Dc_args=-fsanitize=fuzzer-no-link.
 support = files('unit/support.c')
 
+checks = []
 foreach name : ['text', 'knkf', 'hmb', 'settle', 'tree']
-  test(name, executable('test_' + name, 'unit/test_' + name + '.c', support, dependencies: tree),
-    protocol: 'tap')
+  checks += executable('test_' + name, 'unit/test_' + name + '.c', support,
+    dependencies: tree,
+    build_by_default: false)
 endforeach
 
 wraps = []
-foreach call : ['openat64', 'write', 'fsync', 'fchmod', 'fsetxattr', 'mkdirat', 'renameat', 'renameat2']
+foreach call : ['openat64', 'write', 'fsync', 'fchmod', 'fsetxattr', 'mkdirat', 'renameat',
+                'renameat2']
   wraps += '-Wl,--wrap=' + call
 endforeach
-executable('savefs-faulty', 'fault.c',
+checks += executable('savefs-faulty', 'fault.c',
   objects: savefs.extract_all_objects(recursive: false),
   link_args: wraps,
-  dependencies: [tree, fuse])
+  dependencies: [tree, fuse],
+  build_by_default: false)
+alias_target('checks', savefs, checks)
 
-if get_option('fuzzers')
-  foreach name : ['knkf', 'hmb', 'text', 'state', 'macbinary', 'binhex']
-    executable('fuzz_' + name, 'fuzz/' + name + '.c', 'fuzz/wrapped.c', support,
-      link_args: '-fsanitize=fuzzer',
-      dependencies: store)
-  endforeach
-endif
+fuzz_support = static_library('fuzz_support', 'fuzz/wrapped.c', support,
+  dependencies: formats,
+  build_by_default: false)
+fuzzers = []
+foreach name : ['knkf', 'hmb', 'text', 'state', 'macbinary', 'binhex']
+  fuzzers += executable('fuzz_' + name, 'fuzz/' + name + '.c',
+    link_with: fuzz_support,
+    link_args: '-fsanitize=fuzzer',
+    dependencies: store,
+    build_by_default: false)
+endforeach
+alias_target('fuzzers', fuzzers)

@@ -10,7 +10,7 @@ import pytest
 
 from games import sample_map, sample_save
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 SAVEFS = Path(os.environ.get("SAVEFS", BUILD / "asan/savefs"))
 SOAK = "SAVEFS_SOAK" in os.environ  # the long runs of scripts/soak

@@ -1,0 +1,164 @@
+savefs(1)
+
+# NAME
+
+savefs - edit Knockoffaly saves and Gold Miner maps as text files
+
+# SYNOPSIS
+
+*savefs mount* _SOURCE_ _MOUNTPOINT_ [*-f*] [*-o* _OPTION_,...]++
+*savefs unmount* _MOUNTPOINT_++
+*savefs check* [*--strict*] [*--fix*] _PATH_...++
+*savefs revert* _PATH_...++
+*savefs log* _PATH_++
+*savefs restore* _PATH_ [_STEP_ | *--original*]++
+*savefs unpack* [*--force*] _SOURCE_ _DIR_++
+*savefs pack* [*--force*] _DIR_ _DEST_++
+*savefs cat* _FILE_++
+*savefs draw* _PATH_++
+*savefs help* [_RECORD_]
+
+# DESCRIPTION
+
+savefs mounts a directory of game files as a tree in which each square, player,
+fate set and map item is a small text file, a _record_. An edit is in the game
+file when *close*(2) or *rename*(2) returns. *savefs*(5) describes the tree.
+
+Every command takes *--help*. *savefs --version* prints the release. Only *mount*
+and *unmount* need FUSE.
+
+# COMMANDS
+
+*savefs mount* _SOURCE_ _MOUNTPOINT_
+	Mounts _SOURCE_, a directory or one game file, and returns when the mount is
+	usable. The word *mount* may be left out. With *-f* or *--foreground* the
+	daemon stays, and logs to standard error instead of syslog.
+
+	A source has one writable mount at a time, which also covers the
+	directories around and within it. The mountpoint may not be in the source,
+	nor the source in the mountpoint.
+
+*savefs unmount* _MOUNTPOINT_
+	Unmounts, waits for the daemon to end, and lists the drafts, missing records
+	and refusals that are not in the game files; the next mount shows them
+	again. *fusermount3 -u* and SIGTERM lose nothing either. This also clears a
+	mount whose daemon has died.
+
+*savefs check* _PATH_...
+	Prints errors, warnings and notes as _path_:_line_: _message_, with each path
+	starting as it was given. _PATH_ is in a mount, or is a game file, a
+	directory of them, or an unpacked tree. Drafts and notes show only through a
+	mount.
+
+	*--strict* makes warnings fail too; notes never do. *--fix* first rebuilds
+	each player's *squares* from the squares' owners.
+
+*savefs revert* _PATH_...
+	Drops the drafts and notes at or below _PATH_, and puts back the records that
+	are missing there.
+
+*savefs log* _PATH_
+	Lists the steps of a file's history, newest first, with the fields that each
+	changed. _PATH_ is in the mount or in the source, mounted or not, and may
+	have been removed. Asking ends the step that is under way.
+
+*savefs restore* _PATH_ [_STEP_]
+	Brings the file back to what it was after _STEP_, or before the last step.
+	*--original* is step 0, the file as first seen. A restore is a step of its
+	own, so a second one undoes the first.
+
+*savefs unpack* _SOURCE_ _DIR_
+	Writes the tree into _DIR_ as ordinary files, in the standard form and
+	without drafts or scratch files. Other files are copied; _.git_ and
+	_.savefs_ are not. Given one game file, _DIR_ becomes its game directory.
+
+*savefs pack* _DIR_ _DEST_
+	The reverse. Each directory with a _format_ record becomes a game file. Every
+	record needs every key, and nothing is written if any is wrong.
+
+	Neither command overwrites a file without *--force*. With it, *unpack* also
+	removes records that the game no longer has, and *pack* keeps the owner, mode
+	and extended attributes of a game file that it replaces. Both show progress
+	on a terminal.
+
+*savefs cat* _FILE_
+	Prints every field, as _items/001: x = 120_. It reads the file alone, so it
+	serves as a *textconv* filter for git.
+
+*savefs draw* _PATH_
+	Prints an SVG picture of a map or a board. _PATH_ is a game file, or a game
+	directory, mounted or unpacked.
+
+*savefs help* [_RECORD_]
+	Lists the commands; or the keys of *game*, *squares*, *players*, *fate*, *map*,
+	*items* or *format*, with meaning and range.
+
+# OPTIONS
+
+These go after *-o*. The first three also apply to the other commands, for paths
+that are not mounted.
+
+*encoding=macroman*|*latin1*|*utf-8*
+	Reads saves in this encoding instead of guessing. A byte order mark still
+	means UTF-8.
+
+*item_order=txy*|*xyt*
+	Reads each item of a map as type, x, y, or as x, y, type, instead of
+	guessing.
+
+*state=*_DIR_
+	Keeps the history and the view in _DIR_ instead of _SOURCE/.savefs_. Each
+	source needs its own.
+
+*ro*
+	Mounts read-only.
+
+Any other option goes to libfuse; see *mount.fuse3*(8). Only the user who mounted
+has access, unless *allow_other* is given; that turns on *default_permissions*.
+
+# EXIT STATUS
+
+*0*
+	Done, or nothing is wrong. Warnings count as nothing, without *--strict*.
+
+*1*
+	Errors.
+
+*2*
+	Wrong usage.
+
+# EXAMPLES
+
+Give a player money, see what changed, and take it back:
+
+```
+savefs mount saves mnt
+sed -i 's/^cash = .*/cash = 1000000/' mnt/rainy-sunday/players/1
+savefs log mnt/rainy-sunday
+savefs restore mnt/rainy-sunday
+savefs unmount mnt
+```
+
+Visit each problem in vim:
+
+```
+vim -q <(savefs check mnt)
+```
+
+A line for _/etc/fstab_, after which its user can run *mount /home/me/mnt*:
+
+```
+/home/me/saves  /home/me/mnt  fuse.savefs  noauto,user  0  0
+```
+
+# FILES
+
+_SOURCE/.savefs_
+	The history and the view; made at the first change.
+
+_SOURCE/.savefs-git_
+	What the mount shows as _.git_.
+
+# SEE ALSO
+
+*savefs*(5), *fusermount3*(1), *mount.fuse3*(8)

@@ -1,0 +1,218 @@
+savefs(5)
+
+# NAME
+
+savefs - the tree of a savefs mount, and the text of its records
+
+# THE TREE
+
+A game file appears as a directory of the same name. Saves are recognised by
+content; maps by _.hmb_ in any letter case. Nothing under _.git_ is a game.
+
+```
+rainy-sunday/game              map7.hmb/map
+             squares/01 … 40            items/001 …
+             players/1 …                format
+             fate/1 …
+             format
+```
+
+These files are _records_. Reading one gives its text; writing one changes those
+bytes of the game file, with the counts, lengths and checksums that depend on
+them. Records are numbered from 1 in file order, and counts are never shown.
+*savefs help* _RECORD_ gives each key's meaning and range.
+
+_game_
+	*signature*, *current_player*, *group_owners* (a list).
+
+_squares/NN_
+	*owner*, *improvements*, *mortgaged* (yes or no).
+
+_players/N_
+	*name*, *squares* (a list), *assets*, *in_jail* (yes or no), *jail_card*,
+	*jail_tries*, *cash*, *location*, *status* (active or bankrupt), *owes*,
+	*creditor*, *token_offset*, *unused*.
+
+_fate/N_
+	*position*, *order* (a list).
+
+_map_
+	*time*, *background*, *target*. Where the header is not understood, only
+	*header*, in hex.
+
+_items/NNN_
+	*type*, *x*, *y*. The names run from 001 to 999, then from 1000 on.
+
+_format_
+	How the file is spelled; see *FORMAT*. Writing it converts the file and keeps
+	the values.
+
+Any other name in a game directory is a _scratch file_: ordinary, never parsed,
+and kept in the state directory. Links and other directories cannot be made
+there.
+
+Two read-only names can be opened but are not listed: _.problems_ at the root,
+the text of *savefs check .* there; and _.picture.svg_ in each game directory,
+the text of *savefs draw*.
+
+Everything else passes through, readable and writable; so does a damaged game
+file. Symbolic links are shown as links. Extended attributes named _user.\*_ can
+be set on such files, so that a copy keeps them, but not read back through the
+mount. The root's _.git_ is stored as _.savefs-git_, and the source's own _.git_
+is hidden. The name _.savefs_ and all that start with _.savefs-_ are reserved.
+
+# RECORD TEXT
+
+The standard form is UTF-8, one _key = value_ a line, in the order above. A value
+is in double quotes only if it has outer blanks or control characters, or would
+look quoted.
+
+You may also type:
+
+- keys in any order and letter case, with - or a blank for \_, and : for =;
+- any spacing, blank lines, and comment lines that start with #;
+- any line ending, a byte order mark, UTF-16 with one, and decomposed accents;
+- double quotes around a value, with \\\\ \\" \\t \\xNN and \\uNNNN inside;
+- 1,000,000 and 1 000 000, +5, $1500, and a fraction for *cash* and *owes*;
+- yes, no, true, false, 1 and 0; and lists split at blanks or commas.
+
+A key that is left out keeps its value, and of a repeated key the last wins. A
+new record needs every key. Emptying a record changes nothing. Text that names
+each key exactly once reads back as it was written; any other reads back in the
+standard form.
+
+These are refused: an unknown key; a value of the wrong kind or out of range; 1,5,
+which is ambiguous; text that the file cannot hold, such as a comma in a name, a
+character outside its encoding, or a name too long for its field; conflict
+markers; a new reference to a player who does not exist; and any edit after which
+the file would not read back with the same values. A value that the file already
+held is never refused.
+
+# SAVING
+
+A record is parsed, and its game file replaced, when it is closed or synced after
+a write, or when a file is renamed onto it. An edit that changes no value leaves
+the game file alone. Each writer edits a copy of its own. From a text that names
+every key, only the values that differ from the record as the writer found it are
+applied; so two writers, or a writer and the game, keep each other's fields.
+
+A refusal is *EBADMSG*, "Bad message":
+
+Text that was written
+	The *write*(2) that ends a bad line fails, and so does every later call on
+	that descriptor; otherwise *close*(2) and *fsync*(2) fail. The text stays
+	readable as a _draft_.
+
+Text written to a file made with *O_EXCL*
+	Writes never fail. *close*(2) fails only for text that is wrong in itself,
+	not for text that waits on another record. Either becomes a draft.
+
+Text that was renamed onto the record
+	*rename*(2) fails, and both names are as they were.
+
+The game file keeps a draft's last accepted values. A draft that waits on another
+record is tried again after each change through the mount, unless the file has
+changed outside. A draft is an error in *savefs check*; every refusal is also
+logged, and leaves a note there until the record's values change.
+
+When the disk refuses, the call fails with its errno, and written text stays as
+a draft. While a game file no longer loads, its last good records stay in view
+and edits are refused.
+
+# CREATING, RENAMING, REMOVING
+
+Creating an item, the next player or the next fate set adds it. Items are stored
+in the order of their numbers; gaps stay until another program changes the count.
+
+Removing an item, or the last fate set, removes it from the file. The last player
+goes as soon as nothing refers to them. Any other record that is removed, or
+renamed to a scratch name, is _missing_: the file keeps it, and *savefs check*
+reports it.
+
+Changes to one file less than a second apart are one _step_. Within a step, a
+record that is removed and written again keeps its spelling and any values left
+out, and returns to the file if the new text is refused. While _format_, _game_ or
+_map_ is missing, removals wait, and those of that step are undone.
+
+A rename between record names is a write to the target and then a removal. Moving
+a record out of its game directory removes it. Renaming a game directory renames
+the file, and removing it removes the file.
+
+A directory made through the mount becomes a game file at the close or rename
+that completes its records. In its _format_ only *kind* is required, and a map's
+name must end in _.hmb_. A game file that is copied in, or mended, becomes a
+directory a second after it is closed.
+
+# FORMAT
+
+_format_ holds all that the other records do not show, so the tree alone gives
+the exact bytes. Editing other records never changes it. The optional keys appear
+only where a file needs them; a text that names all the others and leaves one of
+them out removes it. Text marked % has %XX escapes.
+
+## Saves
+
+*kind* (knkf), *line_ending* (cr, lf, crlf), *encoding* (macroman, latin1, utf-8),
+*wrapper* (none, macbinary, binhex). Optional:
+
+*finder_type*, *finder_creator*, *finder_name* (%), *finder_flags*, *resource_fork*
+	What a wrapper carries; the fork is in Base64. Wrapping a bare save gives it
+	KNKF, WILD and the file's name. Unwrapping drops all five.
+
+*macbinary_header*, *macbinary_padding*, *macbinary_tail*
+	In Base64: the rest of the header, with its dates; unusual padding after the
+	data, behind the data's length and a colon; and unusual bytes after the
+	forks, or _none_.
+
+*binhex_intro* (%), *binhex_tail* (%), *binhex_original*
+	The text before and after the data; and, in Base64, another encoder's text,
+	which is used for as long as it holds this very save.
+
+*byte_order_mark*, *last_line_ending*, *trailing_text* (%)
+	Whether UTF-8 text starts with a mark; whether the last line is ended; and
+	the lines after the last fate set.
+
+*spelling* (%)
+	Entries _PLACE:WHAT=TEXT_, split by blanks. _PLACE_ is a record, _count_,
+	_turn_, _positions_ or _trailing/N_. _WHAT_ is one of:
+
+	- a key: the field as the file has it. That is used while it gives the
+	  field's value, and lets an odd value through.
+	- _items_ or _extra_: a line that stops early, or what follows its end.
+	- _gap_, _players_ or _groups_: unusual blanks, or the spelling of a count.
+	- _cr_, _lf_ or _crlf_: a line's own ending, while *line_ending* is that.
+
+## Maps
+
+*kind* (hmb), *byte_order* (little, big), *item_order* (txy, xyt), *header_layout*.
+*item_order* cannot be edited; mount with *-o item_order=* to correct a guess.
+
+*header_layout* is _hex_, or a word each for time, background and target:
+
+_int32_
+	A 4-byte integer.
+
+_until:HEX_
+	Text, ended by these bytes.
+
+_length1_, _length2_, _length4_
+	Text behind a length of that many bytes. With _z_ added, the text ends in a
+	NUL, which the length counts.
+
+_fixed:WIDTH_
+	Text, padded with NULs.
+
+Optional, in hex: *header_prefix* and *header_suffix*, other bytes around the three
+fields; *background_padding*, leftovers at the end of a fixed-width name. And
+*time_spelling* and *target_spelling*, for leading zeros.
+
+# LIMITS
+
+A game file may have 16 MiB, a map 100,000 items, a record 1 MiB and a scratch
+file 64 MiB. A game file over a limit passes through, and *savefs check* says why.
+A write over one fails with *EFBIG*. _items/100001_ is a scratch file, with a
+warning.
+
+# SEE ALSO
+
+*savefs*(1)

@@ -1,0 +1,22 @@
+# shellcheck shell=bash
+# Bash completion for savefs.
+
+_savefs() {
+    local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} choices=
+    if ((COMP_CWORD == 1)); then
+        choices="mount unmount check revert log restore unpack pack cat draw help --help --version"
+    elif [[ ${COMP_WORDS[COMP_CWORD - 1]} == -o ]]; then
+        choices="encoding= item_order= state="
+        [[ $command != mount ]] || choices+=" ro allow_other"
+        compopt -o nospace 2>/dev/null
+    elif [[ $word == -* ]]; then
+        choices=$(savefs "$command" --help 2>/dev/null | grep -E '^ +-' | grep -oE -- '--[a-z]+')
+    elif [[ $command == help ]]; then
+        choices="game squares players fate map items format"
+    elif [[ $command == unmount ]]; then
+        choices=$(findmnt -nro TARGET -t fuse.savefs)
+    fi
+    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+}
+
+complete -o default -F _savefs savefs

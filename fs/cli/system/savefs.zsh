@@ -1,0 +1,36 @@
+#compdef savefs
+
+local -a commands options
+commands=(
+  'mount:show game files as text'
+  'unmount:unmount, and list what is not saved'
+  'check:list errors, warnings and notes'
+  'revert:drop drafts, and put back missing records'
+  'log:list the history of a file'
+  'restore:undo a step'
+  'unpack:write the tree into a directory'
+  'pack:turn an unpacked tree into game files'
+  'cat:print every field of a game file'
+  'draw:print a picture as SVG'
+  'help:list the commands, or the keys of a record'
+)
+
+if (( CURRENT == 2 )); then
+  _describe command commands
+  return
+fi
+
+local ours='encoding\=macroman encoding\=latin1 encoding\=utf-8 item_order\=txy item_order\=xyt state\='
+options=('--help[show the usage]' "*-o[options]:option:($ours)")
+shift words
+(( CURRENT-- ))
+case $words[1] in
+  mount) _arguments '--help[show the usage]' "*-o[options]:option:($ours ro allow_other)" \
+    {-f,--foreground}'[stay in the foreground]' ':source:_files' ':mountpoint:_directories' ;;
+  unmount) _arguments ':mountpoint:_directories' ;;
+  check) _arguments $options '--strict[fail on warnings too]' '--fix[correct what can be]' '*:path:_files' ;;
+  restore) _arguments $options '--original[the file as first seen]' ':path:_files' '::step:' ;;
+  pack|unpack) _arguments $options '--force[overwrite files]' ':from:_files' ':to:_files' ;;
+  help) _arguments ':record:(game squares players fate map items format)' ;;
+  *) _arguments $options '*:path:_files' ;;
+esac

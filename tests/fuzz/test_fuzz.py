@@ -1,0 +1,48 @@
+"""Each fuzz target, briefly and seeded; for ten minutes under scripts/soak. An input that once
+failed goes in findings/TARGET, and is tried on every run."""
+
+import re
+import subprocess
+
+import pytest
+
+from games import binhex, macbinary
+from harness import BUILD, ROOT, SEED, SOAK
+
+
+def seeds(rig, target):
+    save, level = rig.save.to_bytes(), rig.map.to_bytes()
+    if target == "state":
+        rig.mount().sh("rm map.hmb/items/002 map.hmb/map; echo x > map.hmb/note; echo y=z > map.hmb/items/001 || :")
+        rig.unmount()
+        view = (rig.src / ".savefs/files/map.hmb/.savefs-view").read_bytes()
+        spelling = rig.savefs("cat", "src/map.hmb").stdout.split("format: ", 1)[1].replace("format: ", "")
+        return [view, f"items = 1-1 5-5\nguided = yes\n\n{spelling}".encode()]
+    return {
+        "knkf": [save, b"\xef\xbb\xbf" + rig.save.to_bytes("\r\n", "utf-8") + b"more"],
+        "hmb": [level, b"60\na.png\n500\n" + rig.map.table(">", "xyt"), b"<\0\0\0a.png" + bytes(19)],
+        "macbinary": [macbinary(save, 1), macbinary(save, 3, resource=b"fork", comment=b"note")],
+        "binhex": [binhex(save, resource=b"\x90\x90\0\0\0\0\0")],
+        "text": [
+            b'\0name = " a\\t\\u00e9"\ncash: $1,500.25\r\nsquares = 1, 2\n# note\nin jail = TRUE',
+            b"\1signature = A 1\ngroup_owners = -1 2",
+            b"\5wrapper = macbinary\nspelling = game:gap=%09 players/1:cash=%201500 fate/2:cr=%0A",
+            b"\5encoding = utf-8\nline_ending = lf\ntrailing_text = a%0A\nwrapper = binhex",
+            b"\6header_layout = length2z fixed:16 until:0d0a\nheader_prefix = 01\nbyte_order = big",
+            b"\7" + "background = b.png\ntime = 5".encode("utf-16"),
+        ],
+    }[target]
+
+
+@pytest.mark.parametrize("target", ["knkf", "hmb", "text", "state", "macbinary", "binhex"])
+def test_fuzz(rig, target):
+    corpus = rig.home / "corpus"
+    corpus.mkdir()
+    findings = [path.read_bytes() for path in sorted(ROOT.glob(f"tests/fuzz/findings/{target}/*"))]
+    for number, seed in enumerate(seeds(rig, target) + findings):
+        (corpus / str(number)).write_bytes(seed)
+    length = "-max_total_time=600" if SOAK else "-runs=1500"
+    command = [BUILD / f"fuzz/tests/fuzz_{target}", length, f"-seed={SEED}", "-max_len=2048", "-timeout=25", corpus]
+    done = subprocess.run(command, cwd=rig.home, env=rig.env, capture_output=True, text=True, errors="replace", check=False)
+    assert done.returncode == 0, done.stderr[-4000:]
+    print(target, re.search(r"Done \d+ runs.*", done.stderr)[0])

@@ -1,0 +1,87 @@
+"""Installed from a clone, and unpacked from the package, savefs works away from the checkout."""
+
+import os
+import re
+import subprocess
+
+from harness import ROOT, is_mounted
+
+INSTALLED = [
+    "bin/savefs",
+    "sbin/mount.fuse.savefs",
+    "share/bash-completion/completions/savefs",
+    "share/man/man1/savefs.1",
+    "share/man/man5/savefs.5",
+]
+
+
+def build(*command, cwd):
+    return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True, timeout=900).stdout
+
+
+def assert_saves_an_edit(rig, program):
+    rig.mount(program=program).sh("sed -i 's/^cash.*/cash = 1/' save/players/1")
+    rig.save.players[0]["cash"] = "1"
+    rig.assert_files()
+    rig.unmount()
+
+
+def assert_manual_covers_the_program(rig, prefix):
+    commands = re.findall(r"^  savefs (\w+)", rig.savefs("help").stdout, re.MULTILINE)
+    pages = [rig.run("man", "--warnings", "-M", prefix / "share/man", n, "savefs") for n in "15"]
+    assert [page.stderr for page in pages] == ["", ""]
+    zsh = (prefix / "share/zsh/site-functions/_savefs").read_text()
+    for command in commands:
+        flags = set(re.findall(r"--\w+", rig.savefs(command, "--help").stdout)) - {"--options"}
+        assert f"savefs {command}" in pages[0].stdout and f"'{command}:" in zsh
+        assert all(flag in pages[0].stdout and flag in zsh for flag in flags)
+    for record in "game squares players fate map items format".split():
+        for key in re.findall(r"^  (\w+) ", rig.savefs("help", record).stdout, re.MULTILINE):
+            assert key in pages[1].stdout
+    return commands
+
+
+def complete(rig, prefix, *words):
+    script = f"""source {prefix}/share/bash-completion/completions/savefs
+        COMP_WORDS=(savefs "$@"); COMP_CWORD=$#; _savefs; echo "${{COMPREPLY[@]}}" """
+    return rig.run("bash", "-c", script, "-", *words).stdout.split()
+
+
+def assert_mount_finds_it(rig, prefix):
+    rig.env["PATH"] = "/usr/bin:/bin"
+    rig.run(prefix / "sbin/mount.fuse.savefs", rig.src, rig.mnt, "-o", "rw,relatime,nodev,nosuid")
+    assert is_mounted(rig.mnt) and "cash = 1\n" in rig.read("save/players/1")
+    rig.savefs("unmount", "mnt")
+    if os.geteuid() == 0:  # only root may name an fstab
+        (rig.home / "fstab").write_text(f"{rig.src} {rig.mnt} fuse.savefs noauto,item_order=xyt 0 0\n")
+        rig.env["PATH"] += f":{prefix}/bin"
+        rig.run("mount", "--fstab", "fstab", rig.mnt)
+        assert "item_order = xyt" in rig.read("map.hmb/format")
+        rig.savefs("unmount", "mnt")
+
+
+def test_an_installation_from_a_clone(rigs, tmp_path):
+    prefix = tmp_path / "prefix"
+    build("git", "-c", "safe.directory=*", "clone", "-q", ROOT, "clone", cwd=tmp_path)
+    build("meson", "setup", f"--prefix={prefix}", "--buildtype=plain", "clone/build", "clone", cwd=tmp_path)
+    build("meson", "install", "-C", "clone/build", cwd=tmp_path)
+    build("rm", "-rf", "clone", cwd=tmp_path)
+    assert all((prefix / path).is_file() for path in INSTALLED)
+
+    rig = rigs()
+    assert_saves_an_edit(rig, prefix / "bin/savefs")
+    commands = assert_manual_covers_the_program(rig, prefix)
+    assert set(commands) <= set(complete(rig, prefix, ""))
+    assert complete(rig, prefix, "check", "--s") == ["--strict"]
+    rig.run("zsh", "-n", prefix / "share/zsh/site-functions/_savefs")
+    assert_mount_finds_it(rig, prefix)
+
+
+def test_the_debian_package(rig):
+    package = build(ROOT / "scripts/package", cwd=rig.home).strip()
+    assert re.fullmatch(rf"{ROOT}/build/savefs_[\d.]+_\w+\.deb", package)
+    depends = rig.run("dpkg-deb", "-f", package, "Depends").stdout
+    assert all(name in depends for name in ("libc6", "libfuse3", "libglib2.0", ", fuse3"))
+    rig.run("dpkg-deb", "-x", package, "root")
+    assert all(list((rig.home / "root/usr").glob(f"{path}*")) for path in INSTALLED)
+    assert_saves_an_edit(rig, rig.home / "root/usr/bin/savefs")
