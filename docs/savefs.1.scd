@@ -47,7 +47,7 @@ and *unmount* need FUSE.
 *savefs check* _PATH_...
 	Prints errors, warnings and notes as _path_:_line_: _message_, with each path
 	starting as it was given. _PATH_ is in a mount, or is a game file, a
-	directory of them, or an unpacked tree. Drafts and notes show only through a
+	directory of them, or (part of) an unpacked tree. Drafts and notes show only through a
 	mount.
 
 	*--strict* makes warnings fail too; notes never do. *--fix* first rebuilds

@@ -140,7 +140,8 @@ the file, and removing it removes the file.
 
 A directory made through the mount becomes a game file at the close or rename
 that completes its records. In its _format_ only *kind* is required, and a map's
-name must end in _.hmb_. A game file that is copied in, or mended, becomes a
+name must end in _.hmb_. A save with no players or no fate sets waits a second
+for them first. A game file that is copied in, or mended, becomes a
 directory a second after it is closed.
 
 # FORMAT

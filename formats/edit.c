@@ -124,7 +124,8 @@ static void overlay(const Reading *reading, gboolean alternative, const Record *
         const char *typed = reading->values.of[i];
         const gboolean needed = !kept && !(field->flags & FIELD_OPTIONAL);
         const gboolean changed =
-            whole ? needed || !under || !base || !record_is(base, i, typed) : reading->lines[i] > 0;
+            whole ? needed || !under || !base || !record_is(base, i, typed)
+                  : reading->lines[i] > (needed ? 0 : reading->edit->saved_lines);
         values_take(result, i, g_strdup(changed ? typed : kept));
     }
 }

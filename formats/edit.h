@@ -18,8 +18,9 @@ typedef struct {
     RecordId id;
     GBytes *text;
     TextState state;
-    Record *base;       /* the record as its writer found it; NULL for the document's own */
-    gboolean recreated; /* the record was removed first, as git does */
+    Record *base;        /* the record as its writer found it; NULL for the document's own */
+    guint32 saved_lines; /* its first lines, which were accepted before and are not news */
+    gboolean recreated;  /* the record was removed first, as git does */
 
     /* The outcome of the last attempt. */
     Verdict verdict;

@@ -134,12 +134,16 @@ Document *document_load(const Format *format, GBytes *bytes, Guesses *options, c
         return g_steal_pointer(&document);
 
     Document *result = NULL;
-    if (same_count && g_strv_contains(lines, "guided = yes")) {
+    /* Another count may mean another file altogether, which is believed if it speaks for itself. */
+    const gboolean replaced = !same_count && format->evident && format->evident(document);
+    if (!replaced && g_strv_contains(lines, "guided = yes")) {
         g_autoptr(GHashTable) guesses = guesses_of_format(spelling, 0);
         g_autoptr(Problem) ignored = NULL;
         g_autoptr(Document) guided = document_read(format, bytes, guesses, &ignored);
-        if (guided && renumber(guided, lines))
+        if (guided) {
+            renumber(guided, lines);
             result = respell(guided, spelling, options);
+        }
     }
     if (!result)
         result = respell(document, spelling, options);

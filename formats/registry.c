@@ -40,6 +40,14 @@ gboolean format_suits_name(const Format *format, const char *file_name)
            (has_suffix(file_name, format->suffix) && !g_str_has_prefix(file_name, "._"));
 }
 
+gboolean name_has_game_suffix(const char *file_name)
+{
+    for (const Format *const *format = FORMATS; *format; format++)
+        if ((*format)->suffix && format_suits_name(*format, file_name))
+            return TRUE;
+    return FALSE;
+}
+
 const Format *format_recognise(const char *file_name, GBytes *head)
 {
     for (const Format *const *format = FORMATS; *format; format++)

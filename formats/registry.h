@@ -11,6 +11,8 @@ const Format *format_named(const char *name);
 
 gboolean format_suits_name(const Format *format, const char *file_name);
 
+gboolean name_has_game_suffix(const char *file_name);
+
 /* The format that a file claims by its name and first bytes, or NULL for any other file. */
 const Format *format_recognise(const char *file_name, GBytes *head);
 

@@ -113,6 +113,8 @@ typedef struct {
     void (*complete)(char **values, const char *file_name);
     /* Optional: why `now` looks like a half-written `before`, or NULL. */
     const char *(*degraded)(const Document *before, const Document *now);
+    /* Optional: whether the values leave no doubt of the guesses that they were read with. */
+    gboolean (*evident)(const Document *document);
     /* Appends a Fault for each suspicious value. */
     void (*warn)(const Document *document, const Surroundings *around, GArray *faults);
     /* Optional: appends a corrected Record for each one that `check --fix` changes. */

@@ -74,55 +74,84 @@ static void apply_singly(Document **document, GPtrArray *pool, const Setting *se
     }
 }
 
-static void remove_sparse(Document **document, const Kind *kind, GHashTable *wished,
-                          const Setting *setting)
+/* Takes out of a copy what is wished away and has no record above it that needs its place. */
+static void trim(Document *copy, const Kind *kind, GHashTable *wished)
 {
-    Document *candidate = document_copy(*document);
-    GPtrArray *kept = candidate->groups[kind->index];
-    g_ptr_array_set_size(kept, 0);
-    for (guint32 i = 0; i < document_count(*document, kind); i++) {
-        const Record *record = document_nth(*document, kind, i);
-        if (!g_hash_table_contains(wished, record_id_key(record_id(record))))
-            g_ptr_array_add(kept, record_ref(record));
-    }
-    if (kept->len < document_count(*document, kind))
-        advance_if_sound(document, candidate, setting);
-    else
-        document_unref(candidate);
+    g_autoptr(GPtrArray) all = copy->groups[kind->index];
+    guint count = all->len;
+    while (kind->shape == SHAPE_STACK && count > 0 &&
+           g_hash_table_contains(wished, record_id_key((RecordId){kind, count})))
+        count--;
+    GPtrArray *kept = copy->groups[kind->index] = records_new();
+    for (guint i = 0; i < count; i++)
+        if (kind->shape != SHAPE_SPARSE ||
+            !g_hash_table_contains(wished, record_id_key(record_id(all->pdata[i]))))
+            g_ptr_array_add(kept, record_ref(all->pdata[i]));
 }
 
-/* Records at the top may refer to one another, so the largest removal is tried first. */
-static void remove_from_stack(Document **document, const Kind *kind, GHashTable *wished,
-                              const Setting *setting)
+/* Records at the top of a stack may refer to one another, so the largest removal is tried first.
+ * Returns whether any that could have gone is still there. */
+static gboolean remove_of_kind(Document **document, const Kind *kind, GHashTable *wished,
+                               const Setting *setting)
 {
     const guint32 count = document_count(*document, kind);
-    guint32 keep = count;
-    while (keep > 0 && g_hash_table_contains(wished, record_id_key((RecordId){kind, keep})))
-        keep--;
-    for (; keep < count; keep++) {
-        g_autoptr(Document) candidate = document_copy(*document);
-        g_ptr_array_set_size(candidate->groups[kind->index], (gint)keep);
+    g_autoptr(Document) candidate = document_copy(*document);
+    trim(candidate, kind, wished);
+    const guint32 fewest = document_count(candidate, kind);
+    if (kind->shape == SHAPE_SPARSE)
+        return fewest < count && !advance_if_sound(document, g_steal_pointer(&candidate), setting);
+    for (guint32 keep = fewest; keep < count; keep++) {
         g_auto(Fault) fault = {0};
         if (document_validate(candidate, &fault) &&
-            advance_if_sound(document, g_steal_pointer(&candidate), setting))
-            return;
+            advance_if_sound(document, document_ref(candidate), setting))
+            return keep > fewest;
+        document_put(candidate, record_ref(document_nth(*document, kind, keep)));
     }
+    return fewest < count;
 }
 
-static void remove_records(Document **document, const GArray *removals, const Setting *setting)
+static void apply_pool(Document **document, GPtrArray *pool, const Setting *setting)
 {
-    if (removals->len == 0)
+    apply_together(document, pool, setting);
+    apply_singly(document, pool, setting);
+}
+
+/* The last resort, for texts and removals that each wait for the other. */
+static void apply_with_removals(Document **document, GPtrArray *pool, GHashTable *wished,
+                                const Setting *setting)
+{
+    const Format *format = (*document)->format;
+    Document *trial = document_copy(*document);
+    for (guint k = 0; k < format->n_kinds; k++)
+        trim(trial, format->kinds[k], wished);
+    g_autoptr(GPtrArray) rest = g_ptr_array_copy(pool, NULL, NULL);
+    apply_pool(&trial, rest, setting);
+    g_auto(Fault) fault = {0};
+    if (trial->bytes && document_validate(trial, &fault)) {
+        advance(document, trial);
         return;
+    }
+    document_unref(trial);
+    apply_singly(document, pool, setting); /* the verdicts must be about the real document */
+}
+
+static void remove_records(Document **document, GPtrArray *pool, const GArray *removals,
+                           const Setting *setting)
+{
     g_autoptr(GHashTable) wished = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < removals->len; i++)
         g_hash_table_add(wished, record_id_key(g_array_index(removals, RecordId, i)));
     const Format *format = (*document)->format;
-    for (guint k = 0; k < format->n_kinds; k++) {
-        if (format->kinds[k]->shape == SHAPE_SPARSE)
-            remove_sparse(document, format->kinds[k], wished, setting);
-        else if (format->kinds[k]->shape == SHAPE_STACK)
-            remove_from_stack(document, format->kinds[k], wished, setting);
-    }
+    g_autoptr(Document) before = document_ref(*document);
+    gboolean held_back = FALSE;
+    for (guint k = 0; k < format->n_kinds; k++)
+        if (format->kinds[k]->shape == SHAPE_SPARSE || format->kinds[k]->shape == SHAPE_STACK)
+            held_back |= remove_of_kind(document, format->kinds[k], wished, setting);
+    /* What has gone may be all that kept a text out, as with a name that a new encoding lacks. */
+    if (*document != before)
+        apply_pool(document, pool, setting);
+    if (held_back && pool->len > 0)
+        apply_with_removals(document, pool, wished, setting);
 }
 
 Document *document_settle(const Document *document, const Change *change, const Setting *setting)
@@ -132,19 +161,12 @@ Document *document_settle(const Document *document, const Change *change, const 
 
     g_autoptr(GPtrArray) pool = g_ptr_array_new();
     g_ptr_array_extend(pool, change->waiting, NULL, NULL);
-    if (change->edit && !apply_alone(&result, change->edit, setting) && pool->len > 0)
+    if (change->edit && !apply_alone(&result, change->edit, setting))
         g_ptr_array_add(pool, change->edit);
-    apply_together(&result, pool, setting);
-    apply_singly(&result, pool, setting);
-
-    /* A record that is to go may be all that keeps a waiting text out, as with a name that a new
-     * encoding lacks. */
-    g_autoptr(Document) before_removals = document_ref(result);
-    remove_records(&result, change->removals, setting);
-    if (result != before_removals) {
-        apply_together(&result, pool, setting);
-        apply_singly(&result, pool, setting);
-    }
+    if (change->waiting->len > 0)
+        apply_pool(&result, pool, setting);
+    if (change->removals->len > 0)
+        remove_records(&result, pool, change->removals, setting);
     return result;
 }
 

@@ -58,6 +58,7 @@ program_sources = files(
   'cli/unpack.c',
   'fuse/daemon.c',
   'fuse/notify.c',
+  'fuse/opening.c',
   'fuse/requests.c',
 )
 

@@ -9,7 +9,7 @@ import shutil
 import statistics
 import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -31,7 +31,7 @@ def run(*command: Word, cwd: Path | None = None) -> float:
     return time.perf_counter() - start
 
 
-def medians(rounds: int, tasks: dict[str, Callable[[], float]]) -> Times:
+def medians(rounds: int, tasks: Mapping[str, Callable[[], float]]) -> Times:
     """Runs the tasks in turn, round after round."""
     samples = [{name: task() for name, task in tasks.items()} for _ in range(rounds)]
     return {name: statistics.median(sample[name] for sample in samples) for name in tasks}

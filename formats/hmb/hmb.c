@@ -59,6 +59,7 @@ const Format HMB_FORMAT = {
     .read = hmb_read,
     .write = hmb_write,
     .degraded = hmb_degraded,
+    .evident = hmb_evident,
     .warn = hmb_warn,
     .draw = hmb_draw,
 };

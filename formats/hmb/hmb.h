@@ -44,5 +44,6 @@ gboolean hmb_probe(GBytes *bytes, Guesses *guesses);
 Document *hmb_read(GBytes *bytes, Guesses *guesses, Problem **damage);
 GBytes *hmb_write(const Document *document, Fault *fault);
 const char *hmb_degraded(const Document *before, const Document *now);
+gboolean hmb_evident(const Document *document);
 void hmb_warn(const Document *document, const Surroundings *around, GArray *faults);
 void hmb_draw(const Document *document, const char *file_name, GString *svg);

@@ -122,6 +122,16 @@ static const char *guess_item_order(Text bytes, const Table *table)
     return small[2] && !small[0] && !small[1] ? "xyt" : "txy";
 }
 
+gboolean hmb_evident(const Document *document)
+{
+    gboolean small[3] = {TRUE, TRUE, TRUE};
+    for (guint32 i = 0; i < document_count(document, &HMB_ITEMS); i++)
+        for (guint field = ITEM_TYPE; field <= ITEM_Y; field++)
+            small[field] &=
+                (guint64)record_integer(document_nth(document, &HMB_ITEMS, i), field, 0) < SMALL;
+    return small[ITEM_TYPE] && !small[ITEM_X] && !small[ITEM_Y];
+}
+
 /* Prints backwards from the end of `buffer`; printf would take most of a large map's time. */
 static const char *print_integer(gint32 number, char buffer[static 12])
 {

@@ -190,10 +190,23 @@ static guint32 line_number_at(Text text, gsize offset)
     return number;
 }
 
+/* The marker starts a line; a mail's subject may quote it. */
+static const char *find_marker(Text text)
+{
+    for (Line line; line_take(&text, &line);) {
+        Text rest = line.content;
+        while (rest.length > 0 && g_ascii_isspace(*rest.data))
+            rest = (Text){rest.data + 1, rest.length - 1};
+        if (rest.length >= strlen(MARKER) && memcmp(rest.data, MARKER, strlen(MARKER)) == 0)
+            return rest.data;
+    }
+    return NULL;
+}
+
 static MacFile *unwrap(Text bytes, Values *format, Problem **damage)
 {
     const char *end = bytes.data + bytes.length;
-    const char *marker = memmem(bytes.data, MIN(bytes.length, SNIFF_SIZE), MARKER, strlen(MARKER));
+    const char *marker = find_marker((Text){bytes.data, MIN(bytes.length, SNIFF_SIZE)});
     const char *colon = marker ? memchr(marker, ':', (gsize)(end - marker)) : NULL;
     if (!colon)
         return NULL;

@@ -63,7 +63,6 @@ static void fill_header(char *header, const MacFile *file)
     header[AT_FLAGS_LOW] = (char)file->flags;
     bytes_set(header + AT_DATA_LENGTH, 4, ENDIAN_BIG, (guint32)file->data->len);
     bytes_set(header + AT_RESOURCE_LENGTH, 4, ENDIAN_BIG, (guint32)file->resource->len);
-    bytes_set(header + AT_CRC, 2, ENDIAN_BIG, 0);
 }
 
 /* Takes `length` bytes off `rest`, or as many as it has. */
@@ -85,6 +84,9 @@ static void describe(const MacFile *file, Text headers, Text padding, Text tail,
     g_autoptr(MacFile) blank = mac_file_new();
     g_autoptr(GString) usual = usual_header();
     fill_header(template->str, blank);
+    /* The checksum stays only where it is the one sign that there should be one. */
+    if (!bytes_are_zero(template->str + AT_FLAGS_LOW, AT_CRC - AT_FLAGS_LOW))
+        bytes_set(template->str + AT_CRC, 2, ENDIAN_BIG, 0);
     if (!g_string_equal(template, usual))
         values_take(format, SAVE_MACBINARY_HEADER, base64_encode(text_of_string(template)));
     if (!is_usual_padding(padding, file->data->len)) {

@@ -185,7 +185,8 @@ static gboolean take_players(Reader *reader)
         g_autofree char *line = take_line(reader, place, place);
         if (!line)
             return FALSE;
-        if (!strchr(line, ','))
+        /* A name alone is a player; numbers alone are the fate sets, come too early. */
+        if (!line[strspn(line, BLANKS "0123456789.+-")])
             return unexpected(reader, "a player's items, split by commas", line);
         if (reader->document)
             take_items(reader, id, line);

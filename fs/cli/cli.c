@@ -2,7 +2,6 @@
 
 #include "formats/registry.h"
 #include "formats/value.h"
-#include "fs/cli/place.h"
 
 static void complain(const char *format, va_list arguments) G_GNUC_PRINTF(1, 0);
 

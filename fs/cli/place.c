@@ -1,23 +1,10 @@
 #include "fs/cli/place.h"
 
-#include <stdlib.h>
-
+#include "formats/registry.h"
 #include "fs/cli/mounts.h"
 #include "fs/store/history.h"
 #include "fs/store/replace.h"
 #include "fs/tree/folder.h"
-
-char *path_resolve(const char *path)
-{
-    char real[PATH_MAX];
-    if (realpath(path, real))
-        return g_strdup(real);
-    g_autofree char *tidy = g_canonicalize_filename(path, NULL);
-    g_autofree char *above = g_path_get_dirname(tidy);
-    g_autofree char *name = g_path_get_basename(tidy);
-    g_autofree char *resolved = g_str_equal(above, tidy) ? g_strdup(above) : path_resolve(above);
-    return path_join(resolved, name);
-}
 
 char *path_shown(const char *path)
 {
@@ -55,13 +42,27 @@ static Clue clue_at(const char *root, const char *path, const Options *options)
     return !options->state && faccessat(source, STATE_NAME, F_OK, 0) == 0 ? CLUE_STATE : CLUE_NONE;
 }
 
+/* The path; or the directory of the unpacked game that it may be a record or a group of. */
+static char *outermost_start(const char *resolved)
+{
+    g_autofree char *parent = g_path_get_dirname(resolved);
+    g_autofree char *grandparent = g_path_get_dirname(parent);
+    const char *const candidates[] = {parent, grandparent};
+    for (gsize i = 0; i < G_N_ELEMENTS(candidates); i++) {
+        g_autofree char *record = path_join(candidates[i], FORMAT_RECORD_NAME);
+        if (g_file_test(record, G_FILE_TEST_IS_REGULAR))
+            return g_strdup(candidates[i]);
+    }
+    return g_strdup(resolved);
+}
+
 /* The source that a path was mounted from, as far as can be told: the nearest directory that
  * remembers it; or else the nearest that exists. */
 static char *find_root(const char *resolved, Use use, const Options *options)
 {
     g_autofree char *best = NULL;
     Clue best_clue = CLUE_NONE;
-    g_autofree char *root = g_strdup(resolved);
+    g_autofree char *root = use <= USE_READ ? outermost_start(resolved) : g_strdup(resolved);
     for (gboolean top = FALSE; !top && best_clue != CLUE_HISTORY;) {
         const Clue clue =
             use == USE_FILES ? CLUE_NONE : clue_at(root, path_below(root, resolved), options);
@@ -91,7 +92,7 @@ gboolean place_open(Place *place, const char *path, Use use, const Options *opti
     place->root = find_root(place->resolved, use, options);
     place->path = path_below(place->root, place->resolved);
     /* Other files of the same directory may be mounted, each by itself. */
-    const gboolean single = *place->path && !strchr(place->path, '/') &&
+    const gboolean single = use == USE_CHANGE && *place->path && !strchr(place->path, '/') &&
                             !g_file_test(place->resolved, G_FILE_TEST_IS_DIR);
     const TreeOptions tree = {.source = place->root,
                               .only = single ? place->path : NULL,
@@ -133,6 +134,9 @@ Status place_run(const Call *call, const char *path, Use use, const char *verb,
     g_auto(Reply) reply = reply_new();
     g_autoptr(GError) error = NULL;
     const Mounted *mount = find_mount(mounts, resolved, use, &request.path);
+    if (mount && g_hash_table_size(call->options.guesses) > 0)
+        return cli_usage(call->command, "%s is mounted, and read with the options of its mount",
+                         path);
     if (mount && mount_ask(mount, &request, &reply, &error))
         return cli_print(&reply);
     /* A daemon that has died leaves its source free. */

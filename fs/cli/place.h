@@ -4,9 +4,6 @@
 
 #include "fs/cli/cli.h"
 
-/* Absolute and without links, as far as the path exists. */
-char *path_resolve(const char *path);
-
 /* How diagnostics name the path: as given, so that editors can jump to it; "" for ".". */
 char *path_shown(const char *path);
 

@@ -10,7 +10,7 @@
 #include <syslog.h>
 
 #include "formats/problem.h"
-#include "fs/fuse/requests.h"
+#include "fs/fuse/opening.h"
 
 #define FUSE_DEVICE "/dev/fuse"
 
@@ -79,7 +79,9 @@ static void serve_burst(Daemon *daemon)
 
 static void wait_for_work(Daemon *daemon)
 {
-    const gint64 due = tree_tick(daemon->server.tree);
+    const gint64 writers_due = opening_resume(&daemon->server);
+    const gint64 tree_due = tree_tick(daemon->server.tree);
+    const gint64 due = MIN(writers_due, tree_due);
     const gint64 delay = due == G_MAXINT64 ? 0 : MAX(due - g_get_monotonic_time(), 0);
     const struct timespec timeout = timespec_of_ns(delay * 1000);
     for (Source source = 0; source < SOURCES; source++)
@@ -110,6 +112,7 @@ static void serve(Daemon *daemon, int signals)
         if (server->initialised && daemon->ready >= 0)
             detach(daemon);
     }
+    opening_abandon(server);
     free(daemon->buffer.mem);
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "fs/fuse/control.h"
+#include "fs/fuse/opening.h"
 
 static const double FOREVER = 1e9; /* seconds */
 
@@ -191,44 +192,9 @@ static void on_rename(fuse_req_t request, fuse_ino_t parent, const char *name,
                                               node_of(request, new_parent), new_name, flags == 0));
 }
 
-static void fill_file(Handle *handle, struct fuse_file_info *file)
-{
-    const Caching caching = handle_caching(handle);
-    file->fh = GPOINTER_TO_SIZE(handle);
-    file->direct_io = caching == CACHE_NONE;
-    file->keep_cache = caching == CACHE_KEPT;
-    file->noflush = (file->flags & O_ACCMODE) == O_RDONLY;
-}
-
-/* Saves the first reader a round trip. This cannot block, as no one has the file open. */
-static void fill_cache(const Server *server, Node *node)
-{
-    g_autoptr(GBytes) bytes = node ? node_first_content(node) : NULL;
-    if (!bytes || g_bytes_get_size(bytes) == 0)
-        return;
-    struct fuse_bufvec content = FUSE_BUFVEC_INIT(g_bytes_get_size(bytes));
-    content.buf[0].mem = (void *)g_bytes_get_data(bytes, NULL);
-    fuse_lowlevel_notify_store(server->session, node_id(node), 0, &content, FUSE_BUF_NO_SPLICE);
-}
-
 static void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
 {
-    const Server *server = server_of(request);
-    Node *node = node_of(request, id);
-    const gboolean reads = (file->flags & O_ACCMODE) == O_RDONLY;
-    if (reads)
-        fill_cache(server, node);
-    Handle *handle = NULL;
-    const int code = handle_open(node, file->flags, &handle);
-    if (code != 0) {
-        fuse_reply_err(request, code);
-        return;
-    }
-    fill_file(handle, file);
-    if (fuse_reply_open(request, file) != 0)
-        handle_close(handle);
-    else if (reads) /* while the reader reads: grep and git go on to the next one */
-        fill_cache(server, node_next(node));
+    opening_begin(server_of(request), request, node_of(request, id), file);
 }
 
 static void on_create(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode,
@@ -239,7 +205,7 @@ static void on_create(fuse_req_t request, fuse_ino_t parent, const char *name, m
     struct fuse_entry_param entry;
     int code = tree_create(node_of(request, parent), name, &creation, file->flags, &handle);
     if (code == 0 && (code = describe(handle_node(handle), &entry)) == 0)
-        fill_file(handle, file);
+        opening_describe(handle, file);
     if (code != 0)
         fuse_reply_err(request, code);
     if (code == 0 && fuse_reply_create(request, &entry, file) == 0)

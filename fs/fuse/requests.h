@@ -8,6 +8,7 @@ typedef struct {
     Tree *tree;
     struct fuse_session *session;
     Notifier *notifier;
+    GQueue openings; /* of writers that wait */
     gboolean initialised;
     gboolean needs_opendir; /* the kernel cannot do without */
 } Server;

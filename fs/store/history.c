@@ -226,8 +226,9 @@ gboolean history_keep(State *state, const char *path, Spot spot, GError **error)
     struct stat status;
     if (!content_read(spot, &content, error))
         return FALSE;
-    /* Through another name, a linked file could go on changing. */
-    const gboolean sole =
-        content.model >= 0 && fstat(content.model, &status) == 0 && status.st_nlink == 1;
+    /* A linked file can go on changing, through an open descriptor or another name; so only one
+     * that would take long to copy is linked. */
+    const gboolean sole = content.model >= 0 && fstat(content.model, &status) == 0 &&
+                          status.st_nlink == 1 && status.st_size > GAME_FILE_LIMIT;
     return record(state, path, CAUSE_FOUND, &content, sole ? &spot : NULL, error);
 }

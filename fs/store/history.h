@@ -50,6 +50,5 @@ gboolean history_read(const State *state, const char *path, const Step *step, Co
 gboolean history_record(State *state, const char *path, Cause cause, const Content *content,
                         GError **error);
 
-/* Records whatever is at `spot`, which is about to lose its name. Where it can, takes a link to the
- * file and not a copy. */
+/* Records whatever is at `spot`, which is about to lose its name. */
 gboolean history_keep(State *state, const char *path, Spot spot, GError **error);

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "formats/schema.h"
 
@@ -191,6 +192,18 @@ char *path_join(const char *first, const char *second)
 {
     const gboolean slash = *first && *second && !g_str_has_suffix(first, "/");
     return g_strconcat(first, slash ? "/" : "", second, NULL);
+}
+
+char *path_resolve(const char *path)
+{
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        return g_strdup(real);
+    g_autofree char *tidy = g_canonicalize_filename(path, NULL);
+    g_autofree char *above = g_path_get_dirname(tidy);
+    g_autofree char *name = g_path_get_basename(tidy);
+    g_autofree char *resolved = g_str_equal(above, tidy) ? g_strdup(above) : path_resolve(above);
+    return path_join(resolved, name);
 }
 
 char *path_split(const char *path, const char **name)

@@ -1,5 +1,5 @@
-/* Errors, descriptors and whole files. Every path is relative to a directory descriptor, and no
- * symbolic link in one is followed. */
+/* Errors, descriptors and whole files. A path that is relative to a directory descriptor has no
+ * symbolic link in it followed. */
 #pragma once
 
 #include <errno.h>
@@ -62,6 +62,8 @@ gboolean fd_write(int fd, GBytes *bytes);
 
 /* "a/b", where either part may be empty. */
 char *path_join(const char *first, const char *second);
+/* Absolute and without links, as far as the path exists. */
+char *path_resolve(const char *path);
 /* The directory of a relative path, "" at the top; `name` points at the rest. */
 char *path_split(const char *path, const char **name);
 /* What follows `ancestor` in `path`: "" if they are the same, NULL if it is no ancestor. */

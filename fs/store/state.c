@@ -205,8 +205,6 @@ static gboolean merge(Spot from, Spot to)
 
 gboolean state_move(State *state, const char *from, const char *to, GError **error)
 {
-    /* A view that is left from an earlier file of the new name would be taken for this one's. */
-    state_remove(state, to, VIEW_NAME);
     g_auto(Fd) existing = state_find(state, from);
     if (existing < 0)
         return TRUE;

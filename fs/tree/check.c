@@ -259,11 +259,8 @@ void check_node(Node *node, const char *shown, const char *within, Report *repor
 {
     const Tree *tree = node->tree;
     const Scope scope = {report, shown, within};
-    struct stat status;
-    if (fstat(tree->source, &status) == 0 && status.st_nlink == 0) {
-        tell(&scope, SEVERITY_ERROR, "",
-             problem_new(0, "the source %s is gone; unmount, and mount it again once it is back",
-                         tree->options.source));
+    if (tree_source_is_gone(tree)) {
+        tell(&scope, SEVERITY_ERROR, "", problem_new(0, SOURCE_GONE));
         return;
     }
     if (tree->state_trouble)

@@ -31,8 +31,6 @@ static gboolean require_existing(const Target *target, const Request *request, R
 static void command_check(const Target *target, const Request *request, Reply *reply)
 {
     Node *node = target->node;
-    if (!require_existing(target, request, reply))
-        return;
     Report report = {.out = reply->out};
     if (node->type == NODE_PLAIN && !node->backing->damage) {
         g_autoptr(Problem) problem = problem_new(0, NOT_A_GAME);
@@ -59,16 +57,13 @@ static void revert_below(Node *node, const char *within, const Request *request,
 
 static void command_revert(const Target *target, const Request *request, Reply *reply)
 {
-    if (require_existing(target, request, reply))
-        revert_below(target->node, target->rest, request, reply);
+    revert_below(target->node, target->rest, request, reply);
 }
 
 /* The document of a game file or an unpacked game; else NULL, with the reason in the reply. */
 static Document *document_at(const Target *target, const Request *request, Reply *reply)
 {
     Node *node = target->node;
-    if (!require_existing(target, request, reply))
-        return NULL;
     if (node->type == NODE_GAME) {
         game_load(node->game);
         return document_ref(node->game->document);
@@ -112,18 +107,27 @@ static void command_pid(const Target *target, const Request *request, Reply *rep
     g_string_append_printf(reply->out, "%d", getpid());
 }
 
+typedef enum {
+    VERB_CHANGES = 1 << 0,
+    VERB_OF_THE_PAST = 1 << 1, /* the file may be gone */
+} VerbFlags;
+
 typedef struct {
     const char *verb;
     void (*run)(const Target *target, const Request *request, Reply *reply);
-    gboolean changes;
+    VerbFlags flags;
 } Verb;
 
 static const Verb VERBS[] = {
-    {VERB_CHECK, command_check, FALSE},     {VERB_FIX, command_fix, TRUE},
-    {VERB_REVERT, command_revert, TRUE},    {VERB_CAT, command_cat, FALSE},
-    {VERB_DRAW, command_draw, FALSE},       {VERB_LOG, command_log, FALSE},
-    {VERB_RESTORE, command_restore, TRUE},  {VERB_PID, command_pid, FALSE},
-    {VERB_UNSAVED, command_unsaved, FALSE},
+    {VERB_CHECK, command_check, 0},
+    {VERB_FIX, command_fix, VERB_CHANGES},
+    {VERB_REVERT, command_revert, VERB_CHANGES},
+    {VERB_CAT, command_cat, 0},
+    {VERB_DRAW, command_draw, 0},
+    {VERB_LOG, command_log, VERB_OF_THE_PAST},
+    {VERB_RESTORE, command_restore, VERB_CHANGES | VERB_OF_THE_PAST},
+    {VERB_PID, command_pid, 0},
+    {VERB_UNSAVED, command_unsaved, 0},
 };
 
 /* What the user calls the node that is `rest` above their path. */
@@ -144,21 +148,49 @@ static char *shown_above(const char *shown, const char *rest)
     return path_join(shown, "..");
 }
 
-void tree_command(Tree *tree, const Request *request, Reply *reply)
+/* A record or a group of an unpacked game stands for that game, as it does in a mount. */
+static void widen_to_unpacked(Target *target, const char *path)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(VERBS); i++) {
-        if (!g_str_equal(VERBS[i].verb, request->verb))
-            continue;
-        if (VERBS[i].changes && tree->options.read_only) {
-            reply_fail(reply, request, "the mount is read-only");
+    Node *node = target->node;
+    if (*target->rest || !node_is_backed(node) ||
+        (node->type == NODE_PLAIN && node->backing->damage))
+        return;
+    const char *rest = strchr(path, '\0') + 1;
+    for (int level = 0; level < 2 && node->parent; level++, node = node->parent) {
+        rest -= strlen(node->name) + 1;
+        if (folder_is_unpacked(node->parent)) {
+            *target = (Target){node->parent, "", shown_above(target->shown, rest)};
             return;
         }
-        Target target = {0};
-        target.node = tree_resolve(tree, request->path, &target.rest);
-        target.shown = shown_above(request->shown, target.rest);
-        VERBS[i].run(&target, request, reply);
-        g_free(target.shown);
-        return;
     }
-    reply_fail(reply, request, "the mount is served by another release of savefs; mount it again");
+}
+
+static void run_verb(Tree *tree, const Verb *verb, const Request *request, Reply *reply)
+{
+    Target target = {0};
+    target.node = tree_resolve(tree, request->path, &target.rest);
+    g_autofree char *shown = shown_above(request->shown, target.rest);
+    target.shown = shown;
+    const gboolean of_the_past = (verb->flags & VERB_OF_THE_PAST) && target.node->type != NODE_GAME;
+    if (!of_the_past && !require_existing(&target, request, reply))
+        return;
+    if (!of_the_past)
+        widen_to_unpacked(&target, request->path);
+    verb->run(&target, request, reply);
+    if (target.shown != shown)
+        g_free(target.shown);
+}
+
+void tree_command(Tree *tree, const Request *request, Reply *reply)
+{
+    const Verb *verb = VERBS;
+    while (verb < VERBS + G_N_ELEMENTS(VERBS) && !g_str_equal(verb->verb, request->verb))
+        verb++;
+    const int refusal = tree_may_change(tree);
+    if (verb == VERBS + G_N_ELEMENTS(VERBS))
+        reply_fail(reply, request, "another release of savefs serves the mount; mount it again");
+    else if ((verb->flags & VERB_CHANGES) && refusal != 0)
+        reply_fail(reply, request, refusal == EROFS ? "the mount is read-only" : SOURCE_GONE);
+    else
+        run_verb(tree, verb, request, reply);
 }

@@ -100,6 +100,5 @@ static void fix_below(Node *node, const char *shown, Reply *reply)
 
 void command_fix(const Target *target, const Request *request, Reply *reply)
 {
-    if (target->node->type == NODE_GAME || !*target->rest)
-        fix_below(target->node, target->shown, reply);
+    fix_below(target->node, target->shown, reply);
 }

@@ -4,6 +4,7 @@
 #include "fs/store/replace.h"
 #include "fs/tree/game.h"
 #include "fs/tree/handle.h"
+#include "fs/tree/promote.h"
 
 /* Git would find every game file of the source "deleted" if the mount's .git were the source's. */
 #define STORED_GIT_NAME RESERVED_PREFIX "git"
@@ -302,7 +303,9 @@ static void settle(Node *node)
     g_autoptr(GError) error = NULL;
     if (node->type == NODE_PLAIN)
         folder_recheck(node->parent, node->name);
-    else if (!state_set_made_here(node->tree->state, path, TRUE, &error))
+    else
+        promote_if_complete(node, TRUE);
+    if (node->type == NODE_FOLDER && !state_set_made_here(node->tree->state, path, TRUE, &error))
         node_complain(node, error);
 }
 

@@ -19,6 +19,7 @@ Game *game_new(Node *node, const Format *format, GBytes *bytes, const struct sta
     game->format = format;
     game->bytes = g_bytes_ref(bytes);
     game->status = *status;
+    game->glanced = g_get_monotonic_time();
     node->game = game;
     node->mtime = timespec_to_ns(status->st_mtim);
     node->ctime = timespec_to_ns(status->st_ctim);
@@ -137,14 +138,10 @@ void game_leave(Game *game)
         virtual_drop(g_steal_pointer(&game->picture));
 }
 
-static Node *find_directory(const Game *game, const Kind *kind)
-{
-    return kind->shape == SHAPE_SINGLE ? game->node : node_child(game->node, kind->name);
-}
-
 Node *game_node(const Game *game, RecordId id)
 {
-    const Node *dir = find_directory(game, id.kind);
+    const Node *dir =
+        id.kind->shape == SHAPE_SINGLE ? game->node : node_child(game->node, id.kind->name);
     g_autofree char *name = record_id_name(id);
     return dir ? node_child(dir, name) : NULL;
 }
@@ -162,7 +159,9 @@ static Node *add_unasked(Game *game, Node *dir, const char *name, NodeType type)
 
 Node *game_directory(Game *game, const Kind *kind)
 {
-    Node *dir = find_directory(game, kind);
+    if (kind->shape == SHAPE_SINGLE)
+        return game->node;
+    Node *dir = node_child(game->node, kind->name);
     return dir ? dir : add_unasked(game, game->node, kind->name, NODE_GROUP);
 }
 

@@ -28,6 +28,7 @@ struct Game {
     GBytes *bytes;      /* the last that loaded */
     struct stat status; /* of the file */
     Problem *broken;    /* why the file does not load now */
+    gint64 glanced;     /* when its times were last looked at unasked */
     guint32 last_serial;
 
     /* From the first look inside on. The tables go by record_id_key. */
@@ -88,6 +89,9 @@ void text_set_mode(Node *node, mode_t mode);
 
 /* Reads the file again. ESTALE if it is gone or is now another kind; EBADMSG if it is broken. */
 int game_refresh(Game *game);
+/* Now and then, looks at the file's times: a write through a mapping, or through a link in another
+ * directory, raises no hint. The game may vanish. */
+void game_glance(Game *game);
 /* Makes the game show `document`, which is what the file holds now. */
 void game_replace_document(Game *game, const Document *document);
 /* Whether the file can be changed, after a fresh look at it: 0 or an errno, with a note on `id`. */
@@ -144,6 +148,8 @@ gboolean game_write(Game *game, const Document *document, GError **error);
 gboolean game_remove_file(Game *game, GError **error);
 /* Makes a new game file durable, and a step of its own. */
 void game_record_birth(Game *game);
+/* After a rename onto a name with a history of its own, notes it in both histories. */
+void game_record_move(Game *game, const char *old_path);
 void game_end_step(Game *game);
 int game_sync(Game *game);
 void game_tick(Game *game, gint64 now);

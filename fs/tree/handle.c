@@ -11,6 +11,10 @@
  */
 #define REWRITE_NS G_GINT64_CONSTANT(2000000000)
 
+enum {
+    READING_TIME = G_USEC_PER_SEC / 10
+};
+
 void array_resize(GByteArray *array, gsize size)
 {
     const gsize before = array->len;
@@ -78,7 +82,7 @@ gboolean node_has_writer(const Node *node)
 static void open_text_reader(Handle *handle)
 {
     Node *node = handle->node;
-    if (node->key && (node_has_writer(node) ||
+    if (node->key && (node->awaited || node_has_writer(node) ||
                       (node->rewritten && ABS(time_now() - node->ctime) < REWRITE_NS))) {
         g_autoptr(GBytes) content = text_content(node);
         handle->copy = array_of_bytes(content);
@@ -86,7 +90,17 @@ static void open_text_reader(Handle *handle)
         return;
     }
     handle->caching = node->stale ? CACHE_FRESH : CACHE_KEPT;
+    handle->reads_until = g_get_monotonic_time() + READING_TIME;
     node->stale = FALSE;
+}
+
+gint64 node_expect_writer(Node *node)
+{
+    gint64 until = 0;
+    for (const GSList *link = node->handles; link && node->key; link = link->next)
+        until = MAX(until, ((const Handle *)link->data)->reads_until);
+    node->awaited = until > g_get_monotonic_time();
+    return node->awaited ? until : 0;
 }
 
 GBytes *node_first_content(Node *node)
@@ -138,6 +152,8 @@ int handle_open(Node *node, int flags, Handle **handle)
 {
     if (node_is_directory(node))
         return EISDIR;
+    if (node_record_id(node).kind && (flags & O_ACCMODE) == O_RDONLY)
+        game_glance(node->game);
     /* This makes the kernel look the name up again. */
     if (node->vanished)
         return ESTALE;

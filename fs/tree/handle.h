@@ -9,7 +9,8 @@ struct Handle {
     int flags;
     Fd fd; /* of a plain node */
     Caching caching;
-    gboolean dirty; /* written to since the last flush */
+    gint64 reads_until; /* of a reader through the cache: when it is likely to be done */
+    gboolean dirty;     /* written to since the last flush */
 
     /* The handle's own copy of the text: always for a record's writer, so that writers never mix
      * their bytes; and for a reader of what may change under it. */
@@ -23,6 +24,7 @@ struct Handle {
     gboolean recreated; /* the record had been removed */
     gboolean dated;     /* the node's times already stand for the written text */
     gboolean fresh;     /* opened to append, and nothing is written yet */
+    gsize saved;        /* how much of the text was accepted, and not written over since */
     gsize checked;      /* how much of the text was judged, or G_MAXSIZE if it has holes */
 };
 
@@ -46,7 +48,7 @@ void writer_close(Handle *handle);
 /* The writer whose unflushed text gives the node its size, or NULL. */
 const Handle *node_pending_writer(const Node *node);
 /* A GFunc that keeps a handle's unflushed text as a draft. */
-void handle_rescue(gpointer handle, gpointer unused);
+void handle_rescue(gpointer data, gpointer unused);
 
 /* Writes into an array, with zeros in any gap; or resizes it. */
 void array_write(GByteArray *array, gsize offset, Text data);

@@ -63,11 +63,9 @@ gboolean directory_is_empty(Node *dir)
 
 int names_may_change(const Node *dir)
 {
-    if (dir->tree->options.read_only)
-        return EROFS;
     if (!node_has_name(dir))
         return dir->vanished ? ESTALE : ENOENT;
-    return 0;
+    return tree_may_change(dir->tree);
 }
 
 int name_admit(Node *dir, const char *name, gboolean directory)

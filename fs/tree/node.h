@@ -68,6 +68,7 @@ struct Node {
     guint opened : 1;    /* ever */
     guint stale : 1;     /* the content changed since it was last opened */
     guint rewritten : 1; /* the content changed in place, at `ctime` */
+    guint awaited : 1;   /* a writer is about to open it */
     guint vanished : 1;  /* it lost its name to an outside change */
     guint condemned : 1;
 };
@@ -137,6 +138,13 @@ void node_touch(Node *node);
 void node_schedule(Node *node, gint64 when);
 /* Stores all that waits for a timer, as if that had run out. */
 void tree_flush(Tree *tree);
+
+#define SOURCE_GONE "the source is gone from its place; unmount, and mount it again"
+
+/* Whether the source's path no longer leads to the directory that is open. */
+gboolean tree_source_is_gone(const Tree *tree);
+/* 0; EROFS; or ESTALE, since an edit would land where no one looks for it. */
+int tree_may_change(const Tree *tree);
 
 /* Logs a failure that has no line, and returns its errno. */
 int node_complain(const Node *node, const GError *error);

@@ -74,8 +74,15 @@ static const char *find_conflict(Writer *writer, const Output *output)
 {
     const Spot spot = spot_of(writer, output);
     struct stat status;
+    if (!*output->path && !is_directory(output) &&
+        g_str_has_suffix(writer->export->destination, "/"))
+        return "one game packs to a file; give its name, not a directory";
     if (spot.dir < 0 || fstatat(spot.dir, spot.name, &status, AT_SYMLINK_NOFOLLOW) != 0)
         return NULL;
+    /* A link that leads to a file was resolved; one that is left may stand for a device. */
+    if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode) &&
+        (!S_ISLNK(status.st_mode) || !*output->path))
+        return "already exists, and is not a regular file or a directory";
     if (is_directory(output) != (gboolean)S_ISDIR(status.st_mode))
         return is_directory(output) ? "already exists, and is not a directory"
                                     : "already exists, and is a directory";
@@ -101,20 +108,26 @@ static gboolean make_directory(Spot spot, const Output *output, GError **error)
     return TRUE;
 }
 
-/* A new file is made under its own name, which also works in a mount. An existing one is replaced
- * at once, and a game file then keeps its owner, mode and extended attributes. */
-static gboolean put(Spot spot, const Output *output, const Content *content, GError **error)
+/* Replaces a file at once. A game file keeps its owner, mode and extended attributes. */
+static gboolean overwrite(Spot spot, const Content *content, GError **error)
 {
-    g_auto(Fd) fd = content->is_link ? -1
-                                     : openat(spot.dir, spot.name,
-                                              O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (fd < 0 && (content->is_link || errno == EEXIST)) {
-        struct stat status;
-        g_auto(Fd) old = content->model < 0 ? file_open(spot.dir, spot.name, &status) : -1;
-        Content replacement = *content;
-        replacement.model = MAX(content->model, old);
-        return content_put(spot, &replacement, error);
+    struct stat status;
+    g_auto(Fd) old = content->model < 0 ? file_open(spot.dir, spot.name, &status) : -1;
+    Content replacement = *content;
+    replacement.model = MAX(content->model, old);
+    return content_put(spot, &replacement, error);
+}
+
+/* A new file is made under its own name, which also works in a mount. */
+static gboolean make_file(Spot spot, const Content *content, GError **error)
+{
+    if (content->is_link) {
+        const Text text = text_of_bytes(content->bytes);
+        g_autofree char *target = g_strndup(text.data, text.length);
+        return symlinkat(target, spot.dir, spot.name) == 0 ||
+               fail_with_errno(error, "cannot make the link");
     }
+    g_auto(Fd) fd = openat(spot.dir, spot.name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (fd < 0)
         return fail_with_errno(error, "cannot make the file");
     const gboolean whole =
@@ -139,8 +152,11 @@ static gboolean write_output(Writer *writer, const Output *output, GError **erro
         content.bytes = output->bytes ? g_bytes_ref(output->bytes) : text_content(output->node);
     else if (node_spot(output->node, &source) && !content_read(source, &content, error))
         return FALSE;
-    return content.bytes ? put(spot, output, &content, error)
-                         : fail(error, ENOENT, "its original has gone");
+    if (!content.bytes)
+        return fail(error, ENOENT, "its original has gone");
+    const gboolean replaces =
+        writer->export->force && faccessat(spot.dir, spot.name, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
+    return replaces ? overwrite(spot, &content, error) : make_file(spot, &content, error);
 }
 
 static gboolean find_conflicts(Writer *writer, const GArray *outputs)
@@ -159,13 +175,11 @@ static gboolean find_conflicts(Writer *writer, const GArray *outputs)
 
 gboolean outputs_write(const GArray *outputs, const Export *export)
 {
-    g_autofree char *resolved = realpath(export->destination, NULL);
-    g_autofree char *absolute =
-        g_canonicalize_filename(resolved ? resolved : export->destination, NULL);
+    g_autofree char *absolute = path_resolve(export->destination);
     g_auto(Writer) writer = {
         export, g_path_get_dirname(absolute), g_path_get_basename(absolute), -1, NULL, -1, 0};
     writer.root = open(writer.parent, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    if (writer.root >= 0 && resolved && find_conflicts(&writer, outputs))
+    if (find_conflicts(&writer, outputs))
         return FALSE;
     if (writer.root < 0 && g_mkdir_with_parents(writer.parent, 0777) == 0)
         writer.root = open(writer.parent, O_PATH | O_DIRECTORY | O_CLOEXEC);

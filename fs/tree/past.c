@@ -74,7 +74,8 @@ static gboolean past_open(const Target *target, const Request *request, Past *pa
     if (node->type == NODE_FOLDER && !*target->rest)
         return fail(error, EISDIR, "a folder has no history; name a file in it");
     if (past->steps->len == 0 && *target->rest && !past->game)
-        return fail(error, ENOENT, "no such file, and no history of one");
+        return fail(error, ENOENT,
+                    "no such file, and no history of one; for a removed folder, name each file");
     return past->steps->len == 0 || read_present(past, error);
 }
 

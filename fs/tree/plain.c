@@ -129,11 +129,11 @@ static Fd open_at(Spot spot, int flags)
 int plain_open(Handle *handle)
 {
     Node *node = handle->node;
-    if (handle_writes(handle) && node->tree->options.read_only)
-        return EROFS;
     struct stat status;
     g_auto(Spot) spot = SPOT_INIT;
     int code = plain_stat(node, &status);
+    if (code == 0 && handle_writes(handle))
+        code = tree_may_change(node->tree);
     if (code == 0 && !node_spot(node, &spot))
         code = errno;
     if (code == 0 && handle_writes(handle))

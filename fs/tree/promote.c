@@ -125,15 +125,31 @@ static gboolean promote(const Unpacked *unpacked, GError **error)
     return TRUE;
 }
 
-static int promote_if_complete(Node *folder)
+/* A save with no fate sets is valid, but more likely still being copied. */
+static gboolean has_empty_stack(const Document *document)
 {
-    if (!folder || folder->type != NODE_FOLDER || !folder->parent || node_is_in_git(folder) ||
+    for (guint k = 0; k < document->format->n_kinds; k++) {
+        const Kind *kind = document->format->kinds[k];
+        if (kind->shape == SHAPE_STACK && document_count(document, kind) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+int promote_if_complete(Node *folder, gboolean settled)
+{
+    if (folder->type != NODE_FOLDER || !folder->parent || node_is_in_git(folder) ||
         !folder_may_be_complete(folder) || !folder_is_made_here(folder))
         return 0;
     g_autoptr(Unpacked) unpacked = unpacked_read(folder, "", folder->name);
+    if (!unpacked->document || !unpacked_check_name(unpacked, "") || promotion_obstacle(unpacked))
+        return 0;
+    if (!settled && has_empty_stack(unpacked->document)) {
+        backing_unsettle(folder);
+        return 0;
+    }
     g_autoptr(GError) error = NULL;
-    if (!unpacked->document || !unpacked_check_name(unpacked, "") || promotion_obstacle(unpacked) ||
-        promote(unpacked, &error))
+    if (promote(unpacked, &error))
         return 0;
     g_prefix_error(&error, "not made a game file: ");
     return node_complain(folder, error);
@@ -145,6 +161,6 @@ int promote_around(Node *node)
      */
     int code = 0;
     for (int level = 0; level < 3 && node && code == 0; level++, node = node->parent)
-        code = promote_if_complete(node);
+        code = promote_if_complete(node, FALSE);
     return code;
 }

@@ -7,6 +7,9 @@
  * errno only if the disk refused. */
 int promote_around(Node *node);
 
+/* `settled` says that a second has passed with no more records. */
+int promote_if_complete(Node *folder, gboolean settled);
+
 gboolean folder_is_made_here(const Node *folder);
 
 /* Something in the folder that a game directory cannot hold, or NULL. */

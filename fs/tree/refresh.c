@@ -4,6 +4,10 @@
 #include "fs/tree/folder.h"
 #include "fs/tree/game.h"
 
+enum {
+    GLANCE_INTERVAL = G_USEC_PER_SEC / 2
+};
+
 static void follow_difference(const Record *before, const Record *after, gpointer data)
 {
     Game *game = data;
@@ -116,10 +120,20 @@ int game_refresh(Game *game)
     return g_bytes_equal(bytes, game->bytes) ? set_broken(game, NULL, 0) : take_bytes(game, bytes);
 }
 
+void game_glance(Game *game)
+{
+    const gint64 now = g_get_monotonic_time();
+    if (now < game->glanced + GLANCE_INTERVAL)
+        return;
+    game->glanced = now;
+    folder_lookup(game->node->parent, game->node->name);
+}
+
 int game_access(const Game *game)
 {
-    if (game->node->tree->options.read_only)
-        return EROFS;
+    const int code = tree_may_change(game->node->tree);
+    if (code != 0)
+        return code;
     g_auto(Spot) spot = SPOT_INIT;
     const gboolean writable = node_spot(game->node, &spot) &&
                               faccessat(spot.dir, spot.name, W_OK, 0) == 0 &&
@@ -138,7 +152,8 @@ int game_may_change(Game *game, RecordId id)
         why = g_strconcat("the game file no longer loads: ", game->broken->line ? line : "",
                           game->broken->message, NULL);
     } else if ((code = game_access(game)) != 0) {
-        why = g_strconcat("cannot write the game file: ", g_strerror(code), NULL);
+        why = g_strconcat(
+            "cannot write the game file: ", code == ESTALE ? SOURCE_GONE : g_strerror(code), NULL);
     }
     if (why && id.kind)
         game_note_message(game, id, why);

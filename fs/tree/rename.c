@@ -31,16 +31,21 @@ static int clear_place(const Move *move, gboolean *taken)
     return plain_keep(replaced);
 }
 
-static void after_directory_move(Node *node, const char *old_path, gboolean was_in_git)
+static void move_state(Node *node, const char *old_path, gboolean was_in_git)
 {
     g_autofree char *path = node_path(node);
     g_autoptr(GError) error = NULL;
+    /* A view that is left from an earlier file of the new name would be taken for this one's. */
+    if (node->type == NODE_GAME)
+        state_remove(node->tree->state, path, VIEW_NAME);
     if (!state_move(node->tree->state, old_path, path, &error))
         node_complain(node, error);
+    if (node->type == NODE_GAME)
+        game_record_move(node->game, old_path);
     /* The new name may be one that this is no game file under. */
     if (node->type == NODE_GAME)
         folder_recheck(node->parent, node->name);
-    else if (was_in_git != node_is_in_git(node))
+    else if (node->type == NODE_FOLDER && was_in_git != node_is_in_git(node))
         folder_rescan_deep(node);
 }
 
@@ -62,14 +67,17 @@ static int move_in_source(const Move *move)
         return errno;
 
     g_autofree char *old_path = node_path(node);
+    const gboolean gains_suffix =
+        !name_has_game_suffix(node->name) && name_has_game_suffix(move->name);
     const gboolean was_in_git = node_is_in_git(node);
     node_move(node, move->dir, move->name);
     if (node->type == NODE_PLAIN) {
         node->backing->born_here &= born_here;
         backing_unsettle(node);
-    } else {
-        after_directory_move(node, old_path, was_in_git);
     }
+    /* A game that was renamed into a plain file took its state along, and brings it back. */
+    if (node->type != NODE_PLAIN || gains_suffix || (was_in_git && !node_is_in_git(node)))
+        move_state(node, old_path, was_in_git);
     /* The rename has happened, whatever becomes of this. */
     if (node->parent && node_is_backed(node))
         promote_around(node);
@@ -212,7 +220,7 @@ static void finish_move_into_game(const Move *move, RecordId id, GBytes *content
     node_rebind(node); /* before the text can change: a writer goes on from its own */
     if (id.kind)
         take_record(node, id);
-    if (source.kind)
+    if (former && source.kind)
         leave_record(former, source, !id.kind && !blank);
     node_touch(move->dir);
     game_remember_later(game);

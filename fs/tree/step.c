@@ -94,6 +94,20 @@ void game_record_birth(Game *game)
     game_end_step(game);
 }
 
+void game_record_move(Game *game, const char *old_path)
+{
+    State *state = game->node->tree->state;
+    g_autofree char *path = node_path(game->node);
+    g_autoptr(GArray) left_behind = history_list(state, old_path);
+    g_autoptr(GArray) found = history_list(state, path);
+    if (left_behind->len > 0)
+        history_record(state, old_path, CAUSE_REMOVAL, &(Content)CONTENT_INIT, NULL);
+    if (found->len > 0 && g_array_index(found, Step, found->len - 1).cause == CAUSE_REMOVAL) {
+        game_load(game);
+        game_record_birth(game);
+    }
+}
+
 void game_tick(Game *game, gint64 now)
 {
     if (game->step_ends > now)

@@ -129,6 +129,20 @@ void tree_close(Tree *tree)
     g_free(tree);
 }
 
+gboolean tree_source_is_gone(const Tree *tree)
+{
+    struct stat status;
+    return stat(tree->options.source, &status) != 0 ||
+           !same_file(&status, &tree->root->backing->status);
+}
+
+int tree_may_change(const Tree *tree)
+{
+    if (tree->options.read_only)
+        return EROFS;
+    return tree_source_is_gone(tree) ? ESTALE : 0;
+}
+
 int tree_statfs(const Tree *tree, struct statvfs *status)
 {
     return fstatvfs(tree->source, status) == 0 ? 0 : errno;

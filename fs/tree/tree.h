@@ -111,6 +111,10 @@ GBytes *node_first_content(Node *node);
 /* The node that is listed after this one, or NULL. */
 Node *node_next(const Node *node);
 
+/* Keeps new readers of a record out of the cache. If others have only just opened it there, returns
+ * the monotonic time by which they should be done; else 0. */
+gint64 node_expect_writer(Node *node);
+
 int handle_open(Node *node, int flags, Handle **handle);
 Node *handle_node(const Handle *handle);
 Caching handle_caching(const Handle *handle);

@@ -21,6 +21,7 @@ void writer_bind(Handle *handle)
     }
     handle->game_id = node->game->node->id;
     handle->id = node_record_id(node);
+    handle->saved = 0;
     record_unref(handle->base);
     handle->base = record_ref(document_find(node->game->document, handle->id));
     handle->recreated = game_absence(node->game, handle->id) == ABSENCE_REMOVED;
@@ -78,6 +79,8 @@ static Edit *writer_edit(const Handle *handle, gsize from, gsize to)
     g_autoptr(GBytes) text = g_bytes_new(to > from ? handle->copy->data + from : NULL, to - from);
     Edit *edit = edit_new(handle->id, text, handle->base);
     edit->recreated = handle->recreated;
+    for (gsize at = from; at < handle->saved && !text_is_utf16(text_of_bytes(text)); at++)
+        edit->saved_lines += handle->copy->data[at] == '\n';
     return edit;
 }
 
@@ -148,6 +151,7 @@ int writer_write(Handle *handle, off_t offset, Text data)
         return refuse_size(handle);
     if (at > handle->copy->len)
         handle->checked = G_MAXSIZE;
+    handle->saved = MIN(handle->saved, at);
     array_write(handle->copy, at, data);
     handle->dirty = TRUE;
 
@@ -169,6 +173,7 @@ int writer_truncate(Handle *handle, off_t size)
     if (size > RECORD_SIZE_LIMIT)
         return refuse_size(handle);
     handle->checked = (gsize)size > handle->copy->len ? G_MAXSIZE : 0;
+    handle->saved = MIN(handle->saved, (gsize)size);
     array_resize(handle->copy, (gsize)size);
     handle->dirty = TRUE;
     return 0;
@@ -184,6 +189,7 @@ static int flush_text(Handle *handle, Node *target)
     if (code == 0 && edit->verdict == VERDICT_ACCEPTED) {
         record_unref(handle->base);
         handle->base = record_ref(edit->seen);
+        handle->saved = handle->copy->len;
     }
     /* The times move with the text, and at no other moment. */
     g_autoptr(GBytes) after = text_content(target);
@@ -203,7 +209,7 @@ static int flush_orphan(const Handle *handle)
     if (!handle->node->vanished)
         return 0; /* its own user removed it */
     g_autofree char *path = record_id_path(handle->id);
-    g_message("%s: not saved: another program removed the record, or its game file", path);
+    g_message("%s: not saved: the record, or its game file, went away meanwhile", path);
     return ESTALE;
 }
 

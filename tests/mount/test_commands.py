@@ -145,3 +145,25 @@ def test_help_covers_every_command_and_key(rig):
     assert all(f"\n  {key} " in keys for key in rig.save.players[0]) and "from 0 to 40" in keys
     assert "squares" in rig.savefs("help", "nothing", status=2).stderr
     assert rig.savefs("--version").stdout.startswith("savefs 1.")
+
+
+@pytest.mark.parametrize("destination", ["keep/", "keep/.", "nowhere/../keep", "dangling", "pipe", "new/"])
+def test_no_spelling_of_a_destination_overwrites_or_replaces_what_is_no_file(rig, destination):
+    rig.savefs("unpack", "src/save", "tree")
+    rig.run("sh", "-ec", "echo precious > keep; ln -s nothing dangling; mkfifo pipe")
+    before = snapshot(rig.home)
+    force = [] if "keep" in destination else ["--force"]
+    assert destination in rig.savefs("pack", *force, "tree", destination, status=1).stderr
+    assert snapshot(rig.home) == before and (rig.home / "pipe").is_fifo()
+
+
+def test_a_part_of_an_unpacked_game_stands_for_the_game(rig):
+    rig.savefs("unpack", "src/save", "tree")
+    assert rig.savefs("check", "tree/players/1", "tree/game").stdout == ""
+    (rig.home / "tree/fate/1").write_text("position = x\norder = 1\n")
+    assert rig.savefs("check", "tree/fate", status=1).stdout.startswith("tree/fate/1:1: ")
+    assert rig.savefs("check", ".", cwd=rig.home / "tree/fate", status=1).stdout.startswith("../fate/1:1: ")
+
+
+def test_a_guess_is_not_silently_ignored_for_a_mounted_path(fs):
+    assert "options of its mount" in fs.savefs("cat", "-o", "item_order=xyt", "mnt/map.hmb", status=2).stderr

@@ -196,3 +196,18 @@ def test_cat_serves_as_a_textconv(rig):
         "+players/4: cash = 5",
     ]
     assert "savefs" not in rig.run("git", "status", "--porcelain", cwd=rig.src).stdout
+
+
+def test_a_removal_and_two_odd_values_that_all_wait_for_each_other(rig):
+    repo = Repo(rig)
+    rig.save.squares[0] |= {"improvements": ""}
+    first = rig.save.to_bytes()
+    rig.save.squares[0] = {"owner": "5", "improvements": "0", "mortgaged": "no"}
+    rig.save.players.append(player("Odd", jail_tries=-1))
+    for content in (first, rig.save.to_bytes()):
+        (rig.src / "save").write_bytes(content)
+        rig.mount().sh("git init -q")
+        repo.commit()
+        rig.unmount()
+    rig.mount().sh("git checkout -q HEAD~")
+    repo.expect({"save": first, "map.hmb": rig.map.to_bytes()})

@@ -133,3 +133,23 @@ def test_what_version_1_stored_still_opens(rig):
     assert snapshot(rig.home / "packed") == snapshot(stored / "source")
     rig.savefs("restore", "mnt/map.hmb", "--original")
     assert (stored / "source/map.hmb").read_bytes() == rig.map.to_bytes()
+
+
+def test_a_removed_file_can_be_restored_though_its_writer_went_on(rig):
+    (rig.src / "notes").write_text("precious\n")
+    rig.mount().sh("exec 3>> notes; rm notes; echo more >&3; savefs restore notes")
+    assert rig.read("notes") == "precious\n"
+
+
+def test_a_rename_onto_a_name_with_a_history_is_a_step_of_that_name(fs):
+    fs.sh("cp -r save other; echo cash=1 > other/players/1; rm -r save; mv other save")
+    assert [cause for _, cause in steps(fs, "mnt/save")] == ["edited", "removed", "original"]
+    assert steps(fs, "mnt/other")[0][1] == "removed"
+    fs.savefs("restore", "mnt/save")
+    fs.assert_files()
+
+
+def test_a_mistyped_path_restores_nothing(fs):
+    fs.write("save/players/1", "cash = 1\n")
+    assert "No such file" in fs.savefs("restore", "map.hmb", cwd=fs.mnt / "save", status=1).stderr
+    assert "cash = 1\n" in fs.read("save/players/1")

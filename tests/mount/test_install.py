@@ -28,7 +28,7 @@ def assert_saves_an_edit(rig, program):
 
 def assert_manual_covers_the_program(rig, prefix):
     commands = re.findall(r"^  savefs (\w+)", rig.savefs("help").stdout, re.MULTILINE)
-    pages = [rig.run("man", "--warnings", "-M", prefix / "share/man", n, "savefs") for n in "15"]
+    pages = [rig.run("man", "--warnings", "--nh", "--nj", "-M", prefix / "share/man", n, "savefs") for n in "15"]
     assert [page.stderr for page in pages] == ["", ""]
     zsh = (prefix / "share/zsh/site-functions/_savefs").read_text()
     for command in commands:

@@ -178,3 +178,19 @@ def test_what_was_read_ahead_is_not_served_stale(fs):
     fs.savefs("log", "mnt/map.hmb")  # which looks at the file at once
     with (fs.mnt / "map.hmb/items/002").open() as file:
         assert file.read() == text_of(fs.map.items[2])
+
+
+def test_no_edit_lands_in_a_source_that_was_swapped_for_another(fs):
+    shutil.copytree(fs.src.rename(fs.home / "old"), fs.src)
+    fs.sh("echo 'cash = 1' > save/players/1", status=1)
+    assert "is gone" in fs.check(status=1)
+    assert "is gone" in fs.savefs("restore", "src/save", status=1).stderr
+    assert snapshot(fs.home / "old") == snapshot(fs.src)
+
+
+def test_a_write_that_raises_no_hint_shows_to_a_reader(rig):
+    os.link(rig.src / "map.hmb", rig.home / "twin")
+    await_records(rig.mount())
+    rig.map.items[1]["x"] = "12345"
+    (rig.home / "twin").write_bytes(rig.map.to_bytes())
+    await_records(rig)

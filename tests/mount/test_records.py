@@ -176,7 +176,24 @@ def test_renaming_a_game_renames_the_file_with_its_view_and_history(fs):
 
 def test_a_map_that_loses_its_suffix_is_a_plain_file(fs):
     fs.sh("mv map.hmb map.bak")
-    assert (fs.mnt / "map.bak").read_bytes() == fs.map.to_bytes()
+    eventually(lambda: (fs.mnt / "map.bak").read_bytes() == fs.map.to_bytes())
+
+
+def test_a_map_that_gets_its_suffix_back_has_its_view_and_history(fs):
+    fs.sh("rm map.hmb/items/001; echo hi > map.hmb/notes; mv map.hmb map.off; mv map.off map.hmb")
+    eventually(lambda: fs.read("map.hmb/notes") == "hi\n")
+    assert not (fs.mnt / "map.hmb/items/001").exists()
+    fs.savefs("restore", "mnt/map.hmb", "--original")
+    fs.assert_files()
+
+
+def test_a_save_without_fate_sets_yet_is_given_a_second_to_get_them(fs):
+    fs.sh("for d in a b; do mkdir $d; cp -r save/{format,game,players,squares} $d; done; mkdir a/fate")
+    for name in ("fate/2", "fate/1"):
+        fs.write(f"a/{name}", fs.read(f"save/{name}"))
+    assert (fs.src / "a").read_bytes() == fs.save.to_bytes()
+    fs.save.fate = []
+    eventually(lambda: (fs.src / "b").read_bytes() == fs.save.to_bytes())
 
 
 def test_removing_a_game_directory_removes_the_file(fs):

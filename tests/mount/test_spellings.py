@@ -4,7 +4,7 @@ import errno
 
 import pytest
 
-from games import binhex, macbinary
+from games import binhex, macbinary, sample_map
 from harness import fails_with, snapshot
 
 FORK = b"\x90\x90\x90\x90\0\0\0\0\0\0resource"
@@ -34,12 +34,13 @@ def test_a_spelling_shows_the_same_records_and_is_written_back_in_kind(rig, spel
 
 @pytest.mark.parametrize("ending", [b"\n", b"\r", b"\r\n"])
 def test_binhex_keeps_its_surroundings_and_forks(rig, ending):
-    original = binhex(rig.save.to_bytes(), resource=FORK, ending=ending) + b"bye"
+    quoted = b"Re: (This file must be converted with BinHex 4.0): it" + ending
+    original = quoted + binhex(rig.save.to_bytes(), resource=FORK, ending=ending) + b"bye"
     (rig.src / "mail").write_bytes(original)
     rig.mount().write("mail/players/1", "cash = 1000000\n")
     edited = (rig.src / "mail").read_bytes()
     assert edited.startswith(original[: original.rindex(b":", 0, -20) + 1]) and edited.endswith(b":" + ending + b"bye")
-    (rig.home / "mail.hqx").write_bytes(edited.replace(ending, b"\n"))
+    (rig.home / "mail.hqx").write_bytes(edited.removeprefix(quoted).replace(ending, b"\n"))
     rig.run("hexbin", "-3", "mail.hqx")
     rig.save.players[0]["cash"] = "1000000"
     assert next(rig.home.glob("*.data")).read_bytes() == rig.save.to_bytes()
@@ -83,6 +84,12 @@ def test_the_view_keeps_an_item_order_that_a_removal_made_unguessable(rig):
     rig.remount()
     assert rig.read("map.hmb/items/002") == "type = 3\nx = 10\ny = 20\n"
     assert "warning: item_order" in rig.check()
+    del rig.map.items[1]
+    rig.map.items[3] = {"type": "4", "x": "30", "y": "40"}
+    rig.replace_outside("map.hmb", rig.map.to_bytes(order="xyt"))
+    assert "items/002: type = 4\n" in rig.savefs("cat", "mnt/map.hmb").stdout
+    rig.replace_outside("map.hmb", sample_map().to_bytes())
+    assert "items/001: type = 1\n" in rig.savefs("cat", "mnt/map.hmb").stdout
 
 
 @pytest.fixture

@@ -126,6 +126,16 @@ static void a_short_line_grows_only_as_far_as_it_must(void)
     assert_bytes(mortgaged->bytes, file);
 }
 
+static void a_player_may_be_a_name_alone(void)
+{
+    g_autoptr(GString) file = small_save();
+    replace_once(file, "Hat,2,0,In Jail,,1,-20,11,active,20,1,1,x", "Hat");
+    g_autoptr(Document) document = must_read("knkf", file);
+    g_autoptr(Document) after = must_apply(document, "players/2", "cash = 5");
+    replace_once(file, "Hat", "Hat,,,,,,5");
+    assert_bytes(after->bytes, file);
+}
+
 static void a_signature_may_hold_blanks_and_numbers(void)
 {
     g_autoptr(GString) file = small_save();
@@ -264,6 +274,7 @@ int main(int argc, char **argv)
     ADD_TEST(any_spelling_shows_the_same_and_an_edit_changes_only_its_field);
     ADD_TEST(whatever_loads_after_random_damage_is_lossless);
     ADD_TEST(a_short_line_grows_only_as_far_as_it_must);
+    ADD_TEST(a_player_may_be_a_name_alone);
     ADD_TEST(a_signature_may_hold_blanks_and_numbers);
     ADD_TEST(odd_values_that_the_file_held_are_kept_and_others_refused);
     ADD_TEST(editing_format_converts_the_file);
