@@ -18,7 +18,7 @@ add_project_arguments(
 
 root = include_directories('.')
 glib = dependency('glib-2.0', version: '>= 2.72', include_type: 'system')
-fuse = dependency('fuse3', version: '>= 3.12', include_type: 'system')
+fuse = dependency('fuse3', version: '>= 3.10', include_type: 'system')
 
 subdir('formats')
 subdir('fs')

@@ -15,7 +15,9 @@ void opening_describe(Handle *handle, struct fuse_file_info *file)
     file->fh = GPOINTER_TO_SIZE(handle);
     file->direct_io = caching == CACHE_NONE;
     file->keep_cache = caching == CACHE_KEPT;
+#if FUSE_VERSION >= FUSE_MAKE_VERSION(3, 11)
     file->noflush = (file->flags & O_ACCMODE) == O_RDONLY;
+#endif
 }
 
 /* Saves the first reader a round trip. This cannot block, as no one has the file open. */
