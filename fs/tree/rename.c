@@ -40,13 +40,13 @@ static void move_state(Node *node, const char *old_path, gboolean was_in_git)
         state_remove(node->tree->state, path, VIEW_NAME);
     if (!state_move(node->tree->state, old_path, path, &error))
         node_complain(node, error);
-    if (node->type == NODE_GAME)
+    /* What is a game file depends on its name and place. */
+    if (node->type == NODE_GAME) {
         game_record_move(node->game, old_path);
-    /* The new name may be one that this is no game file under. */
-    if (node->type == NODE_GAME)
         folder_recheck(node->parent, node->name);
-    else if (node->type == NODE_FOLDER && was_in_git != node_is_in_git(node))
+    } else if (node->type == NODE_FOLDER && was_in_git != node_is_in_git(node)) {
         folder_rescan_deep(node);
+    }
 }
 
 static int move_in_source(const Move *move)
@@ -84,6 +84,16 @@ static int move_in_source(const Move *move)
     return 0;
 }
 
+/* Whether a file can leave its place. The look at its game file may take its name away. */
+static int may_leave(Node *node)
+{
+    const RecordId id = node_record_id(node);
+    if (node->type == NODE_PLAIN)
+        return node_access(node->parent, W_OK);
+    const int code = id.kind ? game_may_change(node->game, id) : 0;
+    return code == 0 && !node->parent ? ESTALE : code;
+}
+
 static void text_become_plain(Node *node, const struct stat *status)
 {
     g_clear_pointer(&node->text, g_byte_array_unref);
@@ -95,15 +105,12 @@ static void text_become_plain(Node *node, const struct stat *status)
     node_announce(node);
 }
 
-/* For a record this is a removal, as it would be if the folder were outside the mount. */
-static int move_out_of_game(const Move *move)
+/* Writes a record or a scratch file into a folder. */
+static int copy_out(const Move *move, struct stat *status)
 {
     Node *node = move->node;
-    Game *game = node->game;
-    gboolean taken = FALSE;
-    struct stat status;
     gboolean lasting = FALSE;
-    node_stat(node, NULL, &status, &lasting);
+    node_stat(node, NULL, status, &lasting);
     g_autoptr(GBytes) content = text_content(node);
     g_auto(Spot) to = SPOT_INIT;
     g_auto(Temporary) temporary = TEMPORARY_INIT;
@@ -111,19 +118,31 @@ static int move_out_of_game(const Move *move)
     if (!folder_spot(move->dir, move->name, &to))
         return errno;
     if (!state_begin(node->tree->state, &error) ||
-        !temporary_write(&temporary, to.dir, content, (Likeness){-1, status.st_mode}, &error))
+        !temporary_write(&temporary, to.dir, content, (Likeness){-1, status->st_mode}, &error))
         return node_complain(node, error);
-    int code = clear_place(move, &taken);
+    gboolean taken = FALSE;
+    const int code = clear_place(move, &taken);
     if (code != 0)
         return code;
     if (!temporary_put(&temporary, to.name, taken ? PUT_OVER : PUT_NEW, &error))
         return node_complain(node, error);
-    if (fstat(temporary.fd, &status) != 0)
-        return errno;
-    if (node->key && (code = record_withdraw(node)) != 0)
+    return fstat(temporary.fd, status) == 0 ? 0 : errno;
+}
+
+/* For a record this is a removal, as it would be if the folder were outside the mount. */
+static int move_out_of_game(const Move *move)
+{
+    Node *node = move->node;
+    struct stat status;
+    int code = may_leave(node);
+    if (code == 0)
+        code = copy_out(move, &status);
+    if (code == 0 && node->key)
+        code = record_withdraw(node);
+    if (code != 0)
         return code;
     node_touch(node->parent);
-    game_remember_later(game);
+    game_remember_later(node->game);
     node_move(node, move->dir, move->name);
     text_become_plain(node, &status);
     node_rebind(node);
@@ -173,19 +192,6 @@ static void take_record(Node *node, RecordId id)
     g_hash_table_remove(game->drafts, record_id_key(id));
     game_set_absence(game, id, ABSENCE_NONE);
     text_conform(node, record);
-}
-
-/* All that can refuse a move into a game. Afterwards the game file has the text. */
-static int prepare_move_into_game(const Move *move, RecordId id, GBytes *content)
-{
-    Node *node = move->node;
-    const RecordId source = node_record_id(node);
-    int code = source.kind ? game_may_change(node->game, source) : 0;
-    if (code == 0 && node->type == NODE_PLAIN)
-        code = node_access(node->parent, W_OK);
-    if (code == 0 && !node->parent)
-        code = ESTALE;
-    return code == 0 && id.kind ? offer(move, id, content) : code;
 }
 
 /* Takes a source that is in a folder off the disk. Its text is safe by now, so a failure only means
@@ -239,7 +245,9 @@ static int move_into_game(const Move *move)
     /* Whoever has the replaced file open keeps its text. */
     Node *replaced = move->replaced;
     g_autoptr(GBytes) old_text = replaced ? text_content(replaced) : NULL;
-    const int code = prepare_move_into_game(move, id, content);
+    int code = may_leave(node);
+    if (code == 0 && id.kind)
+        code = offer(move, id, content);
     if (code != 0)
         return code;
     if (!node->parent) {
