@@ -39,10 +39,14 @@ def medians(rounds: int, tasks: Mapping[str, Callable[[], float]]) -> Times:
 
 def print_row(label: str, times: Times) -> None:
     cells = [
-        f"{times[name] * 1000:.1f} ms" if name == "native" else f"{times[name] / times['native']:.2f}"
+        f"{times[name] * 1000:.1f} ms"
+        if name == "native"
+        else f"{times[name] / times['native']:.2f}"
         for name in times
     ]
-    print(f"| {label} | " + " | ".join(cells + [""] * (len(SYSTEMS) - len(cells))) + " |", flush=True)
+    print(
+        f"| {label} | " + " | ".join(cells + [""] * (len(SYSTEMS) - len(cells))) + " |", flush=True
+    )
 
 
 class Bench:
@@ -113,7 +117,9 @@ class Bench:
         return run("sed", "-i", f"s/^x = .*/x = {next(values)}/", *paths, cwd=self.roots[name])
 
     def compare(self, label: str, task: Callable[[str], float], count: int = len(SYSTEMS)) -> None:
-        print_row(label, medians(self.rounds, {name: partial(task, name) for name in SYSTEMS[:count]}))
+        print_row(
+            label, medians(self.rounds, {name: partial(task, name) for name in SYSTEMS[:count]})
+        )
 
     def daemon_figure(self, file: str, read: Callable[[list[str]], int]) -> int:
         wanted = f"{self.savefs}\0mount\0{self.source}\0".encode()
@@ -200,7 +206,9 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--savefs", type=Path, required=True)
-    parser.add_argument("--work", type=Path, required=True, help="where to make a directory to work in")
+    parser.add_argument(
+        "--work", type=Path, required=True, help="where to make a directory to work in"
+    )
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--scales", type=int, nargs="*", default=[1, 10], help="1 is 320 games")
     arguments = parser.parse_args()

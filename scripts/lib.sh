@@ -69,7 +69,7 @@ build_for_tests() {
     CC=gcc build asan checks "${strict[@]}" -Db_sanitize=address,undefined
     CC=clang build tsan savefs "${strict[@]}" -Db_sanitize=thread
     CC=clang build fuzz fuzzers "${strict[@]}" -Db_sanitize=address,undefined \
-        -Dc_args=-fsanitize=fuzzer-no-link
+        -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp'
 }
 
 # Runs pytest outside /tmp, where vim and emacs would make no backups. Keeps the files of a failure.

@@ -19,7 +19,8 @@ static Faults *faults;
 
 __attribute__((constructor)) static void map_faults(void)
 {
-    const int fd = open(getenv("SAVEFS_FAULTS"), O_RDWR | O_CLOEXEC);
+    const char *path = getenv("SAVEFS_FAULTS");
+    const int fd = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
     faults = mmap(NULL, sizeof *faults, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     g_assert(faults != MAP_FAILED);
 }

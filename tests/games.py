@@ -133,7 +133,11 @@ def crc(data: bytes) -> bytes:
 
 
 def macbinary(
-    data: bytes, version: int = 2, kind: bytes = b"KNKF", resource: bytes = b"", comment: bytes = b""
+    data: bytes,
+    version: int = 2,
+    kind: bytes = b"KNKF",
+    resource: bytes = b"",
+    comment: bytes = b"",
 ) -> bytes:
     header = bytearray(128)
     header[1:7] = b"\x05Caf\x8e!"
@@ -149,7 +153,9 @@ def macbinary(
     return b"".join(part + bytes(-len(part) % 128) for part in parts)
 
 
-def binhex(data: bytes, kind: bytes = b"KNKF", resource: bytes = b"", ending: bytes = b"\n") -> bytes:
+def binhex(
+    data: bytes, kind: bytes = b"KNKF", resource: bytes = b"", ending: bytes = b"\n"
+) -> bytes:
     """Codes no runs, as some encoders do not."""
     header = b"\x05Caf\x8e!\0" + kind + b"WILD" + struct.pack(">HII", 256, len(data), len(resource))
     stream = b"".join(part + crc(part) for part in (header, data, resource))

@@ -19,7 +19,7 @@ static gboolean detach(const char *point, GError **error)
     int status = 0;
     return g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, &said, &status,
                         error) &&
-           (status == 0 || fail(error, EBUSY, "%s", g_strstrip(said)));
+           (status == 0 || fail(error, strstr(said, "busy") ? EBUSY : EIO, "%s", g_strstrip(said)));
 }
 
 static void await_end(pid_t pid, int process)

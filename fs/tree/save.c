@@ -218,7 +218,7 @@ int game_submit(Node *node, Edit *edit, Arrival arrival)
 {
     Game *game = node->game;
     const int code = commit(game, edit->id, edit, REGARDLESS);
-    if (!node->game) /* the look at the file found the record removed by another program */
+    if (!node->parent) /* the look at the file found the record removed by another program */
         node = game_show(game, edit->id);
     if (code != 0) {
         g_ptr_array_unref(edit->problems);

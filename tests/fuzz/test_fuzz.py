@@ -13,14 +13,22 @@ from harness import BUILD, ROOT, SEED, SOAK
 def seeds(rig, target):
     save, level = rig.save.to_bytes(), rig.map.to_bytes()
     if target == "state":
-        rig.mount().sh("rm map.hmb/items/002 map.hmb/map; echo x > map.hmb/note; echo y=z > map.hmb/items/001 || :")
+        rig.mount().sh(
+            "rm map.hmb/items/002 map.hmb/map; echo x > map.hmb/note; echo y=z > map.hmb/items/001 || :"
+        )
         rig.unmount()
         view = (rig.src / ".savefs/files/map.hmb/.savefs-view").read_bytes()
-        spelling = rig.savefs("cat", "src/map.hmb").stdout.split("format: ", 1)[1].replace("format: ", "")
+        spelling = (
+            rig.savefs("cat", "src/map.hmb").stdout.split("format: ", 1)[1].replace("format: ", "")
+        )
         return [view, f"items = 1-1 5-5\nguided = yes\n\n{spelling}".encode()]
     return {
         "knkf": [save, b"\xef\xbb\xbf" + rig.save.to_bytes("\r\n", "utf-8") + b"more"],
-        "hmb": [level, b"60\na.png\n500\n" + rig.map.table(">", "xyt"), b"<\0\0\0a.png" + bytes(19)],
+        "hmb": [
+            level,
+            b"60\na.png\n500\n" + rig.map.table(">", "xyt"),
+            b"<\0\0\0a.png" + bytes(19),
+        ],
         "macbinary": [macbinary(save, 1), macbinary(save, 3, resource=b"fork", comment=b"note")],
         "binhex": [binhex(save, resource=b"\x90\x90\0\0\0\0\0")],
         "text": [
@@ -42,7 +50,18 @@ def test_fuzz(rig, target):
     for number, seed in enumerate(seeds(rig, target) + findings):
         (corpus / str(number)).write_bytes(seed)
     length = "-max_total_time=600" if SOAK else "-runs=1500"
-    command = [BUILD / f"fuzz/tests/fuzz_{target}", length, f"-seed={SEED}", "-max_len=2048", "-timeout=25", corpus]
-    done = subprocess.run(command, cwd=rig.home, env=rig.env, capture_output=True, text=True, errors="replace", check=False)
+    # The entropic schedule, and a stack for each allocation, would take half the time.
+    rig.env["ASAN_OPTIONS"] += ":malloc_context_size=2"
+    flags = [length, f"-seed={SEED}", "-max_len=2048", "-timeout=25", "-entropic=0"]
+    command = [BUILD / f"fuzz/tests/fuzz_{target}", *flags, corpus]
+    done = subprocess.run(
+        command,
+        cwd=rig.home,
+        env=rig.env,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        check=False,
+    )
     assert done.returncode == 0, done.stderr[-4000:]
     print(target, re.search(r"Done \d+ runs.*", done.stderr)[0])

@@ -109,7 +109,9 @@ def test_fix_rebuilds_the_players_lists(rig, where):
 def test_cat_prints_every_field(rig):
     lines = rig.savefs("cat", "src/save").stdout.splitlines()
     assert [line for line in lines if not line.startswith("format")] == [
-        f"{path}: {line}" for path, one in rig.save.records().items() for line in text_of(one).splitlines()
+        f"{path}: {line}"
+        for path, one in rig.save.records().items()
+        for line in text_of(one).splitlines()
     ]
     (rig.home / "notes").write_text("hello")
     assert "not a game file" in rig.savefs("cat", "notes", status=1).stderr
@@ -147,7 +149,9 @@ def test_help_covers_every_command_and_key(rig):
     assert rig.savefs("--version").stdout.startswith("savefs 1.")
 
 
-@pytest.mark.parametrize("destination", ["keep/", "keep/.", "nowhere/../keep", "dangling", "pipe", "new/"])
+@pytest.mark.parametrize(
+    "destination", ["keep/", "keep/.", "nowhere/../keep", "dangling", "pipe", "new/"]
+)
 def test_no_spelling_of_a_destination_overwrites_or_replaces_what_is_no_file(rig, destination):
     rig.savefs("unpack", "src/save", "tree")
     rig.run("sh", "-ec", "echo precious > keep; ln -s nothing dangling; mkfifo pipe")
@@ -162,8 +166,13 @@ def test_a_part_of_an_unpacked_game_stands_for_the_game(rig):
     assert rig.savefs("check", "tree/players/1", "tree/game").stdout == ""
     (rig.home / "tree/fate/1").write_text("position = x\norder = 1\n")
     assert rig.savefs("check", "tree/fate", status=1).stdout.startswith("tree/fate/1:1: ")
-    assert rig.savefs("check", ".", cwd=rig.home / "tree/fate", status=1).stdout.startswith("../fate/1:1: ")
+    assert rig.savefs("check", ".", cwd=rig.home / "tree/fate", status=1).stdout.startswith(
+        "../fate/1:1: "
+    )
 
 
 def test_a_guess_is_not_silently_ignored_for_a_mounted_path(fs):
-    assert "options of its mount" in fs.savefs("cat", "-o", "item_order=xyt", "mnt/map.hmb", status=2).stderr
+    assert (
+        "options of its mount"
+        in fs.savefs("cat", "-o", "item_order=xyt", "mnt/map.hmb", status=2).stderr
+    )

@@ -49,7 +49,9 @@ def test_the_demo_mounts_and_its_suggestions_work(rig):
     (rig.home / "build/release/build.ninja").write_text("build all: phony\n")
     rig.mnt = rig.home / "build/demo/mnt"
     advice = rig.run("scripts/run").stdout
-    outputs = [rig.run("bash", "-c", line).stdout for line in re.findall(r"^    (.*)", advice, re.M)]
+    outputs = [
+        rig.run("bash", "-c", line).stdout for line in re.findall(r"^    (.*)", advice, re.M)
+    ]
     assert len(outputs) == 3 and "cash = 1000000 (was 1240)" in outputs[2]
     rig.run("bash", "-c", re.search(r"To unmount: (.*)", advice)[1])
     assert not is_mounted(rig.mnt)

@@ -97,8 +97,14 @@ CASES = list(itertools.product([write, rename, unlink], [errno.ENOSPC, errno.EIO
 
 @pytest.mark.parametrize("change, code", CASES if SOAK else [CASES[0], CASES[4], CASES[8]])
 def test_the_file_is_the_old_or_the_new_and_the_caller_is_told(rigs, change, code):
-    calls = list(itertools.takewhile(bool, (attempt(rigs(), change, nth, code) for nth in itertools.count(1))))
-    assert {"openat64", "write", "fsync", "fchmod", "fsetxattr", "mkdirat", "renameat"} <= set(calls)
+    calls = list(
+        itertools.takewhile(
+            bool, (attempt(rigs(), change, nth, code) for nth in itertools.count(1))
+        )
+    )
+    assert {"openat64", "write", "fsync", "fchmod", "fsetxattr", "mkdirat", "renameat"} <= set(
+        calls
+    )
     print(f"{len(calls)} calls failed in turn")
 
 

@@ -18,8 +18,15 @@ def test_changes_less_than_a_second_apart_are_one_step(fs):
     pass_a_step()
     middle = snapshot(fs.mnt)
     fs.sh("rm map.hmb/items/002; echo 'time = 5' > map.hmb/map")
-    assert "    map: time = 5 (was 60)\n    items/002: removed\n" in fs.savefs("log", "mnt/map.hmb").stdout
-    assert steps(fs, "mnt/map.hmb/items/003") == [("2", "edited"), ("1", "edited"), ("0", "original")]
+    assert (
+        "    map: time = 5 (was 60)\n    items/002: removed\n"
+        in fs.savefs("log", "mnt/map.hmb").stdout
+    )
+    assert steps(fs, "mnt/map.hmb/items/003") == [
+        ("2", "edited"),
+        ("1", "edited"),
+        ("0", "original"),
+    ]
     fs.savefs("restore", "mnt/map.hmb")
     assert snapshot(fs.mnt) == middle
     fs.savefs("restore", "src/map.hmb", "--original")
@@ -74,7 +81,9 @@ def test_restore_undoes_an_outside_change_that_broke_the_file(fs):
 
 
 def test_history_is_bounded_and_keeps_the_original(fs):
-    fs.sh("for n in $(seq 104); do echo x=$n > map.hmb/items/001; savefs log map.hmb/map > /dev/null; done")
+    fs.sh(
+        "for n in $(seq 104); do echo x=$n > map.hmb/items/001; savefs log map.hmb/map > /dev/null; done"
+    )
     assert [int(number) for number, _ in steps(fs, "mnt/map.hmb")] == [*range(104, 3, -1), 0]
     fs.savefs("restore", "mnt/map.hmb", "--original")
     fs.assert_files()
@@ -89,7 +98,9 @@ def test_the_state_can_live_elsewhere(rig):
     rig.assert_files()
 
 
-@pytest.mark.parametrize("version, message", [("savefs state 2\n", "newer savefs"), ("\0\0", "damaged")])
+@pytest.mark.parametrize(
+    "version, message", [("savefs state 2\n", "newer savefs"), ("\0\0", "damaged")]
+)
 def test_a_state_that_cannot_be_used_is_left_alone(fs, version, message):
     fs.write("save/game", "current_player = 1\n")
     fs.unmount()

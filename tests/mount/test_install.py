@@ -16,7 +16,9 @@ INSTALLED = [
 
 
 def build(*command, cwd):
-    return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True, timeout=900).stdout
+    return subprocess.run(
+        command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True, timeout=900
+    ).stdout
 
 
 def assert_saves_an_edit(rig, program):
@@ -28,7 +30,10 @@ def assert_saves_an_edit(rig, program):
 
 def assert_manual_covers_the_program(rig, prefix):
     commands = re.findall(r"^  savefs (\w+)", rig.savefs("help").stdout, re.MULTILINE)
-    pages = [rig.run("man", "--warnings", "--nh", "--nj", "-M", prefix / "share/man", n, "savefs") for n in "15"]
+    pages = [
+        rig.run("man", "--warnings", "--nh", "--nj", "-M", prefix / "share/man", n, "savefs")
+        for n in "15"
+    ]
     assert [page.stderr for page in pages] == ["", ""]
     zsh = (prefix / "share/zsh/site-functions/_savefs").read_text()
     for command in commands:
@@ -53,17 +58,26 @@ def assert_mount_finds_it(rig, prefix):
     assert is_mounted(rig.mnt) and "cash = 1\n" in rig.read("save/players/1")
     rig.savefs("unmount", "mnt")
     if os.geteuid() == 0:  # only root may name an fstab
-        (rig.home / "fstab").write_text(f"{rig.src} {rig.mnt} fuse.savefs noauto,item_order=xyt 0 0\n")
-        rig.env["PATH"] += f":{prefix}/bin"
-        rig.run("mount", "--fstab", "fstab", rig.mnt)
-        assert "item_order = xyt" in rig.read("map.hmb/format")
-        rig.savefs("unmount", "mnt")
+        (rig.home / "fstab").write_text(
+            f"{rig.src} {rig.mnt} fuse.savefs noauto,item_order=xyt 0 0\n"
+        )
+        script = f"""mount --bind {prefix}/bin /usr/local/bin; mount --fstab fstab {rig.mnt}
+            cat mnt/map.hmb/format; /usr/local/bin/savefs unmount mnt"""
+        assert "item_order = xyt" in rig.run("unshare", "--mount", "sh", "-ec", script).stdout
 
 
 def test_an_installation_from_a_clone(rigs, tmp_path):
     prefix = tmp_path / "prefix"
     build("git", "-c", "safe.directory=*", "clone", "-q", ROOT, "clone", cwd=tmp_path)
-    build("meson", "setup", f"--prefix={prefix}", "--buildtype=plain", "clone/build", "clone", cwd=tmp_path)
+    build(
+        "meson",
+        "setup",
+        f"--prefix={prefix}",
+        "--buildtype=plain",
+        "clone/build",
+        "clone",
+        cwd=tmp_path,
+    )
     build("meson", "install", "-C", "clone/build", cwd=tmp_path)
     build("rm", "-rf", "clone", cwd=tmp_path)
     assert all((prefix / path).is_file() for path in INSTALLED)

@@ -29,7 +29,9 @@ def oversized(rig, case):
     }[case]()
 
 
-@pytest.mark.parametrize("case", ["items.hmb", "players", "name", "trailing", "bomb", "sparse", "sparse.hmb"])
+@pytest.mark.parametrize(
+    "case", ["items.hmb", "players", "name", "trailing", "bomb", "sparse", "sparse.hmb"]
+)
 def test_a_file_over_a_limit_passes_through(rig, case):
     (rig.src / case).write_bytes(oversized(rig, case))
     if case.startswith("sparse"):

@@ -109,7 +109,9 @@ class Walk:
     def let_the_last_player_go(self):
         save = self.fs.save
         references = [save.game["current_player"], *save.game["group_owners"].split()]
-        references += [one["owner"] for one in save.squares] + [one["creditor"] for one in save.players[:-1]]
+        references += [one["owner"] for one in save.squares] + [
+            one["creditor"] for one in save.players[:-1]
+        ]
         if self.leaving and str(len(save.players)) not in references:
             save.players.pop()
             self.leaving = False
@@ -123,7 +125,9 @@ class Walk:
 
     def step(self):
         moves = [self.edit, self.refuse, self.shuffle_items, self.resize_save, self.change_outside]
-        self.rng.choices([*moves, self.assert_tree, self.fs.remount], [40, 10, 20, 15, 5, 8, 2])[0]()
+        self.rng.choices([*moves, self.assert_tree, self.fs.remount], [40, 10, 20, 15, 5, 8, 2])[
+            0
+        ]()
         self.let_the_last_player_go()
         self.fs.assert_files()
 

@@ -14,10 +14,16 @@ from harness import eventually, fails_with, snapshot
 
 def await_records(fs):
     def shown(name):
-        return {path: text.decode() for path, text in snapshot(fs.mnt / name).items() if path != "format"}
+        return {
+            path: text.decode()
+            for path, text in snapshot(fs.mnt / name).items()
+            if path != "format"
+        }
 
     for name, model in (("save", fs.save), ("map.hmb", fs.map)):
-        eventually(lambda: shown(name) == {path: text_of(one) for path, one in model.records().items()})
+        eventually(
+            lambda: shown(name) == {path: text_of(one) for path, one in model.records().items()}
+        )
 
 
 @pytest.fixture(params=["watched", "polled"])

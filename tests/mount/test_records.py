@@ -17,7 +17,9 @@ def test_items_come_go_and_move_and_keep_their_numbers(fs):
     del items[3]
     fs.assert_files()
     fs.remount()
-    assert sorted(os.listdir(fs.mnt / "map.hmb/items"), key=int) == [f"{n:03}" for n in sorted(items)]
+    assert sorted(os.listdir(fs.mnt / "map.hmb/items"), key=int) == [
+        f"{n:03}" for n in sorted(items)
+    ]
 
 
 def test_a_new_record_needs_every_key_but_may_get_them_line_by_line(fs):
@@ -59,7 +61,9 @@ def test_the_last_player_goes_once_nothing_refers_to_them(fs):
     fs.sh("rm save/players/4 save/fate/2")
     fs.save.fate.pop()
     fs.assert_files()
-    assert 'save/players/4:1: missing, and the game file keeps it: game still refers' in fs.check(status=1)
+    assert "save/players/4:1: missing, and the game file keeps it: game still refers" in fs.check(
+        status=1
+    )
     fs.remount()
     fs.sh(
         """sed -i 's/^owner = 4/owner = 0/' save/squares/*
@@ -72,7 +76,9 @@ def test_the_last_player_goes_once_nothing_refers_to_them(fs):
     assert fs.check() == ""
 
 
-@pytest.mark.parametrize("path", ["save/squares/07", "save/players/2", "save/game", "map.hmb/format"])
+@pytest.mark.parametrize(
+    "path", ["save/squares/07", "save/players/2", "save/game", "map.hmb/format"]
+)
 def test_any_other_removal_leaves_a_missing_record(fs, path):
     text = fs.read(path)
     (fs.mnt / path).unlink()
@@ -167,7 +173,9 @@ def test_an_unpacked_tree_in_the_source_stays_a_directory(rig):
 
 
 def test_renaming_a_game_renames_the_file_with_its_view_and_history(fs):
-    fs.sh("rm map.hmb/items/001; mkdir a; mv map.hmb a/new.hmb; mv a b; echo y=1 > b/new.hmb/items/002")
+    fs.sh(
+        "rm map.hmb/items/001; mkdir a; mv map.hmb a/new.hmb; mv a b; echo y=1 > b/new.hmb/items/002"
+    )
     fs.remount()
     assert not (fs.mnt / "b/new.hmb/items/001").exists()
     fs.savefs("restore", "mnt/b/new.hmb", "--original")
@@ -188,7 +196,9 @@ def test_a_map_that_gets_its_suffix_back_has_its_view_and_history(fs):
 
 
 def test_a_save_without_fate_sets_yet_is_given_a_second_to_get_them(fs):
-    fs.sh("for d in a b; do mkdir $d; cp -r save/{format,game,players,squares} $d; done; mkdir a/fate")
+    fs.sh(
+        "for d in a b; do mkdir $d; cp -r save/{format,game,players,squares} $d; done; mkdir a/fate"
+    )
     for name in ("fate/2", "fate/1"):
         fs.write(f"a/{name}", fs.read(f"save/{name}"))
     assert (fs.src / "a").read_bytes() == fs.save.to_bytes()

@@ -39,7 +39,9 @@ def test_binhex_keeps_its_surroundings_and_forks(rig, ending):
     (rig.src / "mail").write_bytes(original)
     rig.mount().write("mail/players/1", "cash = 1000000\n")
     edited = (rig.src / "mail").read_bytes()
-    assert edited.startswith(original[: original.rindex(b":", 0, -20) + 1]) and edited.endswith(b":" + ending + b"bye")
+    assert edited.startswith(original[: original.rindex(b":", 0, -20) + 1]) and edited.endswith(
+        b":" + ending + b"bye"
+    )
     (rig.home / "mail.hqx").write_bytes(edited.removeprefix(quoted).replace(ending, b"\n"))
     rig.run("hexbin", "-3", "mail.hqx")
     rig.save.players[0]["cash"] = "1000000"
@@ -96,7 +98,9 @@ def test_the_view_keeps_an_item_order_that_a_removal_made_unguessable(rig):
 def disk(rig):
     """An HFS image with the sample save on it, of type KNKF."""
     (rig.home / "disk").write_bytes(bytes(1440 << 10))
-    rig.run("sh", "-ec", "hformat -l Games disk; hcopy -r src/save :Game; hattrib -t KNKF -c WILD :Game")
+    rig.run(
+        "sh", "-ec", "hformat -l Games disk; hcopy -r src/save :Game; hattrib -t KNKF -c WILD :Game"
+    )
     return rig
 
 

@@ -32,7 +32,9 @@ def write(fs, number):
 def read(fs, stop):
     while not stop.is_set():
         for number in range(1, 6):
-            assert re.fullmatch(r"type = \d+\nx = \d+\ny = \d+\n", fs.read(f"map.hmb/items/00{number}"))
+            assert re.fullmatch(
+                r"type = \d+\nx = \d+\ny = \d+\n", fs.read(f"map.hmb/items/00{number}")
+            )
         with contextlib.suppress(OSError):
             fs.read(".problems")
             for directory, _, names in os.walk(fs.mnt):

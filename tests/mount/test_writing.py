@@ -150,7 +150,9 @@ def test_two_writers_keep_each_others_fields(fs):
 
 
 def test_a_line_that_was_saved_is_not_applied_again_by_a_later_flush(fs):
-    fs.sh(f"exec 3> {PLAYER}; /bin/echo cash=1 >&3; echo cash=2 > {PLAYER}; /bin/echo location=3 >&3")
+    fs.sh(
+        f"exec 3> {PLAYER}; /bin/echo cash=1 >&3; echo cash=2 > {PLAYER}; /bin/echo location=3 >&3"
+    )
     fs.save.players[0] |= {"cash": "2", "location": "3"}
     fs.assert_files()
 
@@ -172,7 +174,9 @@ def test_a_writer_whose_file_was_renamed_over_still_saves(fs):
 
 
 def test_a_file_renamed_onto_a_record_is_the_record_with_its_open_handles(fs):
-    with (fs.mnt / "map.hmb/items/new").open("w") as file, (fs.mnt / "map.hmb/items/001").open() as old:
+    with (fs.mnt / "map.hmb/items/new").open("w") as file, (
+        fs.mnt / "map.hmb/items/001"
+    ).open() as old:
         file.write("x = 1\n")
         file.flush()
         os.rename(file.name, old.name)
@@ -189,13 +193,20 @@ def test_fstat_shows_the_written_size_and_close_leaves_it_as_git_saw_it(fs):
         file.write(b"type=1\nx=2\ny=3\n")
         seen = os.fstat(file.fileno())
     now = path.stat()
-    assert (now.st_size, now.st_mtime_ns, now.st_ctime_ns) == (15, seen.st_mtime_ns, seen.st_ctime_ns)
+    assert (now.st_size, now.st_mtime_ns, now.st_ctime_ns) == (
+        15,
+        seen.st_mtime_ns,
+        seen.st_ctime_ns,
+    )
     assert seen.st_size == 15
 
 
 def test_times_move_with_a_records_text_and_not_with_a_siblings(fs):
     def times():
-        return [(fs.mnt / "map.hmb" / name).stat().st_mtime_ns for name in ("items/001", "items/002", "items")]
+        return [
+            (fs.mnt / "map.hmb" / name).stat().st_mtime_ns
+            for name in ("items/001", "items/002", "items")
+        ]
 
     before = times()
     fs.write("map.hmb/items/001", "x = 71\n")

@@ -6,7 +6,9 @@ import pytest
 
 from harness import BUILD, ROOT
 
-PROGRAMS = [BUILD / "asan/tests" / source.stem for source in sorted(ROOT.glob("tests/unit/test_*.c"))]
+PROGRAMS = [
+    BUILD / "asan/tests" / source.stem for source in sorted(ROOT.glob("tests/unit/test_*.c"))
+]
 CASES = [
     pytest.param(program, line, id=program.name + line)
     for program in PROGRAMS
