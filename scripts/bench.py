@@ -209,7 +209,7 @@ def main() -> None:
     parser.add_argument(
         "--work", type=Path, required=True, help="where to make a directory to work in"
     )
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--scales", type=int, nargs="*", default=[1, 10], help="1 is 320 games")
     arguments = parser.parse_args()
     for scale in [*arguments.scales, 0]:

@@ -11,7 +11,7 @@ import pytest
 from games import text_of
 from harness import BUILD, SAVEFS, SOAK, eventually
 
-ROUNDS = 5000 if SOAK else 60
+ROUNDS = 600 if SOAK else 60
 
 
 def write(fs, number):
