@@ -197,7 +197,7 @@ def test_a_map_that_gets_its_suffix_back_has_its_view_and_history(fs):
 
 def test_a_save_without_fate_sets_yet_is_given_a_second_to_get_them(fs):
     fs.sh(
-        "for d in a b; do mkdir $d; cp -r save/{format,game,players,squares} $d; done; mkdir a/fate"
+        "for d in b a; do mkdir $d; cp -r save/{format,game,players,squares} $d; done; mkdir a/fate"
     )
     for name in ("fate/2", "fate/1"):
         fs.write(f"a/{name}", fs.read(f"save/{name}"))
