@@ -95,3 +95,29 @@ char *describe_kind_names(void)
             g_string_append_printf(names, "%s, ", (*format)->kinds[k]->name);
     return g_string_free(g_string_append(names, FORMAT_RECORD_NAME), FALSE);
 }
+
+char *describe_formats(void)
+{
+    GString *text = g_string_new(NULL);
+    for (const Format *const *format = format_list(); *format; format++) {
+        g_string_append_printf(text, "%s%s", text->len ? ", or " : "", (*format)->title);
+        if ((*format)->suffix)
+            g_string_append_printf(text, " named *%s", (*format)->suffix);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *describe_guesses(void)
+{
+    GString *text = g_string_new(NULL);
+    for (const Format *const *format = format_list(); *format; format++) {
+        const Kind *kind = (*format)->kinds[0];
+        for (const Field *field = kind->fields; field < kind->fields + kind->n_fields; field++) {
+            if (!(field->flags & FIELD_GUESSED))
+                continue;
+            g_autofree char *choices = g_strjoinv("|", (GStrv)field->choices);
+            g_string_append_printf(text, "%s%s=%s", text->len ? ", " : "", field->key, choices);
+        }
+    }
+    return g_string_free(text, FALSE);
+}

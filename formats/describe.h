@@ -15,3 +15,9 @@ gboolean describe_kind(const char *name, GString *out);
 
 /* "format, game, squares, ..." */
 char *describe_kind_names(void);
+
+/* "a Knockoffaly save, or a Gold Miner map named *.hmb" */
+char *describe_formats(void);
+
+/* The options that answer guesses: "encoding=macroman|latin1|utf-8, ..." */
+char *describe_guesses(void);

@@ -1,5 +1,6 @@
 #include "fs/cli/cli.h"
 
+#include "formats/describe.h"
 #include "formats/registry.h"
 #include "formats/value.h"
 
@@ -97,15 +98,11 @@ static gboolean parse(Call *call, char ***words, GError **error)
         entries[count] = (GOptionEntry){flag->name,          flag->letter,  0,   G_OPTION_ARG_NONE,
                                         &call->flags[count], flag->meaning, NULL};
     }
+    g_autofree char *guesses = describe_guesses();
+    g_autofree char *options = g_strconcat(guesses, ", state=DIR", NULL);
     if (command->options != OPTIONS_NONE)
-        entries[count] = (GOptionEntry){"options",
-                                        'o',
-                                        0,
-                                        G_OPTION_ARG_FILENAME_ARRAY,
-                                        &lists,
-                                        "encoding=macroman|latin1|utf-8, item_order=txy|xyt, "
-                                        "state=DIR",
-                                        "OPTION,..."};
+        entries[count] = (GOptionEntry){
+            "options", 'o', 0, G_OPTION_ARG_FILENAME_ARRAY, &lists, options, "OPTION,..."};
     g_autofree char *program = g_strconcat("savefs ", command->name, NULL);
     g_set_prgname(program);
     g_autoptr(GOptionContext) context = g_option_context_new(command->operands);

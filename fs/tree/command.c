@@ -6,8 +6,12 @@
 #include "fs/tree/game.h"
 #include "fs/tree/unpacked.h"
 
-#define NOT_A_GAME                                                                                 \
-    "not a game file: a save is known by its structure, and a map by .hmb in its name"
+static void say_not_a_game(const Request *request, GString *out)
+{
+    g_autofree char *formats = describe_formats();
+    g_autoptr(Problem) problem = problem_new(0, "not a game file; expected %s", formats);
+    problem_print(problem, SEVERITY_ERROR, *request->shown ? request->shown : ".", out);
+}
 
 /* Whether the path names something, if only a record that is missing or was refused. */
 static gboolean require_existing(const Target *target, const Request *request, Reply *reply)
@@ -33,8 +37,7 @@ static void command_check(const Target *target, const Request *request, Reply *r
     Node *node = target->node;
     Report report = {.out = reply->out};
     if (node->type == NODE_PLAIN && !node->backing->damage) {
-        g_autoptr(Problem) problem = problem_new(0, NOT_A_GAME);
-        problem_print(problem, SEVERITY_ERROR, request->shown, reply->out);
+        say_not_a_game(request, reply->out);
         report.errors++;
     }
     check_node(node, target->shown, target->rest, &report);
@@ -78,7 +81,7 @@ static Document *document_at(const Target *target, const Request *request, Reply
     if (node->backing->damage)
         problem_print(node->backing->damage, SEVERITY_ERROR, request->shown, reply->err);
     else
-        reply_fail(reply, request, NOT_A_GAME);
+        say_not_a_game(request, reply->err);
     return NULL;
 }
 
