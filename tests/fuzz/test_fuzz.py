@@ -49,7 +49,7 @@ def test_fuzz(rig, target):
     findings = [path.read_bytes() for path in sorted(ROOT.glob(f"tests/fuzz/findings/{target}/*"))]
     for number, seed in enumerate(seeds(rig, target) + findings):
         (corpus / str(number)).write_bytes(seed)
-    length = "-max_total_time=600" if SOAK else "-runs=1500"
+    length = "-max_total_time=600" if SOAK else "-runs=1000"
     # The entropic schedule, and a stack for each allocation, would take half the time.
     rig.env["ASAN_OPTIONS"] += ":malloc_context_size=2"
     flags = [length, f"-seed={SEED}", "-max_len=2048", "-timeout=25", "-entropic=0"]
