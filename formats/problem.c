@@ -40,7 +40,7 @@ void problem_print(const Problem *problem, Severity severity, const char *path, 
 {
     static const char *const LABELS[] = {
         [SEVERITY_NOTE] = "note: ", [SEVERITY_WARNING] = "warning: ", [SEVERITY_ERROR] = ""};
-    escape_into(out, path, "");
+    escape_into(out, *path ? path : ".", "");
     if (problem->line)
         g_string_append_printf(out, ":%u", problem->line);
     g_string_append_printf(out, ": %s", LABELS[severity]);

@@ -23,7 +23,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_free)
 GPtrArray *problems_new(void);
 GPtrArray *problems_copy(const GPtrArray *problems);
 
-/* Appends `path:line: message` and a newline, as a compiler would print it. */
+/* Appends `path:line: message` and a newline, as a compiler would print it. An empty path is
+ * the working directory. */
 void problem_print(const Problem *problem, Severity severity, const char *path, GString *out);
 
 /* Something wrong with one field of a document. */

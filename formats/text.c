@@ -21,6 +21,11 @@ Text text_of_string(const GString *string)
     return (Text){string->str, string->len};
 }
 
+Text text_of_array(const GByteArray *array)
+{
+    return (Text){(const char *)array->data, array->len};
+}
+
 gboolean text_equal(Text a, Text b)
 {
     return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);

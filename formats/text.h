@@ -11,6 +11,7 @@ typedef struct {
 
 Text text_of_bytes(GBytes *bytes);
 Text text_of_string(const GString *string);
+Text text_of_array(const GByteArray *array);
 gboolean text_equal(Text a, Text b);
 gboolean text_is_utf16(Text text);
 

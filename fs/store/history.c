@@ -60,7 +60,7 @@ gboolean content_put(Spot spot, const Content *content, GError **error)
     const gboolean put =
         content->is_link ? link_put(spot, bytes, error)
                          : file_put(spot, bytes, (Likeness){content->model, 0644}, PUT_OVER, error);
-    return put && (dir_sync(spot.dir) || fail_with_errno(error, "cannot write to the disk"));
+    return put && dir_commit(spot.dir, error);
 }
 
 static void step_clear(Step *step)

@@ -99,6 +99,11 @@ gboolean dir_sync(int dir)
     return fd >= 0 && (fsync(fd) == 0 || errno == EINVAL);
 }
 
+gboolean dir_commit(int dir, GError **error)
+{
+    return dir_sync(dir) || fail_with_errno(error, "cannot write to the disk");
+}
+
 gboolean remove_tree(int dir, const char *name)
 {
     if (unlinkat(dir, name, 0) == 0)

@@ -41,6 +41,8 @@ Fd dir_open(int root, const char *path, mode_t mode);
 GPtrArray *dir_list(int dir);
 
 gboolean dir_sync(int dir);
+/* The same, with a message for a failure. */
+gboolean dir_commit(int dir, GError **error);
 
 /* Removes a file, or a directory with all that is in it. */
 gboolean remove_tree(int dir, const char *name);

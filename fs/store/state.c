@@ -101,8 +101,7 @@ static gboolean initialise(const State *state, GError **error)
     g_autofree char *version = g_strdup_printf(VERSION_PREFIX "%d\n", VERSION);
     /* For those who keep the source itself in git. */
     return (!state->in_source || put_text(state->root, ".gitignore", "*\n", error)) &&
-           put_text(state->root, VERSION_NAME, version, error) &&
-           (dir_sync(state->root) || fail_with_errno(error, "cannot write to the disk"));
+           put_text(state->root, VERSION_NAME, version, error) && dir_commit(state->root, error);
 }
 
 gboolean state_begin(State *state, GError **error)

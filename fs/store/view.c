@@ -191,7 +191,7 @@ gboolean view_save(State *state, const char *path, const View *view, GError **er
     g_autoptr(GBytes) bytes = view_encode(view);
     if (dir >= 0 &&
         file_put((Spot){dir, VIEW_NAME}, bytes, (Likeness){-1, 0600}, PUT_OVER, error) &&
-        (dir_sync(dir) || fail_with_errno(error, "cannot write to the disk")))
+        dir_commit(dir, error))
         return TRUE;
     g_prefix_error(error, "cannot keep the view: ");
     return FALSE;

@@ -18,7 +18,7 @@ static void say(const Scope *scope, Severity severity, const char *path, const P
     if (*path && !path_below(scope->within, path))
         return;
     g_autofree char *whole = path_join(scope->shown, path);
-    problem_print(problem, severity, *whole ? whole : ".", scope->report->out);
+    problem_print(problem, severity, whole, scope->report->out);
     scope->report->errors += severity == SEVERITY_ERROR;
     scope->report->warnings += severity == SEVERITY_WARNING;
 }

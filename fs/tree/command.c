@@ -10,7 +10,7 @@ static void say_not_a_game(const Request *request, GString *out)
 {
     g_autofree char *formats = describe_formats();
     g_autoptr(Problem) problem = problem_new(0, "not a game file; expected %s", formats);
-    problem_print(problem, SEVERITY_ERROR, *request->shown ? request->shown : ".", out);
+    problem_print(problem, SEVERITY_ERROR, request->shown, out);
 }
 
 /* Whether the path names something, if only a record that is missing or was refused. */

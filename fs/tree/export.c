@@ -27,7 +27,7 @@ static void add(Plan *plan, OutputType type, const char *path, Node *node, GByte
 static void remark(Plan *plan, Severity severity, const char *path, Problem *problem)
 {
     g_autofree char *shown = path_join(plan->export->shown, path);
-    problem_print(problem, severity, *shown ? shown : ".", plan->export->messages);
+    problem_print(problem, severity, shown, plan->export->messages);
     plan->failed |= severity == SEVERITY_ERROR;
     problem_free(problem);
 }

@@ -281,7 +281,7 @@ static void handle_rebind(Handle *handle)
     }
     /* What was a record is now an ordinary file, which all its writers share. */
     if (handle->copy && handle->dirty && node->type == NODE_TEXT) {
-        text_set(node, (Text){(const char *)handle->copy->data, handle->copy->len});
+        text_set(node, text_of_array(handle->copy));
         node->stale = TRUE;
     } else if (handle->copy && handle->dirty) {
         gsize size = handle->copy->len;

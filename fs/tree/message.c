@@ -19,8 +19,7 @@ void reply_fail(Reply *reply, const Request *request, const char *format, ...)
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_string_append(reply->err, "savefs: ");
-    problem_print(&(Problem){0, message}, SEVERITY_ERROR, *request->shown ? request->shown : ".",
-                  reply->err);
+    problem_print(&(Problem){0, message}, SEVERITY_ERROR, request->shown, reply->err);
     reply->failed = TRUE;
 }
 

@@ -1,11 +1,6 @@
 /* What a record or a scratch file shows. A record in the standard form holds no text of its own. */
 #include "fs/tree/game.h"
 
-static Text own_text(const Node *node)
-{
-    return (Text){(const char *)node->text->data, node->text->len};
-}
-
 GBytes *text_content(const Node *node)
 {
     if (node->text)
@@ -41,8 +36,8 @@ void text_changed(Node *node)
 void text_conform(Node *node, const Record *record)
 {
     g_autoptr(GString) standard = text_print(record);
-    const gboolean same = text_equal(own_text(node), text_of_string(standard));
-    if (!same && text_shows(own_text(node), record))
+    const gboolean same = text_equal(text_of_array(node->text), text_of_string(standard));
+    if (!same && text_shows(text_of_array(node->text), record))
         return;
     g_clear_pointer(&node->text, g_byte_array_unref);
     if (!same)

@@ -66,7 +66,7 @@ gboolean folder_may_be_complete(Node *folder)
 static void add_error(Unpacked *unpacked, const char *shown, const char *within, Problem *problem)
 {
     g_autofree char *path = path_join(shown, within);
-    problem_print(problem, SEVERITY_ERROR, *path ? path : ".", unpacked->errors);
+    problem_print(problem, SEVERITY_ERROR, path, unpacked->errors);
     problem_free(problem);
 }
 

@@ -104,7 +104,7 @@ static int refuse_size(Handle *handle)
 static void prepare_to_append(Handle *handle)
 {
     GByteArray *copy = handle->copy;
-    if (text_is_utf16((Text){(const char *)copy->data, copy->len}) && handle->base) {
+    if (text_is_utf16(text_of_array(copy)) && handle->base) {
         g_autoptr(GString) standard = text_print(handle->base);
         array_resize(copy, 0);
         array_write(copy, 0, text_of_string(standard));
