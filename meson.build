@@ -24,7 +24,7 @@ subdir('formats')
 subdir('fs')
 
 savefs = executable('savefs', program_sources,
-  dependencies: [tree, fuse],
+  dependencies: [commands, fuse],
   install: true)
 
 configure_file(

@@ -1,56 +1,93 @@
 #include "formats/build.h"
 
 #include "formats/problem.h"
-#include "formats/registry.h"
 #include "formats/value.h"
 
-static void note_kind(const Assignment *assignment, gpointer data)
+enum {
+    MOST_LACKING_SHOWN = 5,
+    MOST_LACKING = 100000, /* a description may call for any number of them */
+    DEEPEST = 130,         /* or call for them without end */
+};
+
+static gboolean note_kind(const Assignment *assignment, gpointer data)
 {
-    if (assignment->field != 0)
-        return;
-    g_autofree char *name = blanks_trim(assignment->typed);
-    const Format **named = data;
-    if (!*named)
-        *named = format_named(name);
+    char **kind = data;
+    if (!*kind && assignment->typed && g_str_equal(assignment->key, FORMAT_KIND_KEY))
+        *kind = blanks_trim(assignment->typed);
+    return TRUE;
 }
 
-const Format *format_of_text(Text text)
+char *kind_of_text(Text text)
 {
-    for (const Format *const *format = format_list(); *format; format++) {
-        const Format *named = NULL;
-        g_autoptr(GPtrArray) ignored = problems_new();
-        text_scan((*format)->kinds[0], text, TEXT_FINISHED, note_kind, &named, ignored);
-        if (named)
-            return named;
+    char *kind = NULL;
+    g_autoptr(GPtrArray) ignored = problems_new();
+    text_scan(text, TEXT_FINISHED, note_kind, &kind, ignored);
+    return kind;
+}
+
+typedef struct {
+    GString *path;
+    GPtrArray *lacking;
+    guint visits;
+} Search;
+
+/* `branch` is NULL for a directory that has no records at all. */
+static void find_lacking(Search *search, const Slot *directory, const Branch *branch, guint depth)
+{
+    const gsize length = search->path->len;
+    const GPtrArray *slots = slot_children(directory);
+    for (guint i = 0; i < slots->len && depth < DEEPEST; i++) {
+        const Slot *slot = slots->pdata[i];
+        const guint32 first = slot->shape == SHAPE_FIXED;
+        const guint32 count =
+            slot->shape == SHAPE_FIXED ? slot->limit : slot->shape == SHAPE_SINGLE;
+        for (guint32 n = first; n < first + count && search->visits < MOST_LACKING; n++) {
+            if (branch_find(branch, (Address){slot, n}))
+                continue;
+            search->visits++;
+            address_append((Address){slot, n}, g_string_truncate(search->path, length));
+            if (slot->type == SLOT_DIRECTORY)
+                find_lacking(search, slot, NULL, depth + 1);
+            else
+                g_ptr_array_add(search->lacking, g_strdup(search->path->str));
+        }
     }
-    return NULL;
+    for (guint32 i = 0; branch && i < branch->count; i++) {
+        const Member *member = &branch->members[i];
+        if (member_is_directory(member)) {
+            address_append(member->address, g_string_truncate(search->path, length));
+            find_lacking(search, member->address.slot, member->branch, depth + 1);
+        }
+    }
 }
 
-GArray *build_lacking(const Format *format, const GPtrArray *edits)
+GPtrArray *build_lacking(const Format *format, const char *path, const GPtrArray *edits)
 {
-    g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
+    g_autoptr(Document) present = document_new(format);
     for (guint i = 0; i < edits->len; i++)
-        g_hash_table_add(present, record_id_key(((const Edit *)edits->pdata[i])->id));
-
-    GArray *lacking = g_array_new(FALSE, FALSE, sizeof(RecordId));
-    for (guint k = 0; k < format->n_kinds; k++) {
-        const Kind *kind = format->kinds[k];
-        if (kind->shape != SHAPE_SINGLE && kind->shape != SHAPE_FIXED)
-            continue;
-        for (RecordId id = {kind, kind->shape == SHAPE_FIXED}; id.number <= kind->limit;
-             id.number++)
-            if (!g_hash_table_contains(present, record_id_key(id)))
-                g_array_append_val(lacking, id);
-    }
-    return lacking;
+        document_put_record(present, ((const Edit *)edits->pdata[i])->path, NULL);
+    g_autoptr(GString) growing = g_string_new(path);
+    Search search = {growing, g_ptr_array_new_with_free_func(g_free), 0};
+    find_lacking(&search, address_of(format, path).slot, document_branch(present, path), 0);
+    paths_sort(format, search.lacking, NULL);
+    return search.lacking;
 }
 
-Document *document_build(const Format *format, const GPtrArray *edits, const char *file_name,
-                         Guesses *options)
+char *build_list_lacking(const GPtrArray *lacking)
 {
-    g_autoptr(GArray) lacking = build_lacking(format, edits);
+    GString *list = g_string_new(NULL);
+    for (guint i = 0; i < MIN(lacking->len, MOST_LACKING_SHOWN); i++)
+        g_string_append_printf(list, "%s%s", i ? ", " : "", (const char *)lacking->pdata[i]);
+    if (lacking->len > MOST_LACKING_SHOWN)
+        g_string_append_printf(list, " and %u more", lacking->len - MOST_LACKING_SHOWN);
+    return g_string_free(list, FALSE);
+}
+
+Document *document_build(const Format *format, const GPtrArray *edits, const char *file_name)
+{
+    g_autoptr(GPtrArray) lacking = build_lacking(format, "", edits);
     g_autoptr(Document) empty = document_new(format);
-    const Setting setting = {file_name, options, GUIDANCE_ALL};
+    const Setting setting = {file_name, EXTENT_ALL};
     if (lacking->len == 0)
         return document_apply(empty, edits, &setting);
     document_judge(empty, edits, &setting);

@@ -1,14 +1,17 @@
 /* A new document from the texts of a game directory. */
 #pragma once
 
-#include "formats/edit.h"
+#include "formats/apply.h"
 
-/* The format that the text of a `format` record names, or NULL. */
-const Format *format_of_text(Text text);
+/* What the text of a `format` record gives as its kind, or NULL. */
+char *kind_of_text(Text text);
 
-/* The ids of the records that every game has and `edits` lack. */
-GArray *build_lacking(const Format *format, const GPtrArray *edits);
+/* The paths of the records that the directory at `path` must have, whatever its values, and that
+ * `edits` lack. The same goes for each directory in it that the edits have a record in. */
+GPtrArray *build_lacking(const Format *format, const char *path, const GPtrArray *edits);
+/* "a, b, c and 5 more" */
+char *build_list_lacking(const GPtrArray *lacking);
 
-/* A sealed document, or NULL if records are lacking or refused. Each edit has its verdict. */
-Document *document_build(const Format *format, const GPtrArray *edits, const char *file_name,
-                         Guesses *options);
+/* A document with its bytes, or NULL if records are lacking or refused. Each edit has its verdict.
+ */
+Document *document_build(const Format *format, const GPtrArray *edits, const char *file_name);

@@ -3,21 +3,21 @@
 
 #include "formats/document.h"
 
-/* Appends every field as `items/001: x = 120`. */
+/* Appends every field as `items/001: x = 120`, and a size and a digest for each raw file. */
 void describe_document(const Document *document, GString *out);
 
-/* Appends an indented line for each field that differs, and for each record added or removed. */
+/* Appends an indented line for each field that differs, and for each entry added or removed. */
 void describe_changes(const Document *before, const Document *after, GString *out);
 
-/* Appends the keys of the records called `name`, with meaning and range. FALSE if there are none.
- */
-gboolean describe_kind(const char *name, GString *out);
+/* Appends the keys of the record at `path`, with meaning and range, or what the directory there
+ * holds. FALSE if the format has no such place. */
+gboolean describe_place(const Format *format, const char *path, GString *out);
 
-/* "format, game, squares, ..." */
-char *describe_kind_names(void);
+/* The same for what is called `name` at the top of each format. FALSE if nothing is. */
+gboolean describe_name(const GPtrArray *catalog, const char *name, GString *out);
+
+/* "game, squares, ..., format" */
+char *describe_names(const GPtrArray *catalog);
 
 /* "a Knockoffaly save, or a Gold Miner map named *.hmb" */
-char *describe_formats(void);
-
-/* The options that answer guesses: "encoding=macroman|latin1|utf-8, ..." */
-char *describe_guesses(void);
+char *describe_formats(const GPtrArray *catalog);

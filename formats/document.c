@@ -1,28 +1,97 @@
 #include "formats/document.h"
 
 #include "formats/problem.h"
-#include "formats/registry.h"
 #include "formats/text.h"
+
+Branch *branch_new(void)
+{
+    Branch *branch = g_new0(Branch, 1);
+    g_ref_count_init(&branch->refs);
+    return branch;
+}
+
+Member member_copy(const Member *member)
+{
+    if (member_is_directory(member))
+        g_ref_count_inc(&member->branch->refs);
+    else
+        record_ref(member->record);
+    return *member;
+}
+
+void member_clear(Member *member)
+{
+    if (!member_is_directory(member)) {
+        record_unref(member->record);
+    } else if (g_ref_count_dec(&member->branch->refs)) {
+        for (guint32 i = 0; i < member->branch->count; i++)
+            member_clear(&member->branch->members[i]);
+        g_free(member->branch->members);
+        g_free(member->branch);
+    }
+}
+
+gboolean member_has_records(const Member *member)
+{
+    for (guint32 i = 0; member_is_directory(member) && i < member->branch->count; i++)
+        if (member_has_records(&member->branch->members[i]))
+            return TRUE;
+    return !member_is_directory(member);
+}
+
+/* Finds where the member is, or else where it would go. */
+static gboolean locate(const Branch *branch, Address address, guint32 *index)
+{
+    guint32 low = 0;
+    guint32 high = branch->count;
+    if (high > 0 && address_compare(branch->members[high - 1].address, address) < 0)
+        low = high;
+    while (low < high) {
+        const guint32 middle = low + (high - low) / 2;
+        if (address_compare(branch->members[middle].address, address) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    *index = low;
+    return low < branch->count && address_compare(branch->members[low].address, address) == 0;
+}
+
+const Member *branch_find(const Branch *branch, Address address)
+{
+    guint32 index = 0;
+    return branch && address.slot && locate(branch, address, &index) ? &branch->members[index]
+                                                                     : NULL;
+}
+
+void branch_put(Branch *branch, Member member)
+{
+    guint32 index = 0;
+    if (branch->members && locate(branch, member.address, &index)) {
+        member_clear(&branch->members[index]);
+    } else {
+        if (!branch->members || branch->count == branch->room) {
+            branch->room += branch->room / 2 + 4;
+            branch->members = g_renew(Member, branch->members, branch->room);
+        }
+        memmove(branch->members + index + 1, branch->members + index,
+                (branch->count++ - index) * sizeof(Member));
+    }
+    branch->members[index] = member;
+}
 
 Document *document_new(const Format *format)
 {
     Document *document = g_rc_box_new0(Document);
-    document->format = format;
-    for (guint i = 0; i < format->n_kinds; i++)
-        document->groups[i] = records_new();
+    document->format = format_ref(format);
+    document->root = (Member){{format->root, 0}, .branch = branch_new()};
     return document;
 }
 
 Document *document_copy(const Document *document)
 {
-    Document *copy = document_new(document->format);
-    for (guint k = 0; k < document->format->n_kinds; k++) {
-        const GPtrArray *group = document->groups[k];
-        g_ptr_array_set_size(copy->groups[k], (gint)group->len);
-        for (guint i = 0; i < group->len; i++)
-            copy->groups[k]->pdata[i] = record_ref(group->pdata[i]);
-    }
-    copy->guided = document->guided;
+    Document *copy = g_rc_box_new0(Document);
+    *copy = (Document){format_ref(document->format), member_copy(&document->root), document->marks};
     return copy;
 }
 
@@ -34,9 +103,10 @@ Document *document_ref(const Document *document)
 static void document_clear(gpointer data)
 {
     Document *document = data;
-    for (guint i = 0; i < document->format->n_kinds; i++)
-        g_ptr_array_unref(document->groups[i]);
+    member_clear(&document->root);
     g_clear_pointer(&document->bytes, g_bytes_unref);
+    g_free(document->read_hints);
+    format_unref(document->format);
 }
 
 void document_unref(Document *document)
@@ -45,63 +115,142 @@ void document_unref(Document *document)
         g_rc_box_release_full(document, document_clear);
 }
 
-guint32 document_count(const Document *document, const Kind *kind)
+const Member *document_member(const Document *document, const char *path)
 {
-    return document->groups[kind->index]->len;
+    const Member *member = &document->root;
+    while (*path && member)
+        member = branch_find(member->branch, address_next(member->address.slot, &path));
+    return member;
 }
 
-const Record *document_nth(const Document *document, const Kind *kind, guint32 index)
+const Record *document_record(const Document *document, const char *path)
 {
-    return document->groups[kind->index]->pdata[index];
+    const Member *member = document_member(document, path);
+    return member && !member_is_directory(member) ? member->record : NULL;
+}
+
+const Branch *document_branch(const Document *document, const char *path)
+{
+    const Member *member = document_member(document, path);
+    return member && member_is_directory(member) ? member->branch : NULL;
 }
 
 const Record *document_format(const Document *document)
 {
-    return document->groups[0]->pdata[0];
+    return document_record(document, FORMAT_RECORD_NAME);
 }
 
-/* Finds where the record is, or else where it would go. */
-static gboolean locate(const Document *document, RecordId id, guint32 *index)
+static Branch *make_own(Member *directory)
 {
-    const guint32 count = document_count(document, id.kind);
-    guint32 low = 0;
-    guint32 high = count;
-    if (count > 0 && document_nth(document, id.kind, count - 1)->number < id.number)
-        low = count;
-    while (low < high) {
-        const guint32 middle = low + (high - low) / 2;
-        if (document_nth(document, id.kind, middle)->number < id.number)
-            low = middle + 1;
+    const Branch *shared = directory->branch;
+    if (g_ref_count_compare(&directory->branch->refs, 1))
+        return directory->branch;
+    Branch *own = branch_new();
+    own->count = own->room = shared->count;
+    own->members = g_new(Member, own->room);
+    for (guint32 i = 0; i < own->count; i++)
+        own->members[i] = member_copy(&shared->members[i]);
+    member_clear(directory);
+    return directory->branch = own;
+}
+
+/* The branch that holds the entry at `path`, ready to be changed. */
+static Branch *open_parent(Document *document, const char *path, Address *address)
+{
+    for (Member *directory = &document->root;;) {
+        Branch *branch = make_own(directory);
+        *address = address_next(directory->address.slot, &path);
+        g_assert(address->slot);
+        if (!*path)
+            return branch;
+        if (!branch_find(branch, *address))
+            branch_put(branch, (Member){*address, .branch = branch_new()});
+        directory = (Member *)branch_find(branch, *address);
+    }
+}
+
+void document_put_member(Document *document, const char *path, Member member)
+{
+    Branch *branch = open_parent(document, path, &member.address);
+    branch_put(branch, member);
+}
+
+void document_put_record(Document *document, const char *path, Record *record)
+{
+    document_put_member(document, path, (Member){.record = record});
+}
+
+void document_remove(Document *document, const char *path)
+{
+    if (!document_member(document, path))
+        return;
+    Address address;
+    Branch *branch = open_parent(document, path, &address);
+    guint32 index = 0;
+    locate(branch, address, &index);
+    member_clear(&branch->members[index]);
+    memmove(branch->members + index, branch->members + index + 1,
+            (--branch->count - index) * sizeof(Member));
+}
+
+static gboolean walk(const Branch *branch, GString *path, MemberFunc func, gpointer data)
+{
+    const gsize length = path->len;
+    for (guint32 i = 0; i < branch->count; i++) {
+        const Member *member = &branch->members[i];
+        address_append(member->address, g_string_truncate(path, length));
+        if (!func(path->str, member, data) ||
+            (member_is_directory(member) && !walk(member->branch, path, func, data)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean member_walk(const Member *directory, const char *path, MemberFunc func, gpointer data)
+{
+    g_autoptr(GString) growing = g_string_new(path);
+    return walk(directory->branch, growing, func, data);
+}
+
+typedef struct {
+    GString *path;
+    DifferenceFunc func;
+    gpointer data;
+} Comparison;
+
+static void compare_branches(const Branch *before, const Branch *after, Comparison *comparison)
+{
+    const gsize length = comparison->path->len;
+    for (guint32 i = 0, j = 0; before != after && (i < before->count || j < after->count);) {
+        int order = i < before->count ? -1 : 1;
+        if (i < before->count && j < after->count)
+            order = address_compare(before->members[i].address, after->members[j].address);
+        const Member *old = order <= 0 ? &before->members[i++] : NULL;
+        const Member *new = order >= 0 ? &after->members[j++] : NULL;
+        if (order == 0 && !member_is_directory(old) && record_equal(old->record, new->record))
+            continue;
+        address_append((order <= 0 ? old : new)->address,
+                       g_string_truncate(comparison->path, length));
+        if (order == 0 && member_is_directory(old))
+            compare_branches(old->branch, new->branch, comparison);
         else
-            high = middle;
-    }
-    *index = low;
-    return low < count && document_nth(document, id.kind, low)->number == id.number;
-}
-
-const Record *document_find(const Document *document, RecordId id)
-{
-    guint32 index = 0;
-    return locate(document, id, &index) ? document_nth(document, id.kind, index) : NULL;
-}
-
-void document_put(Document *document, Record *record)
-{
-    GPtrArray *group = document->groups[record->kind->index];
-    guint32 index = 0;
-    if (locate(document, record_id(record), &index)) {
-        record_unref(group->pdata[index]);
-        group->pdata[index] = record;
-    } else {
-        g_ptr_array_insert(group, (gint)index, record);
+            comparison->func(comparison->path->str, old, new, comparison->data);
     }
 }
 
-void document_remove(Document *document, RecordId id)
+void document_compare(const Document *before, const Document *after, DifferenceFunc func,
+                      gpointer data)
 {
-    guint32 index = 0;
-    if (locate(document, id, &index))
-        g_ptr_array_remove_index(document->groups[id.kind->index], index);
+    g_autoptr(GString) path = g_string_new(NULL);
+    compare_branches(before->root.branch, after->root.branch, &(Comparison){path, func, data});
+}
+
+Problem *format_find_excess(const Format *format, GBytes *bytes)
+{
+    if (g_bytes_get_size(bytes) <= format->size_limit)
+        return NULL;
+    return problem_new(0, "too large: the limit for a game file is %zu MiB",
+                       format->size_limit >> 20);
 }
 
 static gboolean record_fits(const Record *record)
@@ -109,72 +258,32 @@ static gboolean record_fits(const Record *record)
     /* An escape makes a byte four long at most, so nearly every record is spared the printing. */
     gsize size = 0;
     for (guint i = 0; i < record->kind->n_fields; i++)
-        size += record->values[i] ? strlen(record->values[i]) : 0;
+        if (record->values[i])
+            size += strlen(record->kind->fields[i].key) + strlen(record->values[i]);
     if (size < RECORD_SIZE_LIMIT / 8)
         return TRUE;
     g_autoptr(GString) text = text_print(record);
     return text->len <= RECORD_SIZE_LIMIT;
 }
 
-static Problem *find_oversized_record(const Document *document)
+/* The path of a record that is too large, from `branch` on; or NULL. */
+static char *find_oversized(const Branch *branch)
 {
-    for (guint k = 0; k < document->format->n_kinds; k++) {
-        for (guint i = 0; i < document->groups[k]->len; i++) {
-            const Record *record = document->groups[k]->pdata[i];
-            if (!record_fits(record)) {
-                g_autofree char *path = record_id_path(record_id(record));
-                return problem_new(0, "too large: %s would pass the limit of 1 MiB for a record",
-                                   path);
-            }
+    for (guint32 i = 0; i < branch->count; i++) {
+        const Member *member = &branch->members[i];
+        g_autofree char *below =
+            member_is_directory(member) ? find_oversized(member->branch) : NULL;
+        if (below || (!member_is_directory(member) && !record_fits(member->record))) {
+            g_autofree char *name = address_path("", member->address);
+            return g_strconcat(name, below, NULL);
         }
     }
     return NULL;
 }
 
-Document *document_read(const Format *format, GBytes *bytes, Guesses *guesses, Problem **damage)
+Problem *document_find_excess(const Document *document)
 {
-    if (g_bytes_get_size(bytes) > GAME_FILE_LIMIT) {
-        *damage = problem_new(0, "too large: the limit for a game file is 16 MiB");
-        return NULL;
-    }
-    g_autoptr(Document) document = format->read(bytes, guesses, damage);
-    if (document)
-        *damage = find_oversized_record(document);
-    if (!document || *damage)
-        return NULL;
-    document->bytes = g_bytes_ref(bytes);
-    return g_steal_pointer(&document);
-}
-
-gboolean document_probe(const Format *format, GBytes *bytes, Guesses *guesses, Problem **damage)
-{
-    if (format->probe && g_bytes_get_size(bytes) <= GAME_FILE_LIMIT &&
-        format->probe(bytes, guesses))
-        return TRUE;
-    g_autoptr(Document) document = document_read(format, bytes, guesses, damage);
-    return document != NULL;
-}
-
-static void compare_groups(const GPtrArray *before, const GPtrArray *after, DifferenceFunc func,
-                           gpointer data)
-{
-    for (guint i = 0, j = 0; i < before->len || j < after->len;) {
-        const Record *old = i < before->len ? before->pdata[i] : NULL;
-        const Record *new = j < after->len ? after->pdata[j] : NULL;
-        if (old && new && old->number < new->number)
-            new = NULL;
-        else if (old && new && old->number > new->number)
-            old = NULL;
-        i += old != NULL;
-        j += new != NULL;
-        if (!record_equal(old, new))
-            func(old, new, data);
-    }
-}
-
-void document_compare(const Document *before, const Document *after, DifferenceFunc func,
-                      gpointer data)
-{
-    for (guint k = 0; k < before->format->n_kinds; k++)
-        compare_groups(before->groups[k], after->groups[k], func, data);
+    g_autofree char *path = find_oversized(document->root.branch);
+    return path ? problem_new(0, "too large: %s would pass the limit of 1 MiB for a record", path)
+                : NULL;
 }

@@ -1,22 +1,61 @@
-/* A game file as records.
+/* A game file as a tree of records.
  *
  * The bytes are a function of the records alone: `format` holds all the spelling that the others do
  * not show, as hints that apply while they fit. So an edit never changes `format`, and a copy of
  * the records gives the same file. */
 #pragma once
 
+#include "formats/address.h"
 #include "formats/record.h"
 
-struct Document {
-    const Format *format;
-    GPtrArray *groups[MAX_KINDS]; /* of Record, by kind, sorted by number */
+typedef struct Branch Branch;
 
-    /* Set once the document is read or sealed; from then on it does not change. */
-    GBytes *bytes;
-    gboolean respelled; /* reading `bytes` gives another `format` record, for the same bytes */
-    gboolean guided;    /* reading `bytes` gives other values, unless guided by `format` */
+/* One entry of a directory. */
+typedef struct {
+    Address address;
+    union {
+        Record *record;
+        Branch *branch; /* if the slot is a directory's */
+    };
+} Member;
+
+/* A directory. Documents share these, and copy one before they change it. */
+struct Branch {
+    grefcount refs;
+    guint32 count;
+    guint32 room;
+    Member *members; /* in the order of their addresses */
 };
 
+struct Document {
+    Format *format;
+    Member root;
+    guint marks; /* the format's own; a copy has them too */
+
+    /* Set once the document is loaded or encoded; from then on it does not change. */
+    GBytes *bytes;
+    /* What loading `bytes` needs to give this very document, such as record numbers with gaps. NULL
+     * if the bytes say everything. The state and the history store this text. */
+    char *read_hints;
+};
+
+static inline gboolean member_is_directory(const Member *member)
+{
+    return member->address.slot->type == SLOT_DIRECTORY;
+}
+
+Member member_copy(const Member *member);
+void member_clear(Member *member);
+/* Whether it is a record, or has one somewhere below it. */
+gboolean member_has_records(const Member *member);
+
+Branch *branch_new(void);
+/* NULL if there is no such member, or `branch` is NULL. */
+const Member *branch_find(const Branch *branch, Address address);
+/* Adds or replaces a member of a branch that is not shared, and takes its reference. */
+void branch_put(Branch *branch, Member member);
+
+/* An empty document. */
 Document *document_new(const Format *format);
 /* A copy that can be changed; it has no bytes yet. */
 Document *document_copy(const Document *document);
@@ -24,24 +63,33 @@ Document *document_ref(const Document *document);
 void document_unref(Document *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_unref)
 
-guint32 document_count(const Document *document, const Kind *kind);
-const Record *document_nth(const Document *document, const Kind *kind, guint32 index);
-const Record *document_find(const Document *document, RecordId id); /* or NULL */
+/* Each gives NULL if the document has nothing of the kind at `path`. */
+const Member *document_member(const Document *document, const char *path);
+const Record *document_record(const Document *document, const char *path);
+const Branch *document_branch(const Document *document, const char *path);
 const Record *document_format(const Document *document);
 
-/* Adds or replaces a record, and takes the reference. */
-void document_put(Document *document, Record *record);
-void document_remove(Document *document, RecordId id);
+/* Add or replace an entry, with any directories that lead to it, and take the reference. The format
+ * must have a slot at `path`. */
+void document_put_member(Document *document, const char *path, Member member);
+void document_put_record(Document *document, const char *path, Record *record);
+void document_remove(Document *document, const char *path);
 
-/* Reads a game file within the limits. Returns NULL and sets `damage` if it does not load. */
-Document *document_read(const Format *format, GBytes *bytes, Guesses *guesses, Problem **damage);
+/* Gets an entry and its path; returns FALSE to end the walk. */
+typedef gboolean (*MemberFunc)(const char *path, const Member *member, gpointer data);
 
-/* Whether document_read would succeed. */
-gboolean document_probe(const Format *format, GBytes *bytes, Guesses *guesses, Problem **damage);
+/* Visits all that is below `directory`, which is at `path`: each directory before its entries. */
+gboolean member_walk(const Member *directory, const char *path, MemberFunc func, gpointer data);
 
-/* `before` is NULL for a record that was added, and `after` for one that was removed. */
-typedef void (*DifferenceFunc)(const Record *before, const Record *after, gpointer data);
+/* `before` is NULL for an entry that was added, and `after` for one that was removed. */
+typedef void (*DifferenceFunc)(const char *path, const Member *before, const Member *after,
+                               gpointer data);
 
-/* Calls `func` for each record that differs between two documents of one format. */
+/* Calls `func` for each record that differs between two documents of one format, and for each
+ * directory that only one of them has. */
 void document_compare(const Document *before, const Document *after, DifferenceFunc func,
                       gpointer data);
+
+/* For a format's `load`: why a file or a document is over a limit, or NULL. */
+Problem *format_find_excess(const Format *format, GBytes *bytes);
+Problem *document_find_excess(const Document *document);

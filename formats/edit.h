@@ -1,8 +1,6 @@
-/* The centre of savefs: from a document and named texts to a new document, or to the reasons why
- * not. A flush, a rename, `pack` and `check` all end here. Nothing here has any other effect. */
+/* One text for one record, and what became of it. */
 #pragma once
 
-#include "formats/seal.h"
 #include "formats/text.h"
 
 /* From best to worst. */
@@ -15,7 +13,7 @@ typedef enum {
 } Verdict;
 
 typedef struct {
-    RecordId id;
+    char *path;
     GBytes *text;
     TextState state;
     Record *base;        /* the record as its writer found it; NULL for the document's own */
@@ -28,25 +26,20 @@ typedef struct {
     Record *seen; /* `base` with the text's values: the base for this writer's next text */
 } Edit;
 
-/* Takes its own references to `text` and `base`. */
-Edit *edit_new(RecordId id, GBytes *text, const Record *base);
+/* Takes its own references to `text` and `base`. The format must have a record's slot at `path`. */
+Edit *edit_new(const char *path, GBytes *text, const Record *base);
+/* The same text for the same record, with no outcome yet. */
+Edit *edit_copy(const Edit *edit);
 void edit_free(Edit *edit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edit, edit_free)
+
+/* An array that owns its Edits. */
+GPtrArray *edits_new(void);
+
+/* Takes the problem. The verdict can only get worse. */
+void edit_refuse(Edit *edit, Verdict verdict, Problem *problem);
 
 /* Copies the verdict and the problems of `attempt`. */
 void edit_take_outcome(Edit *edit, const Edit *attempt);
 
-/* What a document cannot know of itself. */
-typedef struct {
-    const char *file_name;
-    Guesses *options;
-    Guidance guidance;
-} Setting;
-
-/* Applies all the edits or none. Returns a sealed document, or NULL with at least one edit
- * refused. If no value changes, the result is `document` itself. An empty document takes a complete
- * set of records. */
-Document *document_apply(const Document *document, const GPtrArray *edits, const Setting *setting);
-
-/* Gives each edit the verdict that it has short of sealing: for a set that is not yet complete. */
-void document_judge(const Document *document, const GPtrArray *edits, const Setting *setting);
+gboolean edit_is_of_format(const Edit *edit);

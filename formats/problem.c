@@ -1,7 +1,8 @@
 #include "formats/problem.h"
 
 enum {
-    QUOTE_LIMIT = 72
+    QUOTE_LIMIT = 72,
+    LONGEST_WORD = 32,
 };
 
 Problem *problem_new(guint32 line, const char *format, ...)
@@ -48,36 +49,72 @@ void problem_print(const Problem *problem, Severity severity, const char *path, 
     g_string_append_c(out, '\n');
 }
 
-gboolean fault_set(Fault *fault, RecordId id, guint field, const char *format, ...)
+gboolean fault_set(Fault *fault, const char *path, const char *key, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message = g_strdup_vprintf(format, arguments);
+    const Fault fresh = {g_strdup(path), g_strdup(key), g_strdup_vprintf(format, arguments)};
     va_end(arguments);
     fault_clear(fault);
-    *fault = (Fault){id, field, message};
+    *fault = fresh;
     return FALSE;
 }
 
 void fault_clear(Fault *fault)
 {
-    g_clear_pointer(&fault->message, g_free);
+    g_free(fault->path);
+    g_free(fault->key);
+    g_free(fault->message);
+    *fault = (Fault){0};
 }
 
 GArray *faults_new(void)
 {
-    GArray *faults = g_array_new(FALSE, FALSE, sizeof(Fault));
+    GArray *faults = g_array_new(FALSE, TRUE, sizeof(Fault));
     g_array_set_clear_func(faults, (GDestroyNotify)fault_clear);
     return faults;
 }
 
-void faults_add(GArray *faults, RecordId id, guint field, const char *format, ...)
+Fault *faults_add(GArray *faults)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    const Fault fault = {id, field, g_strdup_vprintf(format, arguments)};
-    va_end(arguments);
-    g_array_append_val(faults, fault);
+    g_array_set_size(faults, faults->len + 1);
+    return &g_array_index(faults, Fault, faults->len - 1);
+}
+
+/* How many letters must be added, dropped, changed or swapped. Looks at LONGEST_WORD of each. */
+static guint distance(const char *a, const char *b)
+{
+    const gsize rows = strnlen(a, LONGEST_WORD);
+    const gsize columns = strnlen(b, LONGEST_WORD);
+    guint cost[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
+    for (gsize i = 0; i <= rows; i++) {
+        for (gsize j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = (guint)(i + j);
+                continue;
+            }
+            guint best = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+            best = MIN(best, cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = MIN(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
+    }
+    return cost[rows][columns];
+}
+
+const char *nearest_word(const char *typed, const char *const *words)
+{
+    const char *nearest = NULL;
+    for (guint least = G_MAXUINT; *words; words++) {
+        const gboolean abbreviated = strlen(typed) >= 3 && strstr(*words, typed);
+        const guint cost = abbreviated ? 1 : distance(typed, *words);
+        if (cost < least) {
+            least = cost;
+            nearest = *words;
+        }
+    }
+    return nearest;
 }
 
 gboolean character_is_hidden(gunichar character)

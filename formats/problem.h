@@ -27,23 +27,33 @@ GPtrArray *problems_copy(const GPtrArray *problems);
  * the working directory. */
 void problem_print(const Problem *problem, Severity severity, const char *path, GString *out);
 
-/* Something wrong with one field of a document. */
+typedef enum {
+    FAULT_UNFIT,   /* the file cannot hold this value */
+    FAULT_LACKING, /* the other values call for a key that the record lacks */
+    FAULT_WAITS,   /* it does not agree with another record, or one is lacking or left over */
+} FaultSort;
+
+/* Something wrong with a document. */
 struct Fault {
-    RecordId id;
-    guint field;
+    char *path; /* NULL if no one record is at fault */
+    char *key;  /* NULL if no one field is */
     char *message;
+    FaultSort sort;
 };
 
 /* Returns FALSE, for `return fault_set(...)`. */
-gboolean fault_set(Fault *fault, RecordId id, guint field, const char *format, ...)
+gboolean fault_set(Fault *fault, const char *path, const char *key, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 void fault_clear(Fault *fault);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fault, fault_clear)
 
 /* An array that owns its Faults. */
 GArray *faults_new(void);
-void faults_add(GArray *faults, RecordId id, guint field, const char *format, ...)
-    G_GNUC_PRINTF(4, 5);
+/* Appends an empty Fault, to be set. */
+Fault *faults_add(GArray *faults);
+
+/* Of the NULL-terminated `words`, the one that `typed` was most likely meant to be; or NULL. */
+const char *nearest_word(const char *typed, const char *const *words);
 
 /* Whether a terminal would obey the character, or hide it, and not show it. */
 gboolean character_is_hidden(gunichar character);

@@ -1,28 +1,28 @@
-/* The values of one record. Records never change, so documents share them. */
+/* The values of one record, or the bytes of a raw one. Records never change, so documents share
+ * them. */
 #pragma once
 
 #include "formats/schema.h"
 
 struct Record {
     const Kind *kind;
-    guint32 number;
+    guint32 number; /* in its list; 0 if it has a name */
     grefcount refs;
     const char *values[]; /* by field; NULL where the record does not show the field */
 };
 
 /* Copies `values`, which has an entry for each field. */
-Record *record_new(RecordId id, const char *const *values);
+Record *record_new(const Kind *kind, guint32 number, const char *const *values);
+Record *record_new_raw(GBytes *bytes);
 Record *record_with_value(const Record *record, guint field, const char *value);
 Record *record_ref(const Record *record); /* NULL stays NULL */
 void record_unref(Record *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_unref)
 
-/* An array that owns its Records. */
-GPtrArray *records_new(void);
+/* NULL unless the record is raw. */
+GBytes *record_raw(const Record *record);
 
-RecordId record_id(const Record *record);
-
-/* Compares values, not numbers. NULL equals only NULL. */
+/* Compares keys and values, not numbers. NULL equals only NULL. */
 gboolean record_equal(const Record *a, const Record *b);
 
 gboolean record_is(const Record *record, guint field, const char *value);
@@ -30,14 +30,19 @@ gboolean record_is(const Record *record, guint field, const char *value);
 /* The field's whole number, or `fallback` if it has none. */
 gint64 record_integer(const Record *record, guint field, gint64 fallback);
 
-/* Values being collected for a record; owns its strings. */
+/* Finds values by key, and is quickest when they are asked for in the record's order. */
 typedef struct {
-    char *of[MAX_FIELDS];
-} Values;
+    const Record *record; /* may be NULL, which has no keys */
+    guint next;
+    GHashTable *by_key;
+} RecordReader;
 
-/* Takes `value`, which may be NULL. */
-void values_take(Values *values, guint field, char *value);
-void values_clear(Values *values);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Values, values_clear)
+/* The index of the key's field, or -1. */
+int record_reader_find(RecordReader *reader, const char *key);
+/* NULL if the record does not show the key. */
+const char *record_reader_value(RecordReader *reader, const char *key);
+void record_reader_clear(RecordReader *reader);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RecordReader, record_reader_clear)
 
-Record *record_from_values(RecordId id, const Values *values);
+/* The same for one key. */
+const char *record_value(const Record *record, const char *key);

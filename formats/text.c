@@ -5,10 +5,6 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-enum {
-    LONGEST_KEY = 32
-};
-
 Text text_of_bytes(GBytes *bytes)
 {
     gsize length = 0;
@@ -54,14 +50,15 @@ static gboolean needs_quotes(const char *value)
     return g_unichar_isspace(last) || is_quoted(value);
 }
 
-void text_print_value(const char *value, GString *out)
+void text_print_value(const Field *field, const char *value, GString *out)
 {
-    if (!needs_quotes(value)) {
-        g_string_append(out, value);
+    const char *text = value_as_text(field, value);
+    if (text == value && !needs_quotes(text)) {
+        g_string_append(out, text);
         return;
     }
     g_string_append_c(out, '"');
-    escape_into(out, value, "\"\\");
+    escape_into(out, text, "\"\\");
     g_string_append_c(out, '"');
 }
 
@@ -69,7 +66,7 @@ void text_print_field(const Field *field, const char *value, GString *out)
 {
     g_string_append(out, field->key);
     g_string_append(out, *value ? " = " : " =");
-    text_print_value(value, out);
+    text_print_value(field, value, out);
 }
 
 GString *text_print(const Record *record)
@@ -82,6 +79,12 @@ GString *text_print(const Record *record)
         }
     }
     return out;
+}
+
+GBytes *record_content(const Record *record)
+{
+    return record_raw(record) ? g_bytes_ref(record_raw(record))
+                              : g_string_free_to_bytes(text_print(record));
 }
 
 /* Trims white space of any script, in place. */
@@ -153,44 +156,6 @@ static char *key_normalise(const char *typed)
     return g_strjoinv("_", words);
 }
 
-/* How many letters must be added, dropped, changed or swapped. Looks at LONGEST_KEY of each. */
-static guint distance(const char *a, const char *b)
-{
-    const gsize rows = strnlen(a, LONGEST_KEY);
-    const gsize columns = strnlen(b, LONGEST_KEY);
-    guint cost[LONGEST_KEY + 1][LONGEST_KEY + 1] = {{0}};
-    for (gsize i = 0; i <= rows; i++) {
-        for (gsize j = 0; j <= columns; j++) {
-            if (i == 0 || j == 0) {
-                cost[i][j] = (guint)(i + j);
-                continue;
-            }
-            guint best = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
-            best = MIN(best, cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = MIN(best, cost[i - 2][j - 2] + 1);
-            cost[i][j] = best;
-        }
-    }
-    return cost[rows][columns];
-}
-
-static const char *nearest_key(const Kind *kind, const char *key)
-{
-    const char *nearest = "";
-    guint least = G_MAXUINT;
-    for (guint i = 0; i < kind->n_fields; i++) {
-        const char *known = kind->fields[i].key;
-        const gboolean abbreviated = strlen(key) >= 3 && strstr(known, key);
-        const guint cost = abbreviated ? 1 : distance(key, known);
-        if (cost < least) {
-            least = cost;
-            nearest = known;
-        }
-    }
-    return nearest;
-}
-
 static gboolean is_conflict_marker(const char *line)
 {
     return g_str_has_prefix(line, "<<<<<<<") || g_str_has_prefix(line, "=======") ||
@@ -203,35 +168,23 @@ static Problem *bad_line(guint32 number, const char *what, const char *line)
     return problem_new(number, "%s %s", what, quoted);
 }
 
-static Problem *scan_assignment(const Kind *kind, char *line, guint32 number, AssignmentFunc func,
-                                gpointer data)
+static Problem *scan_assignment(char *line, guint32 number, AssignmentFunc func, gpointer data)
 {
     char *sign = strpbrk(line, "=:");
     if (!sign || sign == line)
         return bad_line(number, "expected \"key = value\", found", line);
     *sign = '\0';
     g_autofree char *key = key_normalise(trim(line));
-    guint field = 0;
-    while (field < kind->n_fields && !g_str_equal(kind->fields[field].key, key))
-        field++;
-    if (field == kind->n_fields) {
-        g_autofree char *quoted = quote(line);
-        return problem_new(number, "unknown key %s; did you mean \"%s\"?", quoted,
-                           nearest_key(kind, key));
-    }
     const char *rest = trim(sign + 1);
     const char *why = NULL;
     g_autofree char *typed = unquote(rest, &why);
-    if (!typed) {
-        g_autofree char *what = g_strdup_printf("%s: %s in", key, why);
-        return bad_line(number, what, rest);
-    }
-    func(&(Assignment){field, number, typed}, data);
-    return NULL;
+    if (!func(&(Assignment){key, line, number, typed, is_quoted(rest)}, data) || typed)
+        return NULL;
+    g_autofree char *what = g_strdup_printf("%s: %s in", key, why);
+    return bad_line(number, what, rest);
 }
 
-static Problem *scan_line(const Kind *kind, Text raw, guint32 number, AssignmentFunc func,
-                          gpointer data)
+static Problem *scan_line(Text raw, guint32 number, AssignmentFunc func, gpointer data)
 {
     g_autofree char *copy = g_strndup(raw.data, raw.length);
     if (memchr(raw.data, '\0', raw.length))
@@ -246,7 +199,7 @@ static Problem *scan_line(const Kind *kind, Text raw, guint32 number, Assignment
         return NULL;
     if (is_conflict_marker(line))
         return bad_line(number, "unresolved merge conflict: found the marker", line);
-    return scan_assignment(kind, line, number, func, data);
+    return scan_assignment(line, number, func, data);
 }
 
 /* Converts as much as is valid. A byte that is no UTF-8 stands for the rest. */
@@ -269,8 +222,7 @@ static GString *utf16_decode(Text text)
     return out;
 }
 
-void text_scan(const Kind *kind, Text text, TextState state, AssignmentFunc func, gpointer data,
-               GPtrArray *problems)
+void text_scan(Text text, TextState state, AssignmentFunc func, gpointer data, GPtrArray *problems)
 {
     g_autoptr(GString) decoded = text_is_utf16(text) ? utf16_decode(text) : NULL;
     if (decoded)
@@ -284,7 +236,7 @@ void text_scan(const Kind *kind, Text text, TextState state, AssignmentFunc func
         if (end == text.length && state == TEXT_UNFINISHED)
             return;
         const Text line = {text.data + start, end - start};
-        Problem *problem = line.length ? scan_line(kind, line, number, func, data) : NULL;
+        Problem *problem = line.length ? scan_line(line, number, func, data) : NULL;
         if (problem)
             g_ptr_array_add(problems, problem);
         const gboolean crlf = end + 1 < text.length && memcmp(text.data + end, "\r\n", 2) == 0;
@@ -292,52 +244,88 @@ void text_scan(const Kind *kind, Text text, TextState state, AssignmentFunc func
     }
 }
 
-typedef struct {
-    const Kind *kind;
-    Values values;
-    guint32 lines[MAX_FIELDS];
-    gboolean repeats;
-} Collector;
-
-static void collect(const Assignment *assignment, gpointer data)
+char *assignment_value(const Assignment *assignment, const Field *field)
 {
-    Collector *collector = data;
-    const Field *field = &collector->kind->fields[assignment->field];
-    collector->repeats |= collector->lines[assignment->field] != 0;
-    collector->lines[assignment->field] = assignment->line;
-    const gboolean unset = (field->flags & FIELD_OPTIONAL) && !*assignment->typed;
-    values_take(&collector->values, assignment->field,
-                unset ? NULL : value_normalise(field, assignment->typed, VALUE_TYPED));
+    char *value =
+        value_normalise(field, assignment->typed, assignment->quoted ? VALUE_QUOTED : VALUE_TYPED);
+    if ((field->flags & FIELD_OPTIONAL) && !*value)
+        g_clear_pointer(&value, g_free);
+    return value;
 }
 
-Record *text_read(RecordId id, Text text)
+typedef struct {
+    RecordReader keys;
+    GPtrArray *values; /* by field */
+    gboolean *named;
+    gboolean unsound;
+} Collector;
+
+static gboolean collect(const Assignment *assignment, gpointer data)
 {
-    Collector collector = {.kind = id.kind};
+    Collector *collector = data;
+    g_autofree char *label = g_ascii_strdown(assignment->label, -1);
+    int index = record_reader_find(&collector->keys, label);
+    if (index < 0)
+        index = record_reader_find(&collector->keys, assignment->key);
+    if (index < 0 || collector->named[index] || !assignment->typed) {
+        collector->unsound = TRUE;
+        return TRUE;
+    }
+    collector->named[index] = TRUE;
+    collector->values->pdata[index] =
+        assignment_value(assignment, &collector->keys.record->kind->fields[index]);
+    return TRUE;
+}
+
+Record *text_read(const Kind *kind, Text text)
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(values, (gint)kind->n_fields);
+    g_autofree gboolean *named = g_new0(gboolean, kind->n_fields);
+    g_autoptr(Record) blank = record_new(kind, 0, (const char *const *)values->pdata);
+    Collector collector = {{blank}, values, named, FALSE};
     g_autoptr(GPtrArray) problems = problems_new();
-    text_scan(id.kind, text, TEXT_FINISHED, collect, &collector, problems);
-    Record *record =
-        problems->len || collector.repeats ? NULL : record_from_values(id, &collector.values);
-    values_clear(&collector.values);
-    return record;
+    text_scan(text, TEXT_FINISHED, collect, &collector, problems);
+    record_reader_clear(&collector.keys);
+    return problems->len || collector.unsound
+               ? NULL
+               : record_new(kind, 0, (const char *const *)values->pdata);
 }
 
 gboolean text_shows(Text text, const Record *record)
 {
-    g_autoptr(Record) named = text_read(record_id(record), text);
+    if (record_raw(record))
+        return text_equal(text, text_of_bytes(record_raw(record)));
+    g_autoptr(Record) named = text_read(record->kind, text);
     return record_equal(named, record);
 }
 
-guint32 text_line_of(Text text, const Record *record, guint field)
+typedef struct {
+    char *key;
+    guint32 line;
+} Search;
+
+static gboolean note_line(const Assignment *assignment, gpointer data)
 {
-    if (text.length == 0) {
-        guint32 line = 1;
-        for (guint i = 0; i < field; i++)
-            line += record->values[i] != NULL;
-        return line;
+    Search *search = data;
+    if (g_str_equal(assignment->key, search->key))
+        search->line = assignment->line;
+    return TRUE;
+}
+
+guint32 text_line_of(Text text, const Record *record, const char *key)
+{
+    if (!record || !key || record_raw(record))
+        return 1;
+    guint32 line = 1;
+    for (guint i = 0; text.length == 0 && i < record->kind->n_fields; i++) {
+        if (g_str_equal(record->kind->fields[i].key, key))
+            return line;
+        line += record->values[i] != NULL;
     }
-    Collector collector = {.kind = record->kind};
+    g_autofree char *wanted = key_normalise(key);
+    Search search = {wanted, 1};
     g_autoptr(GPtrArray) problems = problems_new();
-    text_scan(record->kind, text, TEXT_FINISHED, collect, &collector, problems);
-    values_clear(&collector.values);
-    return MAX(collector.lines[field], 1);
+    text_scan(text, TEXT_FINISHED, note_line, &search, problems);
+    return search.line;
 }

@@ -18,17 +18,22 @@ gboolean text_is_utf16(Text text);
 /* Appends `key = value` in the standard form, without a newline. */
 void text_print_field(const Field *field, const char *value, GString *out);
 /* Appends a value as the standard form spells it. */
-void text_print_value(const char *value, GString *out);
+void text_print_value(const Field *field, const char *value, GString *out);
 GString *text_print(const Record *record);
+/* What a record's file holds: the standard form, or the bytes of a raw one. */
+GBytes *record_content(const Record *record);
 
 /* One `key = value` line. */
 typedef struct {
-    guint field;
+    const char *key;   /* in lower case, with one _ for each run of blanks, - and _ */
+    const char *label; /* the key as typed */
     guint32 line;
-    const char *typed; /* the value without its quotes */
+    const char *typed; /* the value without its quotes; NULL if those are wrong */
+    gboolean quoted;
 } Assignment;
 
-typedef void (*AssignmentFunc)(const Assignment *assignment, gpointer data);
+/* Returns FALSE for a key that it has reported as unknown. */
+typedef gboolean (*AssignmentFunc)(const Assignment *assignment, gpointer data);
 
 typedef enum {
     TEXT_FINISHED,
@@ -40,15 +45,18 @@ enum {
 };
 
 /* Calls `func` for each assignment, and appends a Problem for each line that is nothing of the
- * kind. Stops once `problems` has PROBLEMS_PER_TEXT entries. Values are not judged. */
-void text_scan(const Kind *kind, Text text, TextState state, AssignmentFunc func, gpointer data,
-               GPtrArray *problems);
+ * kind. Stops once `problems` has PROBLEMS_PER_TEXT entries. Keys and values are not judged. */
+void text_scan(Text text, TextState state, AssignmentFunc func, gpointer data, GPtrArray *problems);
+
+/* The canonical spelling of an assignment's value. NULL if that unsets the field. */
+char *assignment_value(const Assignment *assignment, const Field *field);
 
 /* The values that `text` names, unjudged. NULL if it has a bad line or names a key twice. */
-Record *text_read(RecordId id, Text text);
+Record *text_read(const Kind *kind, Text text);
 
 /* Whether `text` names each key of `record` exactly once, with its value. */
 gboolean text_shows(Text text, const Record *record);
 
-/* The line that gives a field its value: in `text`, or in the standard form if that is empty. */
-guint32 text_line_of(Text text, const Record *record, guint field);
+/* The line that gives a key its value: in `text`, or in the standard form if that is empty. It is 1
+ * if there is none, or `record` or `key` is NULL. */
+guint32 text_line_of(Text text, const Record *record, const char *key);

@@ -1,10 +1,15 @@
 #include "formats/value.h"
 
+#include "formats/number.h"
 #include "formats/problem.h"
+
+/* Starts the value of a text that would otherwise be taken for bytes in hex. */
+#define TEXT_MARK "\x01"
 
 enum {
     MAX_DECIMALS = 6,
     MAX_DIGITS = 18,
+    MOST_NAMES_SHOWN = 40,
     COMPOSE_LIMIT = 4096, /* ordering combining marks takes quadratic time */
 };
 
@@ -61,101 +66,6 @@ gboolean value_integer(const char *value, gint64 *number)
     return g_ascii_string_to_signed(value, 10, G_MININT64, G_MAXINT64, number, NULL);
 }
 
-static gboolean skip(const char **text, const char *prefix)
-{
-    if (!g_str_has_prefix(*text, prefix))
-        return FALSE;
-    *text += strlen(prefix);
-    return TRUE;
-}
-
-static gsize count_digits(const char *text)
-{
-    return strspn(text, "0123456789");
-}
-
-/* Returns whether the number is negative. The dollar sign may stand on either side of the sign. */
-static gboolean skip_sign(const char **text)
-{
-    const gboolean dollar = skip(text, "$");
-    const gboolean negative = skip(text, "-") || skip(text, "\u2212");
-    if (!negative)
-        skip(text, "+");
-    if (!dollar)
-        skip(text, "$");
-    return negative;
-}
-
-/* Takes the digits before the point, which may come in threes with one kind of separator. */
-static void take_whole_part(const char **text, GString *digits)
-{
-    static const char *const SEPARATORS[] = {",", " ", "\u00a0", "\u2009", "\u202f"};
-    const gsize first = count_digits(*text);
-    g_string_append_len(digits, *text, (gssize)first);
-    *text += first;
-    if (first == 0 || first > 3 || digits->str[0] == '0')
-        return;
-    for (gsize i = 0; i < G_N_ELEMENTS(SEPARATORS) && digits->len == first; i++) {
-        for (const char *next = *text; skip(&next, SEPARATORS[i]) && count_digits(next) == 3;) {
-            g_string_append_len(digits, next, 3);
-            next += 3;
-            *text = next;
-        }
-    }
-}
-
-typedef enum {
-    FRACTION_NONE,
-    FRACTION_ZERO,
-    FRACTION_ANY,
-} Fraction;
-
-/* The canonical spelling of a number, or NULL. */
-static char *number_normalise(const char *text, Fraction allowed)
-{
-    const gboolean negative = skip_sign(&text);
-    g_autoptr(GString) digits = g_string_new(NULL);
-    take_whole_part(&text, digits);
-    const gboolean point = skip(&text, ".");
-    gsize decimals = point ? count_digits(text) : 0;
-    if (text[decimals] || digits->len + decimals == 0 || (point && allowed == FRACTION_NONE))
-        return NULL;
-    while (decimals > 0 && text[decimals - 1] == '0')
-        decimals--;
-    if (decimals > 0 && allowed != FRACTION_ANY)
-        return NULL;
-
-    g_string_erase(digits, 0, (gssize)strspn(digits->str, "0"));
-    const gboolean zero = digits->len == 0 && decimals == 0;
-    if (digits->len == 0)
-        g_string_append_c(digits, '0');
-    if (decimals > 0)
-        g_string_append_len(g_string_append_c(digits, '.'), text, (gssize)decimals);
-    if (negative && !zero)
-        g_string_prepend_c(digits, '-');
-    return g_string_free(g_steal_pointer(&digits), FALSE);
-}
-
-/* Most values are like this already. */
-static gboolean is_plain_number(const char *text)
-{
-    const gsize digits = count_digits(text);
-    return digits > 0 && !text[digits] && (digits == 1 || *text != '0');
-}
-
-static char *list_normalise(const char *text, Fraction allowed)
-{
-    g_auto(GStrv) words = words_split(text, BLANKS ",");
-    for (char **word = words; *word; word++) {
-        char *number = is_plain_number(*word) ? NULL : number_normalise(*word, allowed);
-        if (number) {
-            g_free(*word);
-            *word = number;
-        }
-    }
-    return g_strjoinv(" ", words);
-}
-
 static const char *find_word(const char *const *words, const char *text)
 {
     for (; *words; words++)
@@ -187,69 +97,168 @@ static char *compose(const char *text)
     return composed ? composed : g_strdup(text);
 }
 
-char *value_normalise(const Field *field, const char *text, ValueSource source)
+static char *integer_normalise(const Field *field, const char *text, ValueSource source)
 {
-    if ((field->type == FIELD_INTEGER || field->type == FIELD_AMOUNT) && is_plain_number(text))
-        return g_strdup(text);
-    const Fraction whole = source == VALUE_STORED ? FRACTION_ZERO : FRACTION_NONE;
-    g_autofree char *trimmed = blanks_trim(text);
-    char *value = NULL;
+    char *number = number_normalise(text, source == VALUE_STORED ? FRACTION_ZERO : FRACTION_NONE);
+    if (!number && (field->flags & FIELD_BASE_16))
+        number = number_of_base_16(text);
+    if (!field->names)
+        return number;
+    g_autofree char *word = number ? NULL : g_strdelimit(g_ascii_strdown(text, -1), " -", '_');
+    const char *known = word ? g_hash_table_lookup(field->names->number_of_name, word) : number;
+    const char *name = known ? g_hash_table_lookup(field->names->name_of_number, known) : NULL;
+    if (!name)
+        return number;
+    g_free(number);
+    return g_strdup(name);
+}
+
+static char *float_normalise(const Field *field, const char *text)
+{
+    double number = 0;
+    const gboolean single = field->type == FIELD_FLOAT;
+    return float_parse(text, single, &number) ? float_print(number, single) : NULL;
+}
+
+/* One value that is not text, or one word of a list. NULL if it is no value of the field. */
+static char *word_normalise(const Field *field, const char *text, ValueSource source)
+{
     switch (field->type) {
     case FIELD_INTEGER:
-        value = number_normalise(trimmed, whole);
-        break;
+        return integer_normalise(field, text, source);
     case FIELD_AMOUNT:
-        value = number_normalise(trimmed, FRACTION_ANY);
-        break;
-    case FIELD_LIST:
-        value = list_normalise(trimmed, whole);
-        break;
+        return number_normalise(text, FRACTION_ANY);
+    case FIELD_FLOAT:
+    case FIELD_DOUBLE:
+        return float_normalise(field, text);
     case FIELD_FLAG:
-        value = flag_normalise(trimmed);
-        break;
+        return flag_normalise(text);
     case FIELD_CHOICE:
-        value = g_strdup(find_word(field->choices, trimmed));
-        break;
-    case FIELD_HEX:
-        value = hex_normalise(trimmed);
-        break;
-    case FIELD_TEXT:
-        value = compose(source == VALUE_STORED && (field->flags & FIELD_TRIMMED) ? trimmed : text);
-        break;
+        return g_strdup(find_word(field->choices, text));
+    default:
+        return hex_normalise(text);
     }
+}
+
+static gboolean is_canonical_already(const Field *field, const char *text)
+{
+    return (field->type == FIELD_INTEGER || field->type == FIELD_AMOUNT) && !field->names &&
+           number_is_plain(text);
+}
+
+static char *list_normalise(const Field *field, const char *text, ValueSource source)
+{
+    g_auto(GStrv) words = words_split(text, BLANKS ",");
+    for (char **word = words; *word; word++) {
+        char *value =
+            is_canonical_already(field, *word) ? NULL : word_normalise(field, *word, source);
+        if (value) {
+            g_free(*word);
+            *word = value;
+        }
+    }
+    return g_strjoinv(" ", words);
+}
+
+GBytes *value_bytes(const Field *field, const char *value)
+{
+    return value_is_hex(field, value) ? hex_decode(value + strlen(HEX_PREFIX)) : NULL;
+}
+
+gboolean value_is_hex(const Field *field, const char *value)
+{
+    return (field->flags & FIELD_MAY_BE_HEX) && g_str_has_prefix(value, HEX_PREFIX);
+}
+
+char *value_of_bytes(const guint8 *bytes, gsize length)
+{
+    g_autofree char *digits = hex_encode(bytes, length);
+    return g_strconcat(HEX_PREFIX, digits, NULL);
+}
+
+const char *value_as_text(const Field *field, const char *value)
+{
+    return value + ((field->flags & FIELD_MAY_BE_HEX) && *value == *TEXT_MARK);
+}
+
+static char *text_normalise(const Field *field, const char *text)
+{
+    g_autofree char *composed = compose(text);
+    const gboolean marked = (field->flags & FIELD_MAY_BE_HEX) &&
+                            (g_str_has_prefix(composed, HEX_PREFIX) || *composed == *TEXT_MARK);
+    return marked ? g_strconcat(TEXT_MARK, composed, NULL) : g_steal_pointer(&composed);
+}
+
+char *value_normalise(const Field *field, const char *text, ValueSource source)
+{
+    if (is_canonical_already(field, text))
+        return g_strdup(text);
+    if (source == VALUE_TYPED && value_is_hex(field, text)) {
+        g_autoptr(GBytes) bytes = value_bytes(field, text);
+        return bytes ? value_of_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes))
+                     : g_strdup(text);
+    }
+    g_autofree char *trimmed = blanks_trim(text);
+    const gboolean trims = source == VALUE_STORED && (field->flags & FIELD_TRIMMED);
+    if (field->type == FIELD_TEXT || field->type == FIELD_ANY)
+        return text_normalise(field, trims ? trimmed : text);
+    char *value = field->flags & FIELD_LIST ? list_normalise(field, trimmed, source)
+                                            : word_normalise(field, trimmed, source);
     return value ? value : g_steal_pointer(&trimmed);
 }
 
-static char *describe_range(const Field *field)
+static void describe_names(const Names *names, GString *out)
 {
+    for (guint i = 0; i < MIN(names->in_order->len, MOST_NAMES_SHOWN); i++)
+        g_string_append_printf(out, "%s, ", (const char *)names->in_order->pdata[i]);
+    if (names->in_order->len > MOST_NAMES_SHOWN)
+        g_string_append_printf(out, "%u more names, ", names->in_order->len - MOST_NAMES_SHOWN);
+    g_string_append(out, names->in_order->len ? "or " : "");
+}
+
+static char *describe_integer(const Field *field)
+{
+    const gboolean list = (field->flags & FIELD_LIST) != 0;
+    GString *out = g_string_new(list ? "a list of " : "");
+    if (field->names)
+        describe_names(field->names, out);
+    g_string_append_printf(out, "%s from %" G_GINT64_FORMAT " to ",
+                           list ? "whole numbers" : "a whole number", field->min);
     if (field->refers_to)
-        return g_strdup_printf("from %" G_GINT64_FORMAT " to the last %s's number", field->min,
-                               field->refers_to->noun);
-    return g_strdup_printf("from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT, field->min,
-                           field->max);
+        g_string_append_printf(out, "the last %s's number", field->refers_to->noun);
+    else
+        g_string_append_printf(out, "%" G_GUINT64_FORMAT, field->max);
+    g_string_append(out, !list && (field->flags & FIELD_MAY_BE_EMPTY) ? ", or empty" : "");
+    return g_string_free(out, FALSE);
 }
 
 char *value_describe(const Field *field)
 {
-    g_autofree char *range = describe_range(field);
+    const gboolean list = (field->flags & FIELD_LIST) != 0;
     switch (field->type) {
     case FIELD_INTEGER:
-        return g_strconcat("a whole number ", range,
-                           field->flags & FIELD_MAY_BE_EMPTY ? ", or empty" : "", NULL);
+        return describe_integer(field);
     case FIELD_AMOUNT:
         return g_strdup_printf("a number of up to %d digits and %d decimals", MAX_DIGITS,
                                MAX_DECIMALS);
-    case FIELD_LIST:
-        return g_strconcat("a list of whole numbers ", range, NULL);
+    case FIELD_FLOAT:
+    case FIELD_DOUBLE:
+        return g_strdup_printf(
+            "%s of %d bits", list ? "a list of floating-point numbers" : "a floating-point number",
+            field->type == FIELD_FLOAT ? 32 : 64);
     case FIELD_FLAG:
-        return g_strdup("yes or no");
+        return g_strdup(list ? "a list of yes and no" : "yes or no");
     case FIELD_CHOICE:
         return g_strjoinv(" or ", (GStrv)field->choices);
     case FIELD_HEX:
         return g_strdup("pairs of hex digits");
+    case FIELD_ANY:
+        return g_strdup("its type depends on other values");
     case FIELD_TEXT:
         break;
     }
+    if (field->flags & FIELD_MANY_LINES)
+        return g_strdup("text");
     return g_strdup(field->flags & FIELD_NO_COMMA ? "one line of text without a comma"
                                                   : "one line of text");
 }
@@ -288,23 +297,46 @@ static ValueVerdict check_amount(const Field *field, const char *value, const ch
     if (!number)
         return not_a_number(found, complaint);
     const char *point = strchr(number, '.');
-    if (count_digits(number + (*number == '-')) > MAX_DIGITS ||
+    if (strcspn(number + (*number == '-'), ".") > MAX_DIGITS ||
         (point && strlen(point + 1) > MAX_DECIMALS))
         return unlike_field(field, found, complaint);
     return VALUE_GOOD;
 }
 
+static ValueVerdict unknown_name(const Field *field, const char *found, char **complaint)
+{
+    if (complaint) {
+        g_autofree char *quoted = quote(found);
+        *complaint = g_strdup_printf(
+            "unknown name %s; did you mean \"%s\"?", quoted,
+            nearest_word(found, (const char *const *)field->names->in_order->pdata));
+    }
+    return VALUE_BAD;
+}
+
+gboolean value_number(const Field *field, const char *value, gboolean *negative, guint64 *magnitude)
+{
+    const char *named =
+        field->names ? g_hash_table_lookup(field->names->number_of_name, value) : NULL;
+    return number_split(named ? named : value, negative, magnitude);
+}
+
 static ValueVerdict check_integer(const Field *field, const char *value, const char *found,
                                   guint32 referable, char **complaint)
 {
-    gint64 number = 0;
-    if (!value_integer(value, &number)) {
+    gboolean negative = FALSE;
+    guint64 magnitude = 0;
+    if (!value_number(field, value, &negative, &magnitude)) {
+        if (field->names && field->names->in_order->len && g_ascii_isalpha(*value))
+            return unknown_name(field, found, complaint);
         g_autofree char *other = number_normalise(value, FRACTION_ANY);
         return other ? unlike_field(field, found, complaint) : not_a_number(found, complaint);
     }
-    if (number < field->min || number > field->max)
+    const gboolean too_small = negative ? field->min >= 0 || magnitude > -(guint64)field->min
+                                        : field->min > 0 && magnitude < (guint64)field->min;
+    if (too_small || (!negative && magnitude > field->max))
         return unlike_field(field, found, complaint);
-    if (!field->refers_to || number <= referable)
+    if (!field->refers_to || negative || magnitude <= referable)
         return VALUE_GOOD;
     if (complaint) {
         g_autofree char *quoted = quote(found);
@@ -312,6 +344,21 @@ static ValueVerdict check_integer(const Field *field, const char *value, const c
                                      quoted, referable);
     }
     return VALUE_DANGLING;
+}
+
+static ValueVerdict check_word(const Field *field, const char *value, const char *found,
+                               guint32 referable, char **complaint)
+{
+    if (field->type == FIELD_INTEGER)
+        return check_integer(field, value, found, referable, complaint);
+    if (field->type == FIELD_AMOUNT)
+        return check_amount(field, value, found, complaint);
+    g_autofree char *canonical = word_normalise(field, value, VALUE_TYPED);
+    if (canonical)
+        return VALUE_GOOD;
+    const gboolean number = field->type == FIELD_FLOAT || field->type == FIELD_DOUBLE;
+    return number && strchr(value, ',') ? not_a_number(found, complaint)
+                                        : unlike_field(field, found, complaint);
 }
 
 static ValueVerdict check_list(const Field *field, const char *value, const ValueContext *context,
@@ -326,8 +373,7 @@ static ValueVerdict check_list(const Field *field, const char *value, const Valu
     for (char **word = words; *word; word++) {
         if (g_hash_table_contains(excused, *word))
             continue;
-        const ValueVerdict verdict =
-            check_integer(field, *word, *word, context->referable, complaint);
+        const ValueVerdict verdict = check_word(field, *word, *word, context->referable, complaint);
         if (verdict != VALUE_GOOD)
             return verdict;
     }
@@ -336,7 +382,7 @@ static ValueVerdict check_list(const Field *field, const char *value, const Valu
 
 static ValueVerdict check_text(const Field *field, const char *value, char **complaint)
 {
-    if (strpbrk(value, "\r\n"))
+    if (!(field->flags & FIELD_MANY_LINES) && strpbrk(value, "\r\n"))
         return expected("text without a line break", value, complaint);
     if ((field->flags & FIELD_NO_COMMA) && strchr(value, ','))
         return expected("text without a comma, which the file cannot hold", value, complaint);
@@ -355,26 +401,14 @@ ValueVerdict value_check(const Field *field, const char *value, const ValueConte
     if (g_strcmp0(value, context->held) == 0 ||
         (!*value && (field->flags & (FIELD_MAY_BE_EMPTY | FIELD_OPTIONAL))))
         return VALUE_GOOD;
-
-    g_autofree char *canonical = NULL;
-    switch (field->type) {
-    case FIELD_INTEGER:
-        return check_integer(field, value, found, context->referable, complaint);
-    case FIELD_AMOUNT:
-        return check_amount(field, value, found, complaint);
-    case FIELD_LIST:
-        return check_list(field, value, context, complaint);
-    case FIELD_TEXT:
-        return check_text(field, value, complaint);
-    case FIELD_FLAG:
-        canonical = flag_normalise(value);
-        break;
-    case FIELD_CHOICE:
-        canonical = g_strdup(find_word(field->choices, value));
-        break;
-    case FIELD_HEX:
-        canonical = hex_normalise(value);
-        break;
+    if (value_is_hex(field, value)) {
+        g_autoptr(GBytes) bytes = value_bytes(field, value);
+        return bytes ? VALUE_GOOD
+                     : expected("pairs of hex digits after \"" HEX_PREFIX "\"", found, complaint);
     }
-    return canonical ? VALUE_GOOD : unlike_field(field, found, complaint);
+    if (field->type == FIELD_TEXT || field->type == FIELD_ANY)
+        return check_text(field, value, complaint);
+    return field->flags & FIELD_LIST
+               ? check_list(field, value, context, complaint)
+               : check_word(field, value, found, context->referable, complaint);
 }

@@ -5,9 +5,11 @@
 #include "formats/schema.h"
 
 #define BLANKS " \t"
+#define HEX_PREFIX "hex:"
 
 typedef enum {
     VALUE_TYPED,
+    VALUE_QUOTED, /* typed in quotes, where "hex:ff" is text */
     VALUE_STORED, /* from a game file, where 3.000000 is a whole number */
 } ValueSource;
 
@@ -34,6 +36,15 @@ ValueVerdict value_check(const Field *field, const char *value, const ValueConte
 char *value_describe(const Field *field);
 
 gboolean value_integer(const char *value, gint64 *number);
+/* The same for all of an integer field's range, and for its names. */
+gboolean value_number(const Field *field, const char *value, gboolean *negative,
+                      guint64 *magnitude);
+
+/* A field that is FIELD_MAY_BE_HEX has either bytes for its value, or text. */
+gboolean value_is_hex(const Field *field, const char *value);
+char *value_of_bytes(const guint8 *bytes, gsize length);
+GBytes *value_bytes(const Field *field, const char *value); /* NULL if it is text */
+const char *value_as_text(const Field *field, const char *value);
 
 /* Bytes as "3c 00 ff", and back. The latter gives NULL for anything but pairs of hex digits. */
 char *hex_encode(const guint8 *bytes, gsize length);

@@ -1,42 +1,68 @@
 store_sources = files(
   'store/claim.c',
+  'store/game_file.c',
   'store/history.c',
   'store/io.c',
+  'store/migrate.c',
+  'store/overlay.c',
   'store/replace.c',
+  'store/scratch.c',
+  'store/source.c',
   'store/state.c',
-  'store/view.c',
   'store/watch.c',
   'store/worker.c',
 )
 
+game_sources = files(
+  'game/commit.c',
+  'game/entries.c',
+  'game/game.c',
+  'game/marks.c',
+  'game/outside.c',
+  'game/plan.c',
+  'game/report.c',
+  'game/step.c',
+  'game/stored.c',
+  'game/texts.c',
+  'game/unpacked.c',
+)
+
 tree_sources = files(
-  'tree/attributes.c',
-  'tree/check.c',
-  'tree/command.c',
-  'tree/draft.c',
-  'tree/export.c',
-  'tree/fix.c',
+  'tree/backing.c',
+  'tree/catalogs.c',
+  'tree/convert.c',
+  'tree/files.c',
   'tree/folder.c',
-  'tree/follow.c',
-  'tree/game.c',
+  'tree/game_node.c',
+  'tree/group.c',
   'tree/handle.c',
-  'tree/message.c',
+  'tree/home.c',
+  'tree/inspect.c',
+  'tree/move.c',
   'tree/names.c',
   'tree/node.c',
-  'tree/output.c',
-  'tree/past.c',
+  'tree/node_text.c',
   'tree/plain.c',
-  'tree/promote.c',
-  'tree/refresh.c',
-  'tree/remember.c',
+  'tree/record.c',
   'tree/rename.c',
-  'tree/save.c',
-  'tree/step.c',
-  'tree/text.c',
+  'tree/review.c',
+  'tree/scratch.c',
   'tree/tree.c',
-  'tree/unpacked.c',
   'tree/virtual.c',
+  'tree/watch.c',
   'tree/writer.c',
+)
+
+commands_sources = files(
+  'commands/check.c',
+  'commands/command.c',
+  'commands/export.c',
+  'commands/fix.c',
+  'commands/history.c',
+  'commands/message.c',
+  'commands/output.c',
+  'commands/revert.c',
+  'commands/show.c',
 )
 
 program_sources = files(
@@ -65,6 +91,12 @@ program_sources = files(
 store = declare_dependency(
   link_with: static_library('store', store_sources, dependencies: formats),
   dependencies: [formats, dependency('threads')])
-tree = declare_dependency(
-  link_with: static_library('tree', tree_sources, dependencies: store),
+game = declare_dependency(
+  link_with: static_library('game', game_sources, dependencies: store),
   dependencies: store)
+tree = declare_dependency(
+  link_with: static_library('tree', tree_sources, dependencies: game),
+  dependencies: game)
+commands = declare_dependency(
+  link_with: static_library('commands', commands_sources, dependencies: tree),
+  dependencies: tree)

@@ -3,7 +3,7 @@
 support = files('unit/support.c')
 
 checks = []
-foreach name : ['text', 'knkf', 'hmb', 'settle', 'tree']
+foreach name : ['text', 'knkf', 'hmb', 'pending', 'game', 'tree']
   checks += executable('test_' + name, 'unit/test_' + name + '.c', support,
     dependencies: tree,
     build_by_default: false)
@@ -17,7 +17,7 @@ endforeach
 checks += executable('savefs-faulty', 'fault.c',
   objects: savefs.extract_all_objects(recursive: false),
   link_args: wraps,
-  dependencies: [tree, fuse],
+  dependencies: [commands, fuse],
   build_by_default: false)
 alias_target('checks', savefs, checks)
 

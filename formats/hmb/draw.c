@@ -124,8 +124,8 @@ static gboolean draw_legend_entry(gpointer type, gpointer count, gpointer data)
 
 static void draw_caption(const Canvas *canvas, const Document *document, const char *file_name)
 {
-    const Record *map = document_nth(document, &HMB_MAP, 0);
-    const guint32 count = document_count(document, &HMB_ITEMS);
+    const Record *map = table_nth(document, &HMB_MAP, 0);
+    const guint32 count = table_count(document, &HMB_ITEMS);
     const Font font = {.size = 14, SVG_FAINT, .most = SCALE * canvas->width / 8};
     svg_text(canvas->svg, LEFT, 30, (Font){20, SVG_INK, ANCHOR_START, TRUE, font.most / 2}, "%s",
              file_name);
@@ -148,8 +148,8 @@ void hmb_draw(const Document *document, const char *file_name, GString *svg)
 {
     g_autoptr(GTree) types = g_tree_new(compare_types);
     int upright_gain = 0; /* how many more items fit a screen that stands upright */
-    for (guint32 i = 0; i < document_count(document, &HMB_ITEMS); i++) {
-        const Record *item = document_nth(document, &HMB_ITEMS, i);
+    for (guint32 i = 0; i < table_count(document, &HMB_ITEMS); i++) {
+        const Record *item = table_nth(document, &HMB_ITEMS, i);
         gpointer type = GINT_TO_POINTER((gint32)record_integer(item, ITEM_TYPE, 0));
         g_tree_insert(types, type,
                       GINT_TO_POINTER(GPOINTER_TO_INT(g_tree_lookup(types, type)) + 1));
@@ -165,8 +165,8 @@ void hmb_draw(const Document *document, const char *file_name, GString *svg)
     svg_begin(svg, to_x(&canvas, 0) + RIGHT, to_y(&canvas, 0) + 72 + rows * LEGEND_ROW, file_name);
     draw_caption(&canvas, document, file_name);
     draw_screen(&canvas);
-    for (guint32 i = 0; i < document_count(document, &HMB_ITEMS); i++)
-        draw_item(&canvas, document_nth(document, &HMB_ITEMS, i));
+    for (guint32 i = 0; i < table_count(document, &HMB_ITEMS); i++)
+        draw_item(&canvas, table_nth(document, &HMB_ITEMS, i));
     g_tree_foreach(types, draw_legend_entry, &canvas);
     svg_end(svg);
 }

@@ -4,9 +4,9 @@
  * A reading that leaves bytes unexplained counts only if the name is a picture's. Otherwise almost
  * any bytes would yield some numbers, and an edit would land in the wrong place. */
 #include "formats/hmb/header.h"
+#include "formats/catalog.h"
 
 #include "formats/hmb/hmb.h"
-#include "formats/registry.h"
 
 enum {
     MOST_OTHER_BYTES = 64,

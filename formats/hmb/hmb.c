@@ -42,19 +42,22 @@ static const Field ITEM_FIELDS[] = {
     [ITEM_Y] = {"y", FIELD_INTEGER, 0, "pixels from the bottom edge", G_MININT32, G_MAXINT32},
 };
 
-const Kind HMB_SPELLING = {"format", "format", 0, SHAPE_SINGLE, 0, 0, FIELDS(SPELLING_FIELDS)};
-const Kind HMB_MAP = {"map", "map", 1, SHAPE_SINGLE, 0, 0, FIELDS(MAP_FIELDS)};
-const Kind HMB_ITEMS = {
-    "items", "item", 2, SHAPE_SPARSE, 3, RECORD_COUNT_LIMIT, FIELDS(ITEM_FIELDS)};
+const Kind HMB_SPELLING = {FIELDS(SPELLING_FIELDS), "format", "format"};
+const Kind HMB_MAP = {FIELDS(MAP_FIELDS), "map", "map"};
+const Kind HMB_ITEMS = {FIELDS(ITEM_FIELDS), "items", "item", 3};
 
-static const Kind *const KINDS[] = {&HMB_SPELLING, &HMB_MAP, &HMB_ITEMS};
+static const Group GROUPS[] = {
+    {&HMB_SPELLING, SHAPE_SINGLE},
+    {&HMB_MAP, SHAPE_SINGLE},
+    {&HMB_ITEMS, SHAPE_SPARSE, RECORD_COUNT_LIMIT},
+};
 
-const Format HMB_FORMAT = {
+const Builtin HMB_FORMAT = {
     .name = "hmb",
     .title = "a Gold Miner map",
-    .suffix = ".hmb",
-    .kinds = KINDS,
-    .n_kinds = G_N_ELEMENTS(KINDS),
+    .name_rule = "*.hmb",
+    .groups = GROUPS,
+    .n_groups = G_N_ELEMENTS(GROUPS),
     .probe = hmb_probe,
     .read = hmb_read,
     .write = hmb_write,

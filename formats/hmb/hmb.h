@@ -1,10 +1,10 @@
 /* HMB, a level of Gold Miner: its tables, and the functions behind HMB_FORMAT. */
 #pragma once
 
-#include "formats/document.h"
+#include "formats/builtin/tables.h"
 #include "formats/text.h"
 
-extern const Format HMB_FORMAT;
+extern const Builtin HMB_FORMAT;
 extern const Kind HMB_SPELLING, HMB_MAP, HMB_ITEMS;
 
 /* An iPhone's screen of the time, in pixels. That the game used it lying down is a guess. */
@@ -41,7 +41,7 @@ typedef enum {
 #define HMB_HEX_LAYOUT "hex"
 
 gboolean hmb_probe(GBytes *bytes, Guesses *guesses);
-Document *hmb_read(GBytes *bytes, Guesses *guesses, Problem **damage);
+Document *hmb_read(const Format *self, GBytes *bytes, Guesses *guesses, Problem **damage);
 GBytes *hmb_write(const Document *document, Fault *fault);
 const char *hmb_degraded(const Document *before, const Document *now);
 gboolean hmb_evident(const Document *document);

@@ -87,7 +87,7 @@ static Problem *locate_table(Text bytes, Table *table)
     if (!found)
         return problem_new(0, "offset %zu: the file does not end with a count and that many items",
                            bytes.length);
-    if (table->count > HMB_ITEMS.limit)
+    if (table->count > RECORD_COUNT_LIMIT)
         return problem_new(0, "offset %zu: too large: %u items, and the limit is 100,000",
                            table->offset, table->count);
     return NULL;
@@ -97,7 +97,7 @@ static Problem *locate_table(Text bytes, Table *table)
 gboolean hmb_probe(GBytes *bytes, Guesses *guesses)
 {
     const Text text = text_of_bytes(bytes);
-    if (text.length < 4 || text.length / ITEM_SIZE > HMB_ITEMS.limit ||
+    if (text.length < 4 || text.length / ITEM_SIZE > RECORD_COUNT_LIMIT ||
         bytes_are_zero(text.data + text.length - 4, 4))
         return FALSE;
     for (gsize offset = first_offset(text); can_hold_table(text, offset); offset += ITEM_SIZE)
@@ -125,10 +125,10 @@ static const char *guess_item_order(Text bytes, const Table *table)
 gboolean hmb_evident(const Document *document)
 {
     gboolean small[3] = {TRUE, TRUE, TRUE};
-    for (guint32 i = 0; i < document_count(document, &HMB_ITEMS); i++)
+    for (guint32 i = 0; i < table_count(document, &HMB_ITEMS); i++)
         for (guint field = ITEM_TYPE; field <= ITEM_Y; field++)
             small[field] &=
-                (guint64)record_integer(document_nth(document, &HMB_ITEMS, i), field, 0) < SMALL;
+                (guint64)record_integer(table_nth(document, &HMB_ITEMS, i), field, 0) < SMALL;
     return small[ITEM_TYPE] && !small[ITEM_X] && !small[ITEM_Y];
 }
 
@@ -156,7 +156,7 @@ static void take_items(Text bytes, const Table *table, const char *order, Docume
         for (gsize field = ITEM_TYPE; field <= ITEM_Y; field++)
             values[field] =
                 print_integer(cell(bytes, table, item, (type_column + field) % 3), buffers[field]);
-        document_put(document, record_new((RecordId){&HMB_ITEMS, item + 1}, values));
+        table_put(document, record_new(&HMB_ITEMS, item + 1, values));
     }
 }
 
@@ -198,7 +198,7 @@ static void take_header(Text bytes, const Table *table, Values *map, Values *for
     values_take(map, MAP_BACKGROUND, g_strndup(name.data, name.length));
 }
 
-Document *hmb_read(GBytes *bytes, Guesses *guesses, Problem **damage)
+Document *hmb_read(const Format *self, GBytes *bytes, Guesses *guesses, Problem **damage)
 {
     const Text text = text_of_bytes(bytes);
     Table table = {0};
@@ -218,9 +218,9 @@ Document *hmb_read(GBytes *bytes, Guesses *guesses, Problem **damage)
     values_take(&format, LEVEL_ITEM_ORDER, g_strdup(order));
     take_header(text, &table, &map, &format);
 
-    Document *document = document_new(&HMB_FORMAT);
-    document_put(document, record_from_values((RecordId){&HMB_SPELLING, 0}, &format));
-    document_put(document, record_from_values((RecordId){&HMB_MAP, 0}, &map));
+    Document *document = table_document_new(self);
+    table_put(document, record_from_values((RecordId){&HMB_SPELLING, 0}, &format));
+    table_put(document, record_from_values((RecordId){&HMB_MAP, 0}, &map));
     take_items(text, &table, order, document);
     return document;
 }
@@ -231,8 +231,8 @@ static gboolean swallowed_count(const Document *before, const Document *now)
     const char *old = document_format(before)->values[LEVEL_HEADER_SUFFIX];
     const char *new = document_format(now)->values[LEVEL_HEADER_SUFFIX];
     return new &&strlen(new) + 1 >= (old ? strlen(old) + 1 : 0) + strlen("00 00 00 00 ") &&
-           document_count(now, &HMB_ITEMS) < document_count(before, &HMB_ITEMS) &&
-           record_equal(document_nth(before, &HMB_MAP, 0), document_nth(now, &HMB_MAP, 0));
+           table_count(now, &HMB_ITEMS) < table_count(before, &HMB_ITEMS) &&
+           record_equal(table_nth(before, &HMB_MAP, 0), table_nth(now, &HMB_MAP, 0));
 }
 
 const char *hmb_degraded(const Document *before, const Document *now)

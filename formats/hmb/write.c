@@ -38,15 +38,15 @@ static gboolean put_fields(GString *out, const Record *format, const Record *map
     Framing framings[HEADER_FIELDS];
     if (!layout_parse(format->values[LEVEL_HEADER_LAYOUT], framings)) {
         g_autofree char *quoted = quote(format->values[LEVEL_HEADER_LAYOUT]);
-        return fault_set(fault, record_id(format), LEVEL_HEADER_LAYOUT,
-                         "expected three words such as \"int32 length4 int32\", found %s", quoted);
+        return fault_at(fault, record_id(format), LEVEL_HEADER_LAYOUT,
+                        "expected three words such as \"int32 length4 int32\", found %s", quoted);
     }
     put_hex(out, format->values[LEVEL_HEADER_PREFIX]);
     for (MapField field = MAP_TIME; field <= MAP_TARGET; field++) {
         const char *text = spell(format, map, field);
         g_autofree char *complaint = NULL;
         if (!framing_write(&framings[field], endian, text, out, &complaint))
-            return fault_set(fault, record_id(map), field, "%s", complaint);
+            return fault_at(fault, record_id(map), field, "%s", complaint);
         if (field == MAP_BACKGROUND && framings[field].type == FRAME_FIXED)
             restore_leftovers(out, framings[field].size - strlen(text),
                               format->values[LEVEL_BACKGROUND_PADDING]);
@@ -58,12 +58,12 @@ static gboolean put_fields(GString *out, const Record *format, const Record *map
 static gboolean put_header(GString *out, const Document *document, Endian endian, Fault *fault)
 {
     const Record *format = document_format(document);
-    const Record *map = document_nth(document, &HMB_MAP, 0);
+    const Record *map = table_nth(document, &HMB_MAP, 0);
     const gboolean hex_layout = record_is(format, LEVEL_HEADER_LAYOUT, HMB_HEX_LAYOUT);
     if (hex_layout != (map->values[MAP_HEADER] != NULL))
-        return fault_set(fault, record_id(map), hex_layout ? MAP_TIME : MAP_HEADER,
-                         "a map has the key \"header\", and no other, exactly when its "
-                         "header_layout is hex");
+        return fault_at(fault, record_id(map), hex_layout ? MAP_TIME : MAP_HEADER,
+                        "a map has the key \"header\", and no other, exactly when its "
+                        "header_layout is hex");
     if (!hex_layout)
         return put_fields(out, format, map, endian, fault);
     put_hex(out, map->values[MAP_HEADER]);
@@ -74,14 +74,14 @@ GBytes *hmb_write(const Document *document, Fault *fault)
 {
     const Record *format = document_format(document);
     const Endian endian = record_is(format, LEVEL_BYTE_ORDER, "big") ? ENDIAN_BIG : ENDIAN_LITTLE;
-    const guint32 count = document_count(document, &HMB_ITEMS);
+    const guint32 count = table_count(document, &HMB_ITEMS);
     g_autoptr(GString) out = g_string_sized_new(64 + (gsize)count * 12);
     if (!put_header(out, document, endian, fault))
         return NULL;
     bytes_append(out, 4, endian, count);
     const guint first = record_is(format, LEVEL_ITEM_ORDER, "xyt") ? ITEM_X : ITEM_TYPE;
     for (guint32 i = 0; i < count; i++) {
-        const Record *item = document_nth(document, &HMB_ITEMS, i);
+        const Record *item = table_nth(document, &HMB_ITEMS, i);
         for (guint column = 0; column < 3; column++)
             bytes_append(out, 4, endian,
                          (guint32)g_ascii_strtoll(item->values[(first + column) % 3], NULL, 10));

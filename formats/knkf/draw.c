@@ -89,8 +89,8 @@ static void draw_tokens(GString *svg, const Document *document)
 {
     const gint64 first = knkf_first_square(document);
     int standing[KNKF_SQUARE_COUNT] = {0};
-    for (guint32 p = 0; p < document_count(document, &KNKF_PLAYERS); p++) {
-        const Record *player = document_nth(document, &KNKF_PLAYERS, p);
+    for (guint32 p = 0; p < table_count(document, &KNKF_PLAYERS); p++) {
+        const Record *player = table_nth(document, &KNKF_PLAYERS, p);
         const gint64 location = record_integer(player, PLAYER_LOCATION, -1);
         if (location < 0 || location > KNKF_SQUARE_COUNT)
             continue;
@@ -154,16 +154,16 @@ static void draw_key(GString *svg)
 
 static void draw_panel(GString *svg, const Document *document, const char *file_name)
 {
-    const guint32 count = document_count(document, &KNKF_PLAYERS);
+    const guint32 count = table_count(document, &KNKF_PLAYERS);
     const gint64 current =
-        record_integer(document_nth(document, &KNKF_GAME, 0), GAME_CURRENT_PLAYER, 0);
+        record_integer(table_nth(document, &KNKF_GAME, 0), GAME_CURRENT_PLAYER, 0);
     svg_text(svg, PANEL, PANEL + 20, (Font){26, SVG_INK, ANCHOR_START, TRUE, 34}, "%s", file_name);
     svg_text(svg, PANEL, PANEL + 44, (Font){.size = 14, SVG_FAINT},
              "%u players \u00b7 %u fate sets \u00b7 cash at the right", count,
-             document_count(document, &KNKF_FATE));
+             table_count(document, &KNKF_FATE));
     int y = PANEL + 66;
     for (guint32 p = 0; p < MIN(count, MOST_PLAYERS); p++, y += ROW)
-        draw_player(svg, y, document_nth(document, &KNKF_PLAYERS, p), current == p + 1);
+        draw_player(svg, y, table_nth(document, &KNKF_PLAYERS, p), current == p + 1);
     if (count > MOST_PLAYERS)
         svg_text(svg, PANEL, y + 16, (Font){.size = 14, SVG_FAINT}, "and %u more",
                  count - MOST_PLAYERS);
@@ -174,7 +174,7 @@ void knkf_draw(const Document *document, const char *file_name, GString *svg)
 {
     svg_begin(svg, BOARD + 2 * MARGIN, BOARD + 2 * MARGIN, file_name);
     for (guint32 i = 0; i < KNKF_SQUARE_COUNT; i++)
-        draw_square(svg, document_nth(document, &KNKF_SQUARES, i));
+        draw_square(svg, table_nth(document, &KNKF_SQUARES, i));
     draw_tokens(svg, document);
     draw_panel(svg, document, file_name);
     svg_end(svg);

@@ -53,7 +53,7 @@ static const Field GAME_FIELDS[] = {
     [GAME_SIGNATURE] = {"signature", FIELD_TEXT, FIELD_TRIMMED, "the words that open the file"},
     [GAME_CURRENT_PLAYER] = {"current_player", FIELD_INTEGER, 0, "whose turn it is", 0, G_MAXINT32,
                              &KNKF_PLAYERS},
-    [GAME_GROUP_OWNERS] = {"group_owners", FIELD_LIST, FIELD_MAY_BE_EMPTY,
+    [GAME_GROUP_OWNERS] = {"group_owners", FIELD_INTEGER, FIELD_LIST | FIELD_MAY_BE_EMPTY,
                            "for each group, who owns all of it; -1 if no one does", -1, G_MAXINT32,
                            &KNKF_PLAYERS},
 };
@@ -69,8 +69,8 @@ static const Field SQUARE_FIELDS[] = {
 
 static const Field PLAYER_FIELDS[] = {
     [PLAYER_NAME] = {"name", FIELD_TEXT, FIELD_MAY_BE_EMPTY | FIELD_NO_COMMA, "the player's name"},
-    [PLAYER_SQUARES] = {"squares", FIELD_LIST, FIELD_MAY_BE_EMPTY, "the squares that they own", 0,
-                        KNKF_SQUARE_COUNT},
+    [PLAYER_SQUARES] = {"squares", FIELD_INTEGER, FIELD_LIST | FIELD_MAY_BE_EMPTY,
+                        "the squares that they own", 0, KNKF_SQUARE_COUNT},
     [PLAYER_ASSETS] = {"assets", FIELD_INTEGER, FIELD_MAY_BE_EMPTY, "not used by the game",
                        G_MININT32, G_MAXINT32},
     [PLAYER_IN_JAIL] = {"in_jail", FIELD_FLAG, 0, "whether they are in jail"},
@@ -96,21 +96,23 @@ static const Field PLAYER_FIELDS[] = {
 static const Field FATE_FIELDS[] = {
     [FATE_POSITION] = {"position", FIELD_INTEGER, 0, "the place reached in the order", 0,
                        G_MAXINT32},
-    [FATE_ORDER] = {"order", FIELD_LIST, FIELD_MAY_BE_EMPTY, "the cards' indices, as shuffled", 0,
-                    G_MAXINT32},
+    [FATE_ORDER] = {"order", FIELD_INTEGER, FIELD_LIST | FIELD_MAY_BE_EMPTY,
+                    "the cards' indices, as shuffled", 0, G_MAXINT32},
 };
 
-const Kind KNKF_SPELLING = {"format", "format", 0, SHAPE_SINGLE, 0, 0, FIELDS(SPELLING_FIELDS)};
-const Kind KNKF_GAME = {"game", "game", 1, SHAPE_SINGLE, 0, 0, FIELDS(GAME_FIELDS)};
-const Kind KNKF_SQUARES = {
-    "squares", "square", 2, SHAPE_FIXED, 2, KNKF_SQUARE_COUNT, FIELDS(SQUARE_FIELDS)};
-const Kind KNKF_PLAYERS = {
-    "players", "player", 3, SHAPE_STACK, 1, RECORD_COUNT_LIMIT, FIELDS(PLAYER_FIELDS)};
-const Kind KNKF_FATE = {
-    "fate", "fate set", 4, SHAPE_STACK, 1, RECORD_COUNT_LIMIT, FIELDS(FATE_FIELDS)};
+const Kind KNKF_SPELLING = {FIELDS(SPELLING_FIELDS), "format", "format"};
+const Kind KNKF_GAME = {FIELDS(GAME_FIELDS), "game", "game"};
+const Kind KNKF_SQUARES = {FIELDS(SQUARE_FIELDS), "squares", "square", 2};
+const Kind KNKF_PLAYERS = {FIELDS(PLAYER_FIELDS), "players", "player", 1};
+const Kind KNKF_FATE = {FIELDS(FATE_FIELDS), "fate", "fate set", 1};
 
-static const Kind *const KINDS[] = {&KNKF_SPELLING, &KNKF_GAME, &KNKF_SQUARES, &KNKF_PLAYERS,
-                                    &KNKF_FATE};
+static const Group GROUPS[] = {
+    {&KNKF_SPELLING, SHAPE_SINGLE},
+    {&KNKF_GAME, SHAPE_SINGLE},
+    {&KNKF_SQUARES, SHAPE_FIXED, KNKF_SQUARE_COUNT},
+    {&KNKF_PLAYERS, SHAPE_STACK, RECORD_COUNT_LIMIT},
+    {&KNKF_FATE, SHAPE_STACK, RECORD_COUNT_LIMIT},
+};
 
 /* Each kind has one flag, which is this word or else empty. */
 static const char *flag_word(const Kind *kind)
@@ -140,11 +142,11 @@ char *knkf_value(const Kind *kind, guint field, const char *stored)
     return value_normalise(&kind->fields[field], stored, VALUE_STORED);
 }
 
-const Format KNKF_FORMAT = {
+const Builtin KNKF_FORMAT = {
     .name = "knkf",
     .title = "a Knockoffaly save",
-    .kinds = KINDS,
-    .n_kinds = G_N_ELEMENTS(KINDS),
+    .groups = GROUPS,
+    .n_groups = G_N_ELEMENTS(GROUPS),
     .sniff = wrapper_sniff,
     .probe = wrapper_probe,
     .read = wrapper_read,

@@ -1,10 +1,10 @@
 /* KNKF, a saved game of Knockoffaly: its tables, and the functions behind KNKF_FORMAT. */
 #pragma once
 
-#include "formats/document.h"
+#include "formats/builtin/tables.h"
 #include "formats/text.h"
 
-extern const Format KNKF_FORMAT;
+extern const Builtin KNKF_FORMAT;
 extern const Kind KNKF_SPELLING, KNKF_GAME, KNKF_SQUARES, KNKF_PLAYERS, KNKF_FATE;
 
 enum {
@@ -73,12 +73,13 @@ const char *knkf_spell(const Kind *kind, guint field, const char *value);
 char *knkf_value(const Kind *kind, guint field, const char *stored);
 
 /* The save without its wrapper. `format` has the wrapper's values already, and gets the rest. */
-Document *knkf_read_text(Text text, Values *format, Guesses *guesses, Problem **damage);
+Document *knkf_read_text(const Format *self, Text text, Values *format, Guesses *guesses,
+                         Problem **damage);
 gboolean knkf_probe_text(Text text, Guesses *guesses);
 GString *knkf_write_text(const Document *document, Fault *fault);
 
 void knkf_warn(const Document *document, const Surroundings *around, GArray *faults);
-void knkf_fix(const Document *document, GPtrArray *records);
+void knkf_fix(const Document *document, Document *corrected);
 void knkf_draw(const Document *document, const char *file_name, GString *svg);
 
 /* The number by which players' lists and locations call squares/01: 1, unless the file shows 0. */

@@ -148,8 +148,8 @@ static gboolean put_header(GString *out, const MacFile *file, const Record *form
     if (!header)
         return FALSE;
     if (header->len < BLOCK || header->len != headers_length(header->str))
-        return fault_set(fault, record_id(format), SAVE_MACBINARY_HEADER,
-                         "%zu bytes are not a MacBinary header", header->len);
+        return fault_at(fault, record_id(format), SAVE_MACBINARY_HEADER,
+                        "%zu bytes are not a MacBinary header", header->len);
     fill_header(header->str, file);
     if (!is_version_one(header->str))
         bytes_set(header->str + AT_CRC, 2, ENDIAN_BIG, mac_crc((Text){header->str, AT_CRC}));
@@ -168,8 +168,8 @@ static gboolean put_padding(GString *out, const MacFile *file, const Record *for
         const guint64 length = g_ascii_strtoull(hint, &colon, 10);
         g_autoptr(GString) kept = *colon == ':' ? base64_decode(colon[1] ? colon + 1 : NULL) : NULL;
         if (!kept || kept->len > padding_after(length))
-            return fault_set(fault, record_id(format), SAVE_MACBINARY_PADDING,
-                             "expected the data's length, a colon, and its padding in Base64");
+            return fault_at(fault, record_id(format), SAVE_MACBINARY_PADDING,
+                            "expected the data's length, a colon, and its padding in Base64");
         if (length == file->data->len)
             g_string_append_len(out, kept->str, (gssize)kept->len);
         if (kept->len < padding_after(length) && file->resource->len == 0 &&

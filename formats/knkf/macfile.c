@@ -45,7 +45,7 @@ static GString *decoded_or_fault(GString *decoded, const Record *format, guint f
 {
     if (!decoded) {
         g_autofree char *quoted = quote(format->values[field]);
-        fault_set(fault, record_id(format), field, "expected %s, found %s", what, quoted);
+        fault_at(fault, record_id(format), field, "expected %s, found %s", what, quoted);
     }
     return decoded;
 }
@@ -69,12 +69,12 @@ static gboolean take_text(const Record *format, guint field, gsize shortest, gsi
     if (!text)
         return FALSE;
     if (!charset_encode(CHARSET_MACROMAN, text_of_string(text), out, &complaint))
-        return fault_set(fault, record_id(format), field, "%s", complaint);
+        return fault_at(fault, record_id(format), field, "%s", complaint);
     if (out->len >= shortest && out->len <= longest)
         return TRUE;
     g_autofree char *quoted = quote(text->str);
-    return fault_set(fault, record_id(format), field, "expected %s%zu characters, found %s",
-                     shortest < longest ? "at most " : "", longest, quoted);
+    return fault_at(fault, record_id(format), field, "expected %s%zu characters, found %s",
+                    shortest < longest ? "at most " : "", longest, quoted);
 }
 
 MacFile *mac_file_of_format(const Record *format, Fault *fault)

@@ -1,6 +1,7 @@
 /* A classic Mac file, as MacBinary and BinHex carry it. */
 #pragma once
 
+#include "formats/builtin/tables.h"
 #include "formats/text.h"
 
 enum {

@@ -5,7 +5,6 @@
 #include "formats/knkf/lines.h"
 #include "formats/knkf/spelling.h"
 #include "formats/problem.h"
-#include "formats/registry.h"
 #include "formats/value.h"
 
 typedef struct {
@@ -91,7 +90,7 @@ static void take_items(Reader *reader, RecordId id, const char *line)
                                                  : g_strconcat(",", items[n_fields], NULL);
         spelling_add(reader->spelling, place, count < n_fields ? "items" : "extra", text);
     }
-    document_put(reader->document, record_from_values(id, &values));
+    table_put(reader->document, record_from_values(id, &values));
 }
 
 static gboolean is_numeric_or_blank(const char *text)
@@ -121,7 +120,7 @@ static gboolean take_player_count(Reader *reader)
     if (!line)
         return FALSE;
     const double count = is_numeric(line) ? g_ascii_strtod(line, NULL) : -1;
-    if (count > KNKF_PLAYERS.limit)
+    if (count > RECORD_COUNT_LIMIT)
         return unexpected(reader, "at most 100,000 players", line);
     if (count < 0 || count != (guint32)count)
         return unexpected(reader, what, line);
@@ -148,7 +147,7 @@ static void take_game(Reader *reader, const char *opening, gsize count_start, gs
     take_field(reader, id, GAME_SIGNATURE, signature, &values);
     take_field(reader, id, GAME_CURRENT_PLAYER, turn, &values);
     take_field(reader, id, GAME_GROUP_OWNERS, opening + count_end + gap, &values);
-    document_put(reader->document, record_from_values(id, &values));
+    table_put(reader->document, record_from_values(id, &values));
 }
 
 static gboolean take_board(Reader *reader)
@@ -205,7 +204,7 @@ static gboolean take_fate_set(Reader *reader, RecordId id, const char *gap, cons
     g_auto(Values) values = {0};
     take_field(reader, id, FATE_POSITION, position, &values);
     take_field(reader, id, FATE_ORDER, order, &values);
-    document_put(reader->document, record_from_values(id, &values));
+    table_put(reader->document, record_from_values(id, &values));
     return TRUE;
 }
 
@@ -217,7 +216,7 @@ static gboolean take_fate(Reader *reader)
         return FALSE;
     g_auto(GStrv) positions = words_split(line, BLANKS);
     for (guint32 i = 0; positions[i]; i++)
-        if (!is_numeric(positions[i]) || i >= KNKF_FATE.limit)
+        if (!is_numeric(positions[i]) || i >= RECORD_COUNT_LIMIT)
             return unexpected(reader, what, line);
 
     const char *at = line;
@@ -311,9 +310,10 @@ gboolean knkf_probe_text(Text text, Guesses *guesses)
     return text.length <= RECORD_SIZE_LIMIT / 256 && take_save(&reader, &format, guesses);
 }
 
-Document *knkf_read_text(Text text, Values *format, Guesses *guesses, Problem **damage)
+Document *knkf_read_text(const Format *self, Text text, Values *format, Guesses *guesses,
+                         Problem **damage)
 {
-    g_autoptr(Document) document = document_new(&KNKF_FORMAT);
+    g_autoptr(Document) document = table_document_new(self);
     g_autoptr(GString) spelling = g_string_new(NULL);
     Reader reader = {.rest = text, .document = document, .spelling = spelling, .damage = damage};
     if (!take_save(&reader, format, guesses))
@@ -322,6 +322,6 @@ Document *knkf_read_text(Text text, Values *format, Guesses *guesses, Problem **
         values_take(format, SAVE_LAST_LINE_ENDING, g_strdup("no"));
     if (spelling->len)
         values_take(format, SAVE_SPELLING, g_strdup(spelling->str));
-    document_put(document, record_from_values((RecordId){&KNKF_SPELLING, 0}, format));
+    table_put(document, record_from_values((RecordId){&KNKF_SPELLING, 0}, format));
     return g_steal_pointer(&document);
 }

@@ -21,7 +21,7 @@ static const Record *square_called(const Document *document, gint64 number, gint
 {
     if (number < first || number >= first + KNKF_SQUARE_COUNT)
         return NULL;
-    return document_nth(document, &KNKF_SQUARES, (guint32)(number - first));
+    return table_nth(document, &KNKF_SQUARES, (guint32)(number - first));
 }
 
 static gboolean is_owner(const Record *player, const Record *square)
@@ -32,8 +32,8 @@ static gboolean is_owner(const Record *player, const Record *square)
 gint64 knkf_first_square(const Document *document)
 {
     guint agreements[2] = {0, 0};
-    for (guint32 p = 0; p < document_count(document, &KNKF_PLAYERS); p++) {
-        const Record *player = document_nth(document, &KNKF_PLAYERS, p);
+    for (guint32 p = 0; p < table_count(document, &KNKF_PLAYERS); p++) {
+        const Record *player = table_nth(document, &KNKF_PLAYERS, p);
         g_autoptr(GArray) listed = numbers_of(player, PLAYER_SQUARES);
         for (guint i = 0; i < listed->len; i++)
             for (gint64 first = 0; first <= 1; first++)
@@ -57,14 +57,14 @@ static guint64 sift_list(const Document *document, const Record *player, gint64 
             named |= G_GUINT64_CONSTANT(1) << (square->number - 1);
             g_string_append_printf(kept, "%s%" G_GINT64_FORMAT, kept->len ? " " : "", number);
         } else if (square) {
-            faults_add(faults, record_id(player), PLAYER_SQUARES,
-                       owned ? "lists %" G_GINT64_FORMAT " (squares/%02u) twice"
-                             : "lists %" G_GINT64_FORMAT ", but squares/%02u has another owner",
-                       number, square->number);
+            fault_at(faults_add(faults), record_id(player), PLAYER_SQUARES,
+                     owned ? "lists %" G_GINT64_FORMAT " (squares/%02u) twice"
+                           : "lists %" G_GINT64_FORMAT ", but squares/%02u has another owner",
+                     number, square->number);
         } else if (number >= 0 && number <= KNKF_SQUARE_COUNT) {
-            faults_add(faults, record_id(player), PLAYER_SQUARES,
-                       "lists %" G_GINT64_FORMAT ", but this game counts its squares from %d",
-                       number, (int)first);
+            fault_at(faults_add(faults), record_id(player), PLAYER_SQUARES,
+                     "lists %" G_GINT64_FORMAT ", but this game counts its squares from %d", number,
+                     (int)first);
         }
     }
     return named;
@@ -77,45 +77,44 @@ static GString *reconcile(const Document *document, const Record *player, gint64
     GString *list = g_string_new(NULL);
     const guint64 named = sift_list(document, player, first, list, faults);
     for (guint32 i = 0; i < KNKF_SQUARE_COUNT; i++) {
-        const Record *square = document_nth(document, &KNKF_SQUARES, i);
+        const Record *square = table_nth(document, &KNKF_SQUARES, i);
         if (!is_owner(player, square) || (named >> i & 1))
             continue;
         g_string_append_printf(list, "%s%" G_GINT64_FORMAT, list->len ? " " : "", first + i);
-        faults_add(
-            faults, record_id(square), SQUARE_OWNER,
-            "players/%u does not list this square; \"savefs check --fix\" rebuilds the lists",
-            player->number);
+        fault_at(faults_add(faults), record_id(square), SQUARE_OWNER,
+                 "players/%u does not list this square; \"savefs check --fix\" rebuilds the lists",
+                 player->number);
     }
     return list;
 }
 
-void knkf_fix(const Document *document, GPtrArray *records)
+void knkf_fix(const Document *document, Document *corrected)
 {
     const gint64 first = knkf_first_square(document);
-    for (guint32 p = 0; p < document_count(document, &KNKF_PLAYERS); p++) {
-        const Record *player = document_nth(document, &KNKF_PLAYERS, p);
+    for (guint32 p = 0; p < table_count(document, &KNKF_PLAYERS); p++) {
+        const Record *player = table_nth(document, &KNKF_PLAYERS, p);
         g_autoptr(GArray) ignored = faults_new();
         g_autoptr(GString) list = reconcile(document, player, first, ignored);
         if (!record_is(player, PLAYER_SQUARES, list->str))
-            g_ptr_array_add(records, record_with_value(player, PLAYER_SQUARES, list->str));
+            table_put(corrected, record_with_value(player, PLAYER_SQUARES, list->str));
     }
 }
 
 static void warn_of_players(const Document *document, GArray *faults)
 {
-    const Record *game = document_nth(document, &KNKF_GAME, 0);
+    const Record *game = table_nth(document, &KNKF_GAME, 0);
     const gint64 first = knkf_first_square(document);
-    for (guint32 p = 0; p < document_count(document, &KNKF_PLAYERS); p++) {
-        const Record *player = document_nth(document, &KNKF_PLAYERS, p);
+    for (guint32 p = 0; p < table_count(document, &KNKF_PLAYERS); p++) {
+        const Record *player = table_nth(document, &KNKF_PLAYERS, p);
         g_autoptr(GString) owned = reconcile(document, player, first, faults);
         if (!record_is(player, PLAYER_STATUS, "bankrupt"))
             continue;
         if (owned->len)
-            faults_add(faults, record_id(player), PLAYER_STATUS,
-                       "the player is bankrupt, but owns squares (%s)", owned->str);
+            fault_at(faults_add(faults), record_id(player), PLAYER_STATUS,
+                     "the player is bankrupt, but owns squares (%s)", owned->str);
         if (record_integer(game, GAME_CURRENT_PLAYER, 0) == player->number)
-            faults_add(faults, record_id(game), GAME_CURRENT_PLAYER, "players/%u is bankrupt",
-                       player->number);
+            fault_at(faults_add(faults), record_id(game), GAME_CURRENT_PLAYER,
+                     "players/%u is bankrupt", player->number);
     }
 }
 
@@ -126,14 +125,15 @@ static void warn_of_fate(const Record *set, GArray *faults)
     for (char **index = order; *index; index++) {
         if (!g_hash_table_add(seen, *index)) {
             g_autofree char *quoted = quote(*index);
-            faults_add(faults, record_id(set), FATE_ORDER, "repeats the index %s", quoted);
+            fault_at(faults_add(faults), record_id(set), FATE_ORDER, "repeats the index %s",
+                     quoted);
             break;
         }
     }
     if (record_integer(set, FATE_POSITION, 0) > g_strv_length(order))
-        faults_add(faults, record_id(set), FATE_POSITION,
-                   "%s lies past the end of the order, which has %u cards",
-                   set->values[FATE_POSITION], g_strv_length(order));
+        fault_at(faults_add(faults), record_id(set), FATE_POSITION,
+                 "%s lies past the end of the order, which has %u cards",
+                 set->values[FATE_POSITION], g_strv_length(order));
 }
 
 static gboolean is_ascii(const Document *document)
@@ -149,22 +149,23 @@ static void warn_of_spelling(const Document *document, GArray *faults)
     const RecordId id = record_id(format);
     const char *spelling = format->values[SAVE_SPELLING];
     if (!record_is(format, SAVE_LINE_ENDING, "cr"))
-        faults_add(faults, id, SAVE_LINE_ENDING, "the game will not read %s; it needs cr",
-                   format->values[SAVE_LINE_ENDING]);
+        fault_at(faults_add(faults), id, SAVE_LINE_ENDING, "the game will not read %s; it needs cr",
+                 format->values[SAVE_LINE_ENDING]);
     else if (spelling && strstr(spelling, ":cr="))
-        faults_add(faults, id, SAVE_SPELLING,
-                   "some lines do not end in cr, as the game needs; remove the \":cr=\" entries");
+        fault_at(faults_add(faults), id, SAVE_SPELLING,
+                 "some lines do not end in cr, as the game needs; remove the \":cr=\" entries");
     if (!record_is(format, SAVE_ENCODING, "macroman") && !is_ascii(document))
-        faults_add(faults, id, SAVE_ENCODING, "the game will misread %s; it needs macroman",
-                   format->values[SAVE_ENCODING]);
+        fault_at(faults_add(faults), id, SAVE_ENCODING,
+                 "the game will misread %s; it needs macroman", format->values[SAVE_ENCODING]);
     if (format->values[SAVE_FINDER_TYPE] && !record_is(format, SAVE_FINDER_TYPE, KNKF_FINDER_TYPE))
-        faults_add(faults, id, SAVE_FINDER_TYPE, "the game opens only the type " KNKF_FINDER_TYPE);
+        fault_at(faults_add(faults), id, SAVE_FINDER_TYPE,
+                 "the game opens only the type " KNKF_FINDER_TYPE);
 }
 
 void knkf_warn(const Document *document, const Surroundings *around, GArray *faults)
 {
     warn_of_spelling(document, faults);
     warn_of_players(document, faults);
-    for (guint32 i = 0; i < document_count(document, &KNKF_FATE); i++)
-        warn_of_fate(document_nth(document, &KNKF_FATE, i), faults);
+    for (guint32 i = 0; i < table_count(document, &KNKF_FATE); i++)
+        warn_of_fate(table_nth(document, &KNKF_FATE, i), faults);
 }

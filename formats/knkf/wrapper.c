@@ -65,11 +65,11 @@ gboolean wrapper_probe(GBytes *bytes, Guesses *guesses)
     return is_bare_save(text_of_bytes(bytes)) && knkf_probe_text(text_of_bytes(bytes), guesses);
 }
 
-static Document *read_data_fork(const MacFile *file, Values *format, Guesses *guesses,
-                                Problem **damage)
+static Document *read_data_fork(const Format *self, const MacFile *file, Values *format,
+                                Guesses *guesses, Problem **damage)
 {
     mac_file_describe(file, format);
-    Document *document = knkf_read_text(text_of_string(file->data), format, guesses, damage);
+    Document *document = knkf_read_text(self, text_of_string(file->data), format, guesses, damage);
     if (!document) {
         g_autoptr(Problem) inner = *damage;
         *damage = problem_new(0, "line %u of the wrapped save: %s", inner->line, inner->message);
@@ -77,18 +77,18 @@ static Document *read_data_fork(const MacFile *file, Values *format, Guesses *gu
     return document;
 }
 
-Document *wrapper_read(GBytes *bytes, Guesses *guesses, Problem **damage)
+Document *wrapper_read(const Format *self, GBytes *bytes, Guesses *guesses, Problem **damage)
 {
     const Text text = text_of_bytes(bytes);
     g_auto(Values) format = {0};
     if (is_bare_save(text)) {
         values_take(&format, SAVE_WRAPPER, g_strdup(WRAPPER_NAMES[0]));
-        return knkf_read_text(text, &format, guesses, damage);
+        return knkf_read_text(self, text, &format, guesses, damage);
     }
     g_autoptr(MacFile) file = unwrap_save(text, &format, damage);
     if (!file)
         *damage = problem_new(1, "expected a signature and 40 squares, as a save starts");
-    return *damage ? NULL : read_data_fork(file, &format, guesses, damage);
+    return *damage ? NULL : read_data_fork(self, file, &format, guesses, damage);
 }
 
 GBytes *wrapper_write(const Document *document, Fault *fault)

@@ -4,7 +4,6 @@
 #include "formats/knkf/lines.h"
 #include "formats/knkf/spelling.h"
 #include "formats/problem.h"
-#include "formats/registry.h"
 #include "formats/value.h"
 
 typedef struct {
@@ -22,7 +21,7 @@ static void put_text(Writer *writer, RecordId id, guint field, Text text)
 {
     g_autofree char *complaint = NULL;
     if (!charset_encode(writer->charset, text, writer->out, &complaint) && !writer->fault->message)
-        fault_set(writer->fault, id, field, "%s", complaint);
+        fault_at(writer->fault, id, field, "%s", complaint);
 }
 
 /* Writes an entry of the spelling, or else `usual`. */
@@ -87,7 +86,7 @@ static void put_items(Writer *writer, const Record *record)
 {
     g_autofree char *place = record_id_path(record_id(record));
     const char *entry = spelling_get(writer->spelling, place, "items");
-    const guint64 wanted = entry ? g_ascii_strtoull(entry, NULL, 10) : MAX_FIELDS;
+    const guint64 wanted = entry ? g_ascii_strtoull(entry, NULL, 10) : MOST_FIELDS;
     gsize end = writer->out->len;
     for (guint i = 0; i < record->kind->n_fields; i++) {
         if (i > 0)
@@ -104,8 +103,8 @@ static void put_items(Writer *writer, const Record *record)
 
 static void put_group(Writer *writer, const Kind *kind)
 {
-    for (guint32 i = 0; i < document_count(writer->document, kind); i++)
-        put_items(writer, document_nth(writer->document, kind, i));
+    for (guint32 i = 0; i < table_count(writer->document, kind); i++)
+        put_items(writer, table_nth(writer->document, kind, i));
 }
 
 static void put_opening(Writer *writer, const Record *game)
@@ -122,9 +121,9 @@ static void put_opening(Writer *writer, const Record *game)
 
 static void put_fate(Writer *writer)
 {
-    const guint32 count = document_count(writer->document, &KNKF_FATE);
+    const guint32 count = table_count(writer->document, &KNKF_FATE);
     for (guint32 i = 0; i < count; i++) {
-        const Record *set = document_nth(writer->document, &KNKF_FATE, i);
+        const Record *set = table_nth(writer->document, &KNKF_FATE, i);
         g_autofree char *place = record_id_path(record_id(set));
         put_entry(writer, place, "gap", i == 0 ? "" : " ");
         put_field(writer, set, FATE_POSITION);
@@ -132,7 +131,7 @@ static void put_fate(Writer *writer)
     put_entry(writer, "positions", "extra", "");
     end_line(writer, "positions");
     for (guint32 i = 0; i < count; i++) {
-        const Record *set = document_nth(writer->document, &KNKF_FATE, i);
+        const Record *set = table_nth(writer->document, &KNKF_FATE, i);
         g_autofree char *place = record_id_path(record_id(set));
         put_field(writer, set, FATE_ORDER);
         end_line(writer, place);
@@ -144,7 +143,7 @@ static void put_trailing_lines(Writer *writer)
     const RecordId id = record_id(writer->format);
     g_autoptr(GString) text = percent_decode(writer->format->values[SAVE_TRAILING_TEXT]);
     if (!text) {
-        fault_set(writer->fault, id, SAVE_TRAILING_TEXT, "expected two hex digits after each %%");
+        fault_at(writer->fault, id, SAVE_TRAILING_TEXT, "expected two hex digits after each %%");
         return;
     }
     Text rest = text_of_string(text);
@@ -158,12 +157,12 @@ static void put_trailing_lines(Writer *writer)
 
 static void put_save(Writer *writer)
 {
-    const Record *game = document_nth(writer->document, &KNKF_GAME, 0);
+    const Record *game = table_nth(writer->document, &KNKF_GAME, 0);
     if (writer->charset == CHARSET_UTF8 && record_is(writer->format, SAVE_BYTE_ORDER_MARK, "yes"))
         g_string_append(writer->out, KNKF_BYTE_ORDER_MARK);
     put_opening(writer, game);
     put_group(writer, &KNKF_SQUARES);
-    put_count(writer, "players", document_count(writer->document, &KNKF_PLAYERS));
+    put_count(writer, "players", table_count(writer->document, &KNKF_PLAYERS));
     end_line(writer, "count");
     put_field(writer, game, GAME_CURRENT_PLAYER);
     end_line(writer, "turn");
@@ -181,8 +180,8 @@ GString *knkf_write_text(const Document *document, Fault *fault)
     g_autoptr(GHashTable) spelling = spelling_parse(format->values[SAVE_SPELLING], &bad);
     if (bad) {
         g_autofree char *quoted = quote(bad);
-        fault_set(fault, record_id(format), SAVE_SPELLING, "expected PLACE:WHAT=TEXT, found %s",
-                  quoted);
+        fault_at(fault, record_id(format), SAVE_SPELLING, "expected PLACE:WHAT=TEXT, found %s",
+                 quoted);
         return NULL;
     }
     g_autoptr(GString) out = g_string_sized_new(1024);

@@ -1,7 +1,6 @@
 #include "fs/cli/cli.h"
 
-#include "formats/describe.h"
-#include "formats/registry.h"
+#include "formats/builtin/builtin.h"
 #include "formats/value.h"
 
 static void complain(const char *format, va_list arguments) G_GNUC_PRINTF(1, 0);
@@ -59,7 +58,7 @@ static gboolean take_option(Options *options, const char *option, OptionSet set,
 {
     g_autofree char *key = g_strndup(option, strcspn(option, "="));
     const char *value = option + strlen(key) + (option[strlen(key)] == '=');
-    const Field *field = format_guessed_field(key);
+    const Field *field = builtin_guessed_field(key);
     if (field)
         return take_guess(options, field, value, error);
     if (g_str_equal(key, "state")) {
@@ -98,7 +97,7 @@ static gboolean parse(Call *call, char ***words, GError **error)
         entries[count] = (GOptionEntry){flag->name,          flag->letter,  0,   G_OPTION_ARG_NONE,
                                         &call->flags[count], flag->meaning, NULL};
     }
-    g_autofree char *guesses = describe_guesses();
+    g_autofree char *guesses = builtin_describe_guesses();
     g_autofree char *options = g_strconcat(guesses, ", state=DIR", NULL);
     if (command->options != OPTIONS_NONE)
         entries[count] = (GOptionEntry){

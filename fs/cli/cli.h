@@ -3,7 +3,9 @@
 
 #include <stdio.h>
 
-#include "fs/tree/command.h"
+#include "formats/problem.h"
+#include "fs/commands/message.h"
+#include "fs/store/io.h"
 
 typedef enum {
     STATUS_DONE = 0,
@@ -13,7 +15,7 @@ typedef enum {
 
 /* What was given with -o. */
 typedef struct {
-    Guesses *guesses;
+    GHashTable *guesses;
     char *state; /* absolute */
     gboolean read_only;
     GPtrArray *others; /* for libfuse */
@@ -54,10 +56,9 @@ struct Command {
 };
 
 extern const Command COMMAND_MOUNT, COMMAND_UNMOUNT, COMMAND_CHECK, COMMAND_REVERT, COMMAND_UNPACK,
-    COMMAND_PACK, COMMAND_CAT, COMMAND_DRAW, COMMAND_LOG, COMMAND_RESTORE, COMMAND_HELP;
+    COMMAND_PACK, COMMAND_CAT, COMMAND_DRAW, COMMAND_LOG, COMMAND_RESTORE;
 
-/* NULL-terminated. */
-extern const Command *const COMMANDS[];
+/* In help.c, which has the table of commands, since `help` is one of them and lists them all. */
 const Command *command_named(const char *name);
 void commands_print(FILE *stream);
 

@@ -1,9 +1,12 @@
+#include "formats/builtin/builtin.h"
 #include "formats/describe.h"
 #include "fs/cli/cli.h"
 
 static Status run(const Call *call)
 {
-    g_autofree char *kinds = describe_kind_names();
+    g_autoptr(GPtrArray) catalog = formats_new();
+    builtin_formats_add(catalog, NULL);
+    g_autofree char *kinds = describe_names(catalog);
     if (call->count == 0) {
         commands_print(stdout);
         printf("The keys of a record: savefs help RECORD, for %s.\n", kinds);
@@ -13,7 +16,7 @@ static Status run(const Call *call)
     g_auto(Reply) reply = reply_new();
     g_auto(GStrv) names = g_strsplit(call->operands[0], "/", -1);
     for (guint i = g_strv_length(names); i-- > 0;)
-        if (describe_kind(names[i], reply.out))
+        if (describe_name(catalog, names[i], reply.out))
             return cli_print(&reply);
     const Command *command = command_named(call->operands[0]);
     if (command)
@@ -22,7 +25,7 @@ static Status run(const Call *call)
                      kinds);
 }
 
-const Command COMMAND_HELP = {
+static const Command COMMAND_HELP = {
     .name = "help",
     .operands = "[RECORD]",
     .fewest = 0,
@@ -32,3 +35,28 @@ const Command COMMAND_HELP = {
     .options = OPTIONS_NONE,
     .run = run,
 };
+
+static const Command *const COMMANDS[] = {
+    &COMMAND_MOUNT, &COMMAND_UNMOUNT, &COMMAND_CHECK,  &COMMAND_REVERT,
+    &COMMAND_LOG,   &COMMAND_RESTORE, &COMMAND_UNPACK, &COMMAND_PACK,
+    &COMMAND_CAT,   &COMMAND_DRAW,    &COMMAND_HELP,   NULL,
+};
+
+const Command *command_named(const char *name)
+{
+    for (const Command *const *command = COMMANDS; *command; command++)
+        if (g_str_equal((*command)->name, name))
+            return *command;
+    return NULL;
+}
+
+void commands_print(FILE *stream)
+{
+    fputs("savefs shows Knockoffaly saves and Gold Miner maps as small text files.\n\n", stream);
+    for (const Command *const *command = COMMANDS; *command; command++)
+        fprintf(stream, "  savefs %s %s\n      %s\n", (*command)->name, (*command)->operands,
+                (*command)->summary);
+    fputs("\nEach command takes --help. \"savefs --version\" names the release.\n"
+          "The manual: man savefs, man 5 savefs.\n",
+          stream);
+}

@@ -2,31 +2,6 @@
 
 #include "fs/cli/cli.h"
 
-const Command *const COMMANDS[] = {
-    &COMMAND_MOUNT, &COMMAND_UNMOUNT, &COMMAND_CHECK,  &COMMAND_REVERT,
-    &COMMAND_LOG,   &COMMAND_RESTORE, &COMMAND_UNPACK, &COMMAND_PACK,
-    &COMMAND_CAT,   &COMMAND_DRAW,    &COMMAND_HELP,   NULL,
-};
-
-const Command *command_named(const char *name)
-{
-    for (const Command *const *command = COMMANDS; *command; command++)
-        if (g_str_equal((*command)->name, name))
-            return *command;
-    return NULL;
-}
-
-void commands_print(FILE *stream)
-{
-    fputs("savefs shows Knockoffaly saves and Gold Miner maps as small text files.\n\n", stream);
-    for (const Command *const *command = COMMANDS; *command; command++)
-        fprintf(stream, "  savefs %s %s\n      %s\n", (*command)->name, (*command)->operands,
-                (*command)->summary);
-    fputs("\nEach command takes --help. \"savefs --version\" names the release.\n"
-          "The manual: man savefs, man 5 savefs.\n",
-          stream);
-}
-
 static void log_to_stderr(const char *domain, GLogLevelFlags level, const char *message,
                           gpointer data)
 {
@@ -54,7 +29,7 @@ int main(int argc, char **argv)
         return STATUS_DONE;
     }
     const gboolean asks = g_str_equal(argv[1], "--help") || g_str_equal(argv[1], "-h");
-    const Command *command = asks ? &COMMAND_HELP : command_named(argv[1]);
+    const Command *command = command_named(asks ? "help" : argv[1]);
     if (command)
         return command_run(command, argv + 2);
     if (looks_like_mount(argc, argv))

@@ -1,8 +1,8 @@
-
 #include <fuse_opt.h>
 #include <stdlib.h>
 
 #include "fs/cli/place.h"
+#include "fs/commands/command.h"
 #include "fs/fuse/daemon.h"
 
 /* mount(8) passes these on from fstab, and libfuse would reject them. */
@@ -79,8 +79,10 @@ static Status run(const Call *call)
     g_autofree char *name = single ? g_path_get_basename(source) : NULL;
     g_autofree char *fuse_options = fuse_options_for(&call->options, source);
     const Mount mount = {
-        .tree = {directory, name, call->options.state, call->options.guesses,
-                 call->options.read_only, .watched = TRUE, .memory = MEMORY_ALL},
+        .tree = {{directory, name, call->options.state, call->options.read_only, RECALL_ALL},
+                 .guesses = call->options.guesses,
+                 .watched = TRUE,
+                 .services = &COMMAND_SERVICES},
         .mountpoint = point,
         .fuse_options = fuse_options,
         .foreground = call->flags[0],

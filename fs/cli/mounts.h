@@ -1,7 +1,8 @@
 /* The savefs mounts of this machine, and talking to their daemons. */
 #pragma once
 
-#include "fs/tree/command.h"
+#include "fs/commands/message.h"
+#include "fs/tree/tree.h"
 
 typedef struct {
     char *source; /* a directory, or one game file */

@@ -1,10 +1,9 @@
 #include "fs/cli/place.h"
 
-#include "formats/registry.h"
 #include "fs/cli/mounts.h"
+#include "fs/commands/command.h"
+#include "fs/game/unpacked.h"
 #include "fs/store/history.h"
-#include "fs/store/replace.h"
-#include "fs/tree/folder.h"
 
 char *path_shown(const char *path)
 {
@@ -42,18 +41,26 @@ static Clue clue_at(const char *root, const char *path, const Options *options)
     return !options->state && faccessat(source, STATE_NAME, F_OK, 0) == 0 ? CLUE_STATE : CLUE_NONE;
 }
 
-/* The path; or the directory of the unpacked game that it may be a record or a group of. */
+/* The path; or the directory of the unpacked game that it may lie in. */
 static char *outermost_start(const char *resolved)
 {
-    g_autofree char *parent = g_path_get_dirname(resolved);
-    g_autofree char *grandparent = g_path_get_dirname(parent);
-    const char *const candidates[] = {parent, grandparent};
-    for (gsize i = 0; i < G_N_ELEMENTS(candidates); i++) {
-        g_autofree char *record = path_join(candidates[i], FORMAT_RECORD_NAME);
-        if (g_file_test(record, G_FILE_TEST_IS_REGULAR))
-            return g_strdup(candidates[i]);
+    char *start = g_strdup(resolved);
+    g_autofree char *above = g_strdup(resolved);
+    for (guint level = 0; !g_str_equal(above, "/"); level++) {
+        g_autofree char *below = above;
+        above = g_path_get_dirname(below);
+        g_autofree char *record = path_join(above, FORMAT_RECORD_NAME);
+        if (!g_file_test(record, G_FILE_TEST_IS_REGULAR))
+            continue;
+        /* A built-in game has two levels, and is known by its records even without a kind. */
+        g_auto(Fd) dir = open(above, O_PATH | O_DIRECTORY | O_CLOEXEC);
+        g_autofree char *kind = directory_kind(dir);
+        if (kind || level < 2) {
+            g_free(start);
+            start = g_strdup(above);
+        }
     }
-    return g_strdup(resolved);
+    return start;
 }
 
 /* The source that a path was mounted from, as far as can be told: the nearest directory that
@@ -84,22 +91,22 @@ static char *find_root(const char *resolved, Use use, const Options *options)
 
 gboolean place_open(Place *place, const char *path, Use use, const Options *options, GError **error)
 {
-    static const Memory MEMORIES[] = {[USE_FILES] = MEMORY_NONE,
-                                      [USE_READ] = MEMORY_OUTLINES,
-                                      [USE_LOOK] = MEMORY_OUTLINES,
-                                      [USE_CHANGE] = MEMORY_ALL};
+    static const Recall RECALLS[] = {[USE_FILES] = RECALL_NOTHING,
+                                     [USE_READ] = RECALL_READ_HINTS,
+                                     [USE_LOOK] = RECALL_READ_HINTS,
+                                     [USE_CHANGE] = RECALL_ALL};
     place->resolved = path_resolve(path);
     place->root = find_root(place->resolved, use, options);
     place->path = path_below(place->root, place->resolved);
     /* Other files of the same directory may be mounted, each by itself. */
     const gboolean single = use == USE_CHANGE && *place->path && !strchr(place->path, '/') &&
                             !g_file_test(place->resolved, G_FILE_TEST_IS_DIR);
-    const TreeOptions tree = {.source = place->root,
-                              .only = single ? place->path : NULL,
-                              .state = options->state,
-                              .guesses = options->guesses,
-                              .read_only = use != USE_CHANGE,
-                              .memory = MEMORIES[use]};
+    const TreeOptions tree = {.source = {.path = place->root,
+                                         .only = single ? place->path : NULL,
+                                         .state = options->state,
+                                         .read_only = use != USE_CHANGE,
+                                         .recall = RECALLS[use]},
+                              .guesses = options->guesses};
     place->tree = tree_open(&tree, error);
     return place->tree != NULL;
 }

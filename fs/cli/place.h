@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fs/cli/cli.h"
+#include "fs/tree/tree.h"
 
 /* How diagnostics name the path: as given, so that editors can jump to it; "" for ".". */
 char *path_shown(const char *path);

@@ -37,7 +37,7 @@ Status transfer_run(const Call *call, Direction direction)
     Node *node = tree_resolve(place.tree, place.path, &rest);
     if (*rest)
         return cli_fail("%s: %s", from, g_strerror(ENOENT));
-    if (direction == EXPORT_PACK && node->type != NODE_FOLDER)
+    if (direction == EXPORT_PACK && node_type(node) != NODE_FOLDER)
         return cli_fail("%s is not a directory; \"savefs unpack\" turns a game file into one",
                         from);
 

@@ -4,7 +4,7 @@
 
 #include <sys/ioctl.h>
 
-#include "fs/tree/command.h"
+#include "fs/commands/message.h"
 
 #define CONTROL_IOCTL _IOW('S', 1, char[REQUEST_SIZE])
 #define MOUNT_TYPE "fuse.savefs"

@@ -18,20 +18,20 @@ enum {
     /* The next request usually comes within this many microseconds. Waiting for it awake spares
      * two wake-ups, which cost more than the request does. */
     LINGER = 60,
-    POLL_EVERY = 2000, /* microseconds of unbroken requests between looks at the other sources */
+    POLL_EVERY = 2000, /* microseconds of unbroken requests between looks at the other inputs */
 };
 
 typedef enum {
-    SOURCE_KERNEL,
-    SOURCE_HINTS,
-    SOURCE_SIGNALS,
-    SOURCE_NOTIFIER,
-    SOURCES
-} Source;
+    INPUT_KERNEL,
+    INPUT_EVENTS,
+    INPUT_SIGNALS,
+    INPUT_NOTIFIER,
+    INPUTS
+} Input;
 
 typedef struct {
     Server server;
-    struct pollfd sources[SOURCES];
+    struct pollfd inputs[INPUTS];
     struct fuse_buf buffer;
     gboolean lingers;
     Fd ready; /* the pipe to the process that waits for the mount, or -1 */
@@ -84,30 +84,30 @@ static void wait_for_work(Daemon *daemon)
     const gint64 due = MIN(writers_due, tree_due);
     const gint64 delay = due == G_MAXINT64 ? 0 : MAX(due - g_get_monotonic_time(), 0);
     const struct timespec timeout = timespec_of_ns(delay * 1000);
-    for (Source source = 0; source < SOURCES; source++)
-        daemon->sources[source].revents = 0;
-    ppoll(daemon->sources, SOURCES, due == G_MAXINT64 ? NULL : &timeout, NULL);
+    for (Input input = 0; input < INPUTS; input++)
+        daemon->inputs[input].revents = 0;
+    ppoll(daemon->inputs, INPUTS, due == G_MAXINT64 ? NULL : &timeout, NULL);
 }
 
 static void serve(Daemon *daemon, int signals)
 {
     Server *server = &daemon->server;
-    struct pollfd *sources = daemon->sources;
+    struct pollfd *inputs = daemon->inputs;
     const int kernel = fuse_session_fd(server->session);
     fcntl(kernel, F_SETFL, fcntl(kernel, F_GETFL) | O_NONBLOCK);
-    sources[SOURCE_KERNEL] = (struct pollfd){kernel, POLLIN, 0};
-    sources[SOURCE_HINTS] = (struct pollfd){tree_hint_fd(server->tree), POLLIN, 0};
-    sources[SOURCE_SIGNALS] = (struct pollfd){signals, POLLIN, 0};
-    sources[SOURCE_NOTIFIER] = (struct pollfd){-1, POLLIN, 0};
-    while (!fuse_session_exited(server->session) && !sources[SOURCE_NOTIFIER].revents) {
+    inputs[INPUT_KERNEL] = (struct pollfd){kernel, POLLIN, 0};
+    inputs[INPUT_EVENTS] = (struct pollfd){tree_event_fd(server->tree), POLLIN, 0};
+    inputs[INPUT_SIGNALS] = (struct pollfd){signals, POLLIN, 0};
+    inputs[INPUT_NOTIFIER] = (struct pollfd){-1, POLLIN, 0};
+    while (!fuse_session_exited(server->session) && !inputs[INPUT_NOTIFIER].revents) {
         wait_for_work(daemon);
-        if (sources[SOURCE_SIGNALS].revents) {
-            sources[SOURCE_SIGNALS].fd = -1;
-            sources[SOURCE_NOTIFIER].fd = notifier_stop(server->notifier);
+        if (inputs[INPUT_SIGNALS].revents) {
+            inputs[INPUT_SIGNALS].fd = -1;
+            inputs[INPUT_NOTIFIER].fd = notifier_stop(server->notifier);
         }
-        if (sources[SOURCE_HINTS].revents)
-            tree_read_hints(server->tree);
-        if (sources[SOURCE_KERNEL].revents)
+        if (inputs[INPUT_EVENTS].revents)
+            tree_read_events(server->tree);
+        if (inputs[INPUT_KERNEL].revents)
             serve_burst(daemon);
         if (server->initialised && daemon->ready >= 0)
             detach(daemon);
@@ -183,7 +183,7 @@ static gboolean live(const Mount *mount, Fd ready, GError **error)
         serve(&daemon, signals);
         notifier_free(server->notifier);
     }
-    /* Whoever sees the mount gone finds everything stored, and the source free. */
+    /* Whoever sees the mount gone finds everything stored, and the input free. */
     g_clear_pointer(&server->tree, tree_close);
     if (mounted)
         fuse_session_unmount(server->session);

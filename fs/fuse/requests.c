@@ -51,7 +51,7 @@ static void reply_node(fuse_req_t request, int code, Node *node)
     if (code != 0 || (code = describe(node, &entry)) != 0)
         fuse_reply_err(request, code);
     else if (fuse_reply_entry(request, &entry) == 0)
-        node_remember(node);
+        node_add_lookup(node);
 }
 
 static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
@@ -97,20 +97,19 @@ static void on_setattr(fuse_req_t request, fuse_ino_t id, struct stat *wanted, i
                        struct fuse_file_info *file)
 {
     Node *node = node_of(request, id);
-    const struct timespec times[] = {
-        time_to_set(changes, FUSE_SET_ATTR_ATIME, FUSE_SET_ATTR_ATIME_NOW, wanted->st_atim),
-        time_to_set(changes, FUSE_SET_ATTR_MTIME, FUSE_SET_ATTR_MTIME_NOW, wanted->st_mtim),
+    /* A new size brings its own times. */
+    const int timed = changes & FUSE_SET_ATTR_SIZE ? 0 : changes;
+    const Attributes attributes = {
+        changes & FUSE_SET_ATTR_UID ? wanted->st_uid : (uid_t)-1,
+        changes & FUSE_SET_ATTR_GID ? wanted->st_gid : (gid_t)-1,
+        changes & FUSE_SET_ATTR_MODE ? wanted->st_mode : (mode_t)-1,
+        {time_to_set(timed, FUSE_SET_ATTR_ATIME, FUSE_SET_ATTR_ATIME_NOW, wanted->st_atim),
+         time_to_set(timed, FUSE_SET_ATTR_MTIME, FUSE_SET_ATTR_MTIME_NOW, wanted->st_mtim)},
     };
-    int code = 0;
-    if (changes & (FUSE_SET_ATTR_UID | FUSE_SET_ATTR_GID))
-        code = node_set_owner(node, changes & FUSE_SET_ATTR_UID ? wanted->st_uid : (uid_t)-1,
-                              changes & FUSE_SET_ATTR_GID ? wanted->st_gid : (gid_t)-1);
-    if (code == 0 && (changes & FUSE_SET_ATTR_MODE))
-        code = node_set_mode(node, wanted->st_mode);
+    const int others = FUSE_SET_ATTR_UID | FUSE_SET_ATTR_GID | FUSE_SET_ATTR_MODE;
+    int code = timed || (changes & others) ? node_set_attributes(node, &attributes) : 0;
     if (code == 0 && (changes & FUSE_SET_ATTR_SIZE))
         code = node_set_size(node, handle_of(file), wanted->st_size);
-    else if (code == 0 && (changes & (FUSE_SET_ATTR_ATIME | FUSE_SET_ATTR_MTIME)))
-        code = node_set_times(node, times);
     reply_attributes(request, code, node, handle_of(file));
 }
 
@@ -209,7 +208,7 @@ static void on_create(fuse_req_t request, fuse_ino_t parent, const char *name, m
     if (code != 0)
         fuse_reply_err(request, code);
     if (code == 0 && fuse_reply_create(request, &entry, file) == 0)
-        node_remember(handle_node(handle));
+        node_add_lookup(handle_node(handle));
     else if (handle)
         handle_close(handle);
 }
@@ -297,7 +296,7 @@ static gboolean add_entry(const char *name, Node *node, guint64 position, gpoint
         return FALSE;
     listing->used += size;
     if (listing->plus && !g_str_equal(name, ".") && !g_str_equal(name, ".."))
-        node_remember(node);
+        node_add_lookup(node);
     return TRUE;
 }
 

@@ -7,7 +7,7 @@
 
 enum {
     STEPS_KEPT = 100,
-    OUTLINE_LIMIT = 4 * RECORD_SIZE_LIMIT
+    READ_HINTS_LIMIT = 4 * LARGEST_GAME_FILE
 };
 
 static const char *const CAUSE_NAMES[] = {"found", "edit", "restore", "removal"};
@@ -15,7 +15,7 @@ static const char *const CAUSE_NAMES[] = {"found", "edit", "restore", "removal"}
 void content_clear(Content *content)
 {
     g_clear_pointer(&content->bytes, g_bytes_unref);
-    g_clear_pointer(&content->outline, g_free);
+    g_clear_pointer(&content->read_hints, g_free);
     fd_close(g_steal_fd(&content->model));
 }
 
@@ -118,9 +118,9 @@ GArray *history_list(const State *state, const char *path)
     return steps ? steps : g_array_new(FALSE, FALSE, sizeof(Step));
 }
 
-static char *outline_name(guint32 number)
+static char *read_hints_name(guint32 number)
 {
-    return g_strdup_printf(OUTLINE_PREFIX "%06u", number);
+    return g_strdup_printf(READ_HINTS_PREFIX "%06u", number);
 }
 
 static gboolean read_step(int dir, const Step *step, Content *content, GError **error)
@@ -129,13 +129,13 @@ static gboolean read_step(int dir, const Step *step, Content *content, GError **
         return TRUE;
     if (!content_read((Spot){dir, step->file}, content, error))
         return FALSE;
-    g_autofree char *digest = content->bytes ? bytes_digest(content->bytes) : NULL;
-    if (!digest || !g_str_equal(strrchr(step->file, '-') + 1, digest))
+    if (!content->bytes || !bytes_have_digest(content->bytes, strrchr(step->file, '-') + 1))
         return fail(error, EIO, "the copy is damaged");
-    g_autofree char *name = outline_name(step->number);
-    g_autoptr(GBytes) outline = file_read(dir, name, OUTLINE_LIMIT);
-    if (outline)
-        content->outline = g_strndup(g_bytes_get_data(outline, NULL), g_bytes_get_size(outline));
+    g_autofree char *name = read_hints_name(step->number);
+    g_autoptr(GBytes) read_hints = file_read(dir, name, READ_HINTS_LIMIT);
+    if (read_hints)
+        content->read_hints =
+            g_strndup(g_bytes_get_data(read_hints, NULL), g_bytes_get_size(read_hints));
     return TRUE;
 }
 
@@ -156,27 +156,27 @@ static gboolean is_recorded(int dir, const GArray *steps, Cause cause, const Con
     g_auto(Content) last = CONTENT_INIT;
     return read_step(dir, &g_array_index(steps, Step, steps->len - 1), &last, NULL) &&
            content_equal(&last, content) &&
-           (cause == CAUSE_FOUND || g_strcmp0(last.outline, content->outline) == 0);
+           (cause == CAUSE_FOUND || g_strcmp0(last.read_hints, content->read_hints) == 0);
 }
 
 static void prune(int dir, const GArray *steps)
 {
     for (guint i = 1; i + STEPS_KEPT < steps->len; i++) {
         const Step *step = &g_array_index(steps, Step, i);
-        g_autofree char *outline = outline_name(step->number);
+        g_autofree char *read_hints = read_hints_name(step->number);
         unlinkat(dir, step->file, 0);
-        unlinkat(dir, outline, 0);
+        unlinkat(dir, read_hints, 0);
     }
 }
 
-static gboolean put_outline(int dir, guint32 number, const char *outline, GError **error)
+static gboolean put_read_hints(int dir, guint32 number, const char *read_hints, GError **error)
 {
-    g_autofree char *name = outline_name(number);
-    if (!outline) {
+    g_autofree char *name = read_hints_name(number);
+    if (!read_hints) {
         unlinkat(dir, name, 0); /* of a step that was cut short */
         return TRUE;
     }
-    g_autoptr(GBytes) bytes = g_bytes_new(outline, strlen(outline));
+    g_autoptr(GBytes) bytes = g_bytes_new(read_hints, strlen(read_hints));
     return file_put((Spot){dir, name}, bytes, (Likeness){-1, 0600}, PUT_OVER, error);
 }
 
@@ -194,7 +194,7 @@ static gboolean add_step(int dir, Cause cause, const Content *content, const Spo
     g_autofree char *file = g_strdup_printf(
         STEP_PREFIX "%06u-%" G_GINT64_FORMAT "-%s-%s", number, g_get_real_time() / G_USEC_PER_SEC,
         CAUSE_NAMES[content->bytes ? cause : CAUSE_REMOVAL], digest);
-    if (!put_outline(dir, number, content->outline, error))
+    if (!put_read_hints(dir, number, content->read_hints, error))
         return FALSE;
     const gboolean linked =
         leaving && linkat(leaving->dir, leaving->name, dir, file, 0) == 0 && dir_sync(dir);
@@ -229,6 +229,6 @@ gboolean history_keep(State *state, const char *path, Spot spot, GError **error)
     /* A linked file can go on changing, through an open descriptor or another name; so only one
      * that would take long to copy is linked. */
     const gboolean sole = content.model >= 0 && fstat(content.model, &status) == 0 &&
-                          status.st_nlink == 1 && status.st_size > GAME_FILE_LIMIT;
+                          status.st_nlink == 1 && status.st_size > LARGEST_GAME_FILE;
     return record(state, path, CAUSE_FOUND, &content, sole ? &spot : NULL, error);
 }

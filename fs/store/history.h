@@ -19,8 +19,8 @@ typedef struct {
 } Step;
 
 typedef struct {
-    GBytes *bytes; /* NULL if there is no file; a symbolic link's target */
-    char *outline; /* or NULL */
+    GBytes *bytes;    /* NULL if there is no file; a symbolic link's target */
+    char *read_hints; /* or NULL */
     gboolean is_link;
     Fd model; /* whose owner, mode and extended attributes go with it, or -1 */
 } Content;

@@ -8,6 +8,10 @@
 
 #define NS_PER_SECOND G_GINT64_CONSTANT(1000000000)
 
+enum {
+    DIGESTED_BY_VERSION_1 = 16 << 20 /* of the state */
+};
+
 gboolean fail_with_errno(GError **error, const char *format, ...)
 {
     const int code = errno;
@@ -173,7 +177,7 @@ GBytes *file_read(int dir, const char *name, gsize most)
 
 GBytes *fd_map(int fd, const struct stat *status)
 {
-    if (status->st_size <= GAME_FILE_LIMIT)
+    if (status->st_size <= LARGEST_GAME_FILE)
         return fd_read(fd, (gsize)status->st_size, G_MAXSSIZE);
     g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(fd, FALSE, NULL);
     errno = ENOMEM;
@@ -253,11 +257,26 @@ gboolean same_stamp(const struct stat *a, const struct stat *b)
            timespec_to_ns(a->st_ctim) == timespec_to_ns(b->st_ctim);
 }
 
-char *bytes_digest(GBytes *bytes)
+static char *digest_of_start(GBytes *bytes, gsize most)
 {
     gsize length = 0;
     const guchar *data = g_bytes_get_data(bytes, &length);
-    g_autofree char *sum =
-        g_compute_checksum_for_data(G_CHECKSUM_SHA256, data, MIN(length, GAME_FILE_LIMIT));
+    g_autofree char *sum = g_compute_checksum_for_data(G_CHECKSUM_SHA256, data, MIN(length, most));
     return g_strdup_printf("%zx.%.16s", length, sum);
+}
+
+char *bytes_digest(GBytes *bytes)
+{
+    return digest_of_start(bytes, LARGEST_GAME_FILE);
+}
+
+gboolean bytes_have_digest(GBytes *bytes, const char *digest)
+{
+    if (g_ascii_strtoull(digest, NULL, 16) != g_bytes_get_size(bytes))
+        return FALSE;
+    g_autofree char *actual = bytes_digest(bytes);
+    if (g_str_equal(actual, digest) || g_bytes_get_size(bytes) <= DIGESTED_BY_VERSION_1)
+        return g_str_equal(actual, digest);
+    g_autofree char *as_of_old = digest_of_start(bytes, DIGESTED_BY_VERSION_1);
+    return g_str_equal(as_of_old, digest);
 }

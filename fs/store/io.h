@@ -79,5 +79,6 @@ struct timespec timespec_of_ns(gint64 ns);
 gboolean same_file(const struct stat *a, const struct stat *b);
 gboolean same_stamp(const struct stat *a, const struct stat *b);
 
-/* A short checksum in hex, of the size and up to 16 MiB of content. */
+/* A short checksum in hex, of the size and up to 64 MiB of content. */
 char *bytes_digest(GBytes *bytes);
+gboolean bytes_have_digest(GBytes *bytes, const char *digest);

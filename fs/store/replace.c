@@ -186,7 +186,7 @@ void temporaries_sweep(int dir)
                 remove_tree(dir, name);
             continue;
         }
-        g_auto(Fd) inner = dir_open(dir, name, 0);
+        g_auto(Fd) inner = g_str_equal(name, SCRATCH_NAME) ? -1 : dir_open(dir, name, 0);
         if (inner >= 0)
             temporaries_sweep(inner);
     }

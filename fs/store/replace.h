@@ -10,6 +10,7 @@
 #define RESERVED_PREFIX ".savefs-"
 #define STATE_NAME ".savefs"
 #define TEMPORARY_PREFIX RESERVED_PREFIX "tmp-"
+#define SCRATCH_NAME RESERVED_PREFIX "scratch" /* in the state; all in it is the user's */
 
 gboolean name_is_reserved(const char *name);
 

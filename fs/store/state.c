@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "fs/store/migrate.h"
 #include "fs/store/replace.h"
 
 #define VERSION_NAME "version"
@@ -12,7 +13,7 @@
 #define ADVICE "move it away, or mount with -o ro, or with -o state=DIR"
 
 enum {
-    VERSION = 1,
+    VERSION = 2,
     PRIVATE_DIRECTORY = 0700
 };
 
@@ -22,6 +23,7 @@ struct State {
     gboolean in_source;
     Fd root; /* the directory that `mark` is in */
     Temporary mark;
+    gboolean current; /* it was seen to be of this release's version */
 };
 
 State *state_new(int source, const char *source_path, const char *directory)
@@ -54,38 +56,37 @@ static Fd open_root(const State *state, mode_t mode)
     return open(state->path, O_PATH | O_DIRECTORY | O_CLOEXEC);
 }
 
-/* Sets `fresh` for a directory that has no version yet, and nothing that would need one. */
-static gboolean check_version(const State *state, int root, gboolean *fresh, GError **error)
+/* `version` is 0 for a directory that has none yet, and nothing that would need one. */
+static gboolean check_version(const State *state, int root, guint64 *version, GError **error)
 {
     g_autoptr(GBytes) bytes = file_read(root, VERSION_NAME, 64);
-    *fresh = !bytes && errno == ENOENT && faccessat(root, FILES_NAME, F_OK, 0) != 0;
-    if (*fresh)
+    *version = 0;
+    if (!bytes && errno == ENOENT && faccessat(root, FILES_NAME, F_OK, 0) != 0)
         return TRUE;
     if (!bytes)
         return fail(error, EIO, "%s is damaged: cannot read its " VERSION_NAME " (%s); " ADVICE,
                     state->path, g_strerror(errno));
     g_autofree char *text = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    guint64 version = 0;
     if (!text || !g_str_has_prefix(text, VERSION_PREFIX) ||
         !g_ascii_string_to_unsigned(g_strstrip(text + strlen(VERSION_PREFIX)), 10, 1, G_MAXUINT32,
-                                    &version, NULL))
+                                    version, NULL))
         return fail(error, EIO,
                     "%s is damaged: its " VERSION_NAME " should read \"" VERSION_PREFIX
                     "%d\"; " ADVICE,
                     state->path, VERSION);
-    return version <= VERSION ||
+    return *version <= VERSION ||
            fail(error, EIO,
                 "%s is from a newer savefs: it has version %u, and this one knows %d; upgrade, "
                 "or " ADVICE,
-                state->path, (guint)version, VERSION);
+                state->path, (guint)*version, VERSION);
 }
 
 gboolean state_check(const State *state, GError **error)
 {
     g_auto(Fd) root = open_root(state, 0);
-    gboolean fresh = FALSE;
+    guint64 version = 0;
     if (root >= 0)
-        return check_version(state, root, &fresh, error);
+        return check_version(state, root, &version, error);
     return errno == ENOENT ||
            fail(error, errno, "cannot open %s (%s); " ADVICE, state->path, g_strerror(errno));
 }
@@ -96,12 +97,33 @@ static gboolean put_text(int root, const char *name, const char *text, GError **
     return file_put((Spot){root, name}, bytes, (Likeness){-1, 0644}, PUT_OVER, error);
 }
 
-static gboolean initialise(const State *state, GError **error)
+gboolean state_is_version_1(State *state)
 {
-    g_autofree char *version = g_strdup_printf(VERSION_PREFIX "%d\n", VERSION);
+    g_auto(Fd) root = state->current ? -1 : open_root(state, 0);
+    guint64 version = 0;
+    if (root >= 0 && check_version(state, root, &version, NULL))
+        state->current = version == VERSION;
+    return version == 1;
+}
+
+/* Until the version is written, a state of version 1 is whole as it was, and the next try starts
+ * anew. After that, what is left of it is ignored. */
+static gboolean bring_up_to_date(const State *state, guint64 version, GError **error)
+{
+    g_autofree char *text = g_strdup_printf(VERSION_PREFIX "%d\n", VERSION);
+    g_auto(Fd) files = version == 1 ? dir_open(state->root, FILES_NAME, 0) : -1;
+    if (version == 1 && files < 0 && errno != ENOENT)
+        return fail_with_errno(error, "cannot open " FILES_NAME);
+    if (files >= 0 && !migrate_extract_scratch(files, state->source, error))
+        return FALSE;
     /* For those who keep the source itself in git. */
-    return (!state->in_source || put_text(state->root, ".gitignore", "*\n", error)) &&
-           put_text(state->root, VERSION_NAME, version, error) && dir_commit(state->root, error);
+    if (version == 0 && state->in_source && !put_text(state->root, ".gitignore", "*\n", error))
+        return FALSE;
+    if (!put_text(state->root, VERSION_NAME, text, error) || !dir_commit(state->root, error))
+        return FALSE;
+    if (files >= 0)
+        migrate_trim_overlays(files);
+    return TRUE;
 }
 
 gboolean state_begin(State *state, GError **error)
@@ -111,13 +133,13 @@ gboolean state_begin(State *state, GError **error)
         return TRUE;
     drop_mark(state); /* someone removed the directory */
     state->root = open_root(state, PRIVATE_DIRECTORY);
-    gboolean fresh = FALSE;
+    guint64 version = 0;
     if (state->root < 0)
         return fail_with_errno(error, "cannot make %s", state->path);
-    if (!check_version(state, state->root, &fresh, error))
+    if (!check_version(state, state->root, &version, error))
         return FALSE;
     if (temporary_open(&state->mark, state->root, WRITER_PREFIX, error) &&
-        (!fresh || initialise(state, error)))
+        (version == VERSION || bring_up_to_date(state, version, error)))
         return TRUE;
     drop_mark(state);
     g_prefix_error(error, "%s: ", state->path);
@@ -171,7 +193,7 @@ gboolean state_remove(const State *state, const char *path, const char *name)
 
 static gboolean is_history(const char *name)
 {
-    return g_str_has_prefix(name, STEP_PREFIX) || g_str_has_prefix(name, OUTLINE_PREFIX);
+    return g_str_has_prefix(name, STEP_PREFIX) || g_str_has_prefix(name, READ_HINTS_PREFIX);
 }
 
 static gboolean has_history(int dir)

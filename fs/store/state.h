@@ -16,8 +16,11 @@ void state_free(State *state);
 /* Fails if the directory exists and this release must keep its hands off it. */
 gboolean state_check(const State *state, GError **error);
 
-/* To be called before the source changes. Makes the directory, and leaves a mark in it that tells
- * the next state_recover to look for litter, unless state_free removes it first. */
+/* Whether the directory is of version 1, which has its scratch files inside the overlays. */
+gboolean state_is_version_1(State *state);
+
+/* To be called before anything changes. Makes or migrates the directory, and leaves a mark in it
+ * that tells the next state_recover to look for litter, unless state_free removes it first. */
 gboolean state_begin(State *state, GError **error);
 void state_recover(const State *state);
 
@@ -35,6 +38,5 @@ gboolean state_move(State *state, const char *from, const char *to, GError **err
 gboolean state_is_made_here(const State *state, const char *path);
 gboolean state_set_made_here(State *state, const char *path, gboolean made_here, GError **error);
 
-#define VIEW_NAME ".savefs-view"
 #define STEP_PREFIX ".savefs-step-"
-#define OUTLINE_PREFIX ".savefs-outline-"
+#define READ_HINTS_PREFIX ".savefs-outline-"

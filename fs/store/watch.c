@@ -44,22 +44,22 @@ void watcher_remove(int watcher, int watch)
     inotify_rm_watch(watcher, watch);
 }
 
-static Hint hint_of(guint32 mask)
+static Event event_of(guint32 mask)
 {
     if (mask & IN_Q_OVERFLOW)
-        return HINT_OVERFLOW;
+        return EVENT_OVERFLOW;
     if (mask & IN_IGNORED)
-        return HINT_LOST;
-    return mask & DONE ? HINT_DONE : HINT_BUSY;
+        return EVENT_LOST;
+    return mask & DONE ? EVENT_DONE : EVENT_BUSY;
 }
 
-void watcher_read(int watcher, HintFunc func, gpointer data)
+void watcher_read(int watcher, EventFunc func, gpointer data)
 {
     _Alignas(struct inotify_event) char buffer[16 << 10];
     const gssize length = read(watcher, buffer, sizeof buffer);
     for (gssize at = 0; at < length;) {
         const struct inotify_event *event = (const struct inotify_event *)(buffer + at);
-        func(event->wd, event->len ? event->name : NULL, hint_of(event->mask), data);
+        func(event->wd, event->len ? event->name : NULL, event_of(event->mask), data);
         at += (gssize)(sizeof *event + event->len);
     }
 }

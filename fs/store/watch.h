@@ -1,17 +1,17 @@
-/* Hints, from inotify, that something in a directory of the source may have changed. */
+/* Word from inotify that something in a directory of the source may have changed. */
 #pragma once
 
 #include <glib.h>
 
 typedef enum {
-    HINT_DONE,     /* a file was written and closed, or moved into place */
-    HINT_BUSY,     /* a name changed, and may be about to change again */
-    HINT_LOST,     /* the directory is no longer watched */
-    HINT_OVERFLOW, /* hints were dropped, for any directory */
-} Hint;
+    EVENT_DONE,     /* a file was written and closed, or moved into place */
+    EVENT_BUSY,     /* a name changed, and may be about to change again */
+    EVENT_LOST,     /* the directory is no longer watched */
+    EVENT_OVERFLOW, /* events were dropped, for any directory */
+} Event;
 
 /* `name` is NULL for the directory itself. */
-typedef void (*HintFunc)(int watch, const char *name, Hint hint, gpointer data);
+typedef void (*EventFunc)(int watch, const char *name, Event event, gpointer data);
 
 /* A descriptor to poll, or -1 if inotify cannot be had. */
 int watcher_open(void);
@@ -21,5 +21,5 @@ int watcher_open(void);
 int watcher_add(int watcher, int dir);
 void watcher_remove(int watcher, int watch);
 
-/* Delivers the hints that are ready. */
-void watcher_read(int watcher, HintFunc func, gpointer data);
+/* Delivers the events that are ready. */
+void watcher_read(int watcher, EventFunc func, gpointer data);

@@ -1,24 +1,21 @@
 /* Open files. A handle follows its node through renames, also between the source and a game. */
 #pragma once
 
-#include "formats/record.h"
 #include "fs/tree/node.h"
 
 struct Handle {
     Node *node;
     int flags;
-    Fd fd; /* of a plain node */
+    Fd fd; /* of a file that is on disk: one that passes through, or a scratch file */
     Caching caching;
     gint64 reads_until; /* of a reader through the cache: when it is likely to be done */
     gboolean dirty;     /* written to since the last flush */
-
-    /* The handle's own copy of the text: always for a record's writer, so that writers never mix
-     * their bytes; and for a reader of what may change under it. */
-    GByteArray *copy;
+    GBytes *snapshot;   /* for a reader of what may change under it */
 
     /* A record's writer: */
-    guint64 game_id; /* its game's node */
-    RecordId id;
+    GByteArray *copy; /* its own text, so that writers never mix their bytes */
+    guint64 game_id;  /* its game's node */
+    char *path;
     Record *base;
     int failure;        /* once a write has failed, so does all else */
     gboolean recreated; /* the record had been removed */
@@ -28,29 +25,31 @@ struct Handle {
     gsize checked;      /* how much of the text was judged, or G_MAXSIZE if it has holes */
 };
 
-/* A handle that is not yet set up for its kind of node. */
+/* A handle that is not yet set up for its type of node. */
 Handle *handle_new(Node *node, int flags);
 void handle_free(Handle *handle);
 gboolean handle_writes(const Handle *handle);
 gboolean node_has_writer(const Node *node);
-
-/* Sets the node's handles up again, after it has changed its type or role. */
+/* Sets the node's handles up again, after it has changed its type or place. */
 void node_rebind(Node *node);
 
-/* In writer.c: a record's writer. */
-void writer_bind(Handle *handle);
-int writer_open(Handle *handle);
-int writer_write(Handle *handle, off_t offset, Text data);
-int writer_truncate(Handle *handle, off_t size);
-int writer_flush(Handle *handle);
-/* An empty file that was left in place of a missing record brings that record back. */
-void writer_close(Handle *handle);
-/* The writer whose unflushed text gives the node its size, or NULL. */
-const Handle *node_pending_writer(const Node *node);
-/* A GFunc that keeps a handle's unflushed text as a draft. */
-void handle_rescue(gpointer data, gpointer unused);
+GBytes *text_slice(Text text, off_t offset, gsize size);
 
-/* Writes into an array, with zeros in any gap; or resizes it. */
-void array_write(GByteArray *array, gsize offset, Text data);
-void array_resize(GByteArray *array, gsize size);
-GByteArray *array_of_bytes(GBytes *bytes);
+/* Operations for a handle that has a descriptor. */
+
+Fd descriptor_open(Spot spot, int flags);
+/* Makes a file, a directory or a link. With `fd`, makes a regular file and opens it. */
+int descriptor_make(Spot spot, const Creation *creation, int flags, Fd *fd);
+/* Takes `fd`, of the file that its node now stands for. What it had written but not flushed, as a
+ * record's writer, goes into that file. */
+void descriptor_rebind(Handle *handle, Fd fd);
+int descriptor_read(Handle *handle, off_t offset, gsize size, GBytes **bytes);
+int descriptor_write(Handle *handle, off_t offset, const char *data, gsize *size);
+int descriptor_truncate(Handle *handle, off_t size);
+int descriptor_flush(Handle *handle);
+/* A path that reaches the node's very file: even if it is a symbolic link, or has lost its name. It
+ * opens `spot` as `pinned`; or, if that was not opened, uses one of the handles. NULL with errno.
+ */
+char *descriptor_path(const Node *node, Spot spot, Fd *pinned);
+/* Sets the attributes of the file at such a path: 0 or an errno. */
+int descriptor_set_attributes(const char *path, const Attributes *attributes);

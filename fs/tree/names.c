@@ -1,17 +1,20 @@
 /* Looking names up, listing, making and removing them. */
 #include "fs/tree/names.h"
 
-#include "fs/tree/folder.h"
-#include "fs/tree/plain.h"
-#include "fs/tree/virtual.h"
+#include "fs/tree/review.h"
 
-Node *name_find(Node *dir, const char *name)
+static Node *find_unlisted(Node *dir, const char *name)
 {
-    if (dir->type == NODE_FOLDER)
-        return folder_lookup(dir, name);
-    if (dir->type == NODE_GAME && node_has_name(dir))
-        game_load(dir->game);
-    return node_child(dir, name);
+    return dir->ops->unlisted ? dir->ops->unlisted(dir, name) : NULL;
+}
+
+Node *name_find(Node *dir, const char *name, int *code)
+{
+    Node *node = NULL;
+    *code = dir->ops->lookup(dir, name, &node);
+    if (*code == ENOENT && find_unlisted(dir, name))
+        *code = EPERM;
+    return *code == 0 ? node : NULL;
 }
 
 int tree_lookup(Node *dir, const char *name, Node **found)
@@ -20,27 +23,15 @@ int tree_lookup(Node *dir, const char *name, Node **found)
         return ENAMETOOLONG;
     if (dir->vanished)
         return ESTALE;
-    errno = 0;
-    *found = name_find(dir, name);
-    if (!*found && dir->type == NODE_FOLDER && (errno == EACCES || errno == EIO))
-        return errno;
-    if (!*found)
-        *found = virtual_find(dir, name);
-    return *found ? 0 : ENOENT;
-}
-
-static int fill(Node *dir)
-{
-    if (!node_has_name(dir))
-        return ENOENT;
-    if (dir->type == NODE_GAME)
-        game_load(dir->game);
-    return dir->type == NODE_FOLDER ? folder_list(dir) : 0;
+    const int code = dir->ops->lookup(dir, name, found);
+    return code == ENOENT && (*found = find_unlisted(dir, name)) ? 0 : code;
 }
 
 int tree_list(Node *dir, guint64 position, EntryFunc func, gpointer data)
 {
-    const int code = position == 0 || !dir->children ? fill(dir) : 0;
+    int code = 0;
+    if (position == 0 || !dir->listed)
+        code = node_has_name(dir) ? dir->ops->list(dir) : ENOENT;
     if (code != 0)
         return code;
     if ((position < 1 && !func(".", dir, 1, data)) ||
@@ -55,104 +46,63 @@ int tree_list(Node *dir, guint64 position, EntryFunc func, gpointer data)
     return 0;
 }
 
-gboolean directory_is_empty(Node *dir)
+int directory_require_empty(Node *dir)
 {
-    fill(dir);
-    return !dir->children || dir->children->in_order->len == 0;
+    /* The source answers for its own folders, which need not be readable. */
+    const int code = dir->ops->list(dir);
+    if (code != 0 && node_type(dir) != NODE_FOLDER)
+        return code;
+    return dir->children && dir->children->in_order->len > 0 ? ENOTEMPTY : 0;
 }
 
 int names_may_change(const Node *dir)
 {
     if (!node_has_name(dir))
         return dir->vanished ? ESTALE : ENOENT;
-    return tree_may_change(dir->tree);
+    return source_may_change(dir->tree->source);
 }
 
-int name_admit(Node *dir, const char *name, gboolean directory)
+int name_admit(Node *dir, const char *name, mode_t type)
 {
     if (strlen(name) > NAME_MAX)
         return ENAMETOOLONG;
-    if (!node_child(dir, name) && virtual_find(dir, name))
+    if (!node_child(dir, name) && find_unlisted(dir, name))
         return EPERM;
-    if (dir->type == NODE_FOLDER)
-        return folder_admit(dir, name);
-    const Kind *kind = dir->type == NODE_GAME ? format_kind(dir->game->format, name) : NULL;
-    return directory == (kind && kind->shape != SHAPE_SINGLE) ? 0 : EPERM;
+    return dir->ops->admit(dir, name, type);
 }
 
-static int admit_new(Node *dir, const char *name, gboolean directory)
+static int admit_new(Node *dir, const char *name, mode_t type)
 {
     int code = names_may_change(dir);
     if (code != 0)
         return code;
-    /* The look at the game file may bring the very record that is to be made. */
-    if (dir->type != NODE_FOLDER && !directory && game_id_at(dir, name).kind) {
-        game_load(dir->game);
-        code = game_may_change(dir->game, game_id_at(dir, name));
-    }
-    if (code != 0)
-        return code;
-    return name_find(dir, name) ? EEXIST : name_admit(dir, name, directory);
-}
-
-static Node *make_in_game(Node *dir, const char *name, mode_t mode)
-{
-    Node *node = node_new(dir->tree, S_ISDIR(mode) ? NODE_GROUP : NODE_TEXT);
-    node_attach(node, dir, name);
-    game_enlist(dir->game, node);
-    text_set_mode(node, mode);
-    node_touch(node);
-    node_touch(dir);
-    if (node->key)
-        game_keep_blank(node);
-    else if (node->type == NODE_TEXT)
-        text_set(node, (Text){"", 0});
-    game_remember_later(dir->game);
-    return node;
+    if (name_find(dir, name, &code))
+        return EEXIST;
+    return code == ENOENT ? name_admit(dir, name, type) : code;
 }
 
 int tree_make(Node *dir, const char *name, const Creation *creation, Node **made)
 {
-    const mode_t mode = creation->mode;
-    const int code = admit_new(dir, name, S_ISDIR(mode));
-    if (code != 0)
-        return code;
-    if (S_ISCHR(mode) || S_ISBLK(mode))
-        return EPERM;
-    if (dir->type == NODE_FOLDER)
-        return plain_make(dir, name, creation, 0, NULL, made);
-    if (!S_ISDIR(mode) && !S_ISREG(mode))
-        return EPERM;
-    *made = make_in_game(dir, name, mode);
-    return 0;
+    const int code = admit_new(dir, name, creation->mode);
+    return code != 0 ? code : dir->ops->make(dir, name, creation, 0, NULL, made);
 }
 
 int tree_create(Node *dir, const char *name, const Creation *creation, int flags, Handle **handle)
 {
-    const int code = admit_new(dir, name, FALSE);
-    if (code == EEXIST && !(flags & O_EXCL) && node_child(dir, name))
-        return ESTALE; /* the kernel missed it, and will look again */
-    if (code != 0)
-        return code;
     Node *node = NULL;
-    if (dir->type == NODE_FOLDER)
-        return plain_make(dir, name, creation, flags, handle, &node);
-    node = make_in_game(dir, name, creation->mode);
-    node->opened = TRUE;
-    *handle = handle_new(node, flags);
-    if (node->key && handle_writes(*handle)) {
-        writer_bind(*handle);
-        (*handle)->dirty = TRUE;
-        (*handle)->caching = CACHE_NONE;
-    }
-    return 0;
+    int code = admit_new(dir, name, S_IFREG);
+    if (code == 0 && (code = dir->ops->make(dir, name, creation, flags, handle, &node)) == 0)
+        node->opened = TRUE;
+    if (code == EEXIST && !(flags & O_EXCL) && dir->ops->lookup(dir, name, &node) == 0)
+        return ESTALE; /* the kernel missed it, and will look again */
+    return code;
 }
 
 int tree_link(Node *node, Node *dir, const char *name, Node **made)
 {
-    if (node->type != NODE_PLAIN || dir->type != NODE_FOLDER)
+    if (node_type(node) != NODE_PLAIN || node_type(dir) != NODE_FOLDER)
         return EPERM;
-    const int code = admit_new(dir, name, FALSE);
+    const int code = admit_new(dir, name, S_IFREG);
     if (code != 0)
         return code;
     g_auto(Spot) from = SPOT_INIT;
@@ -160,69 +110,22 @@ int tree_link(Node *node, Node *dir, const char *name, Node **made)
     if (!node_spot(node, &from) || !folder_spot(dir, name, &to) ||
         linkat(from.dir, from.name, to.dir, to.name, 0) != 0)
         return errno;
-    *made = backed_node_new(dir->tree, &node->backing->status);
+    *made = review_add(dir, name, &node->backing->status);
     (*made)->backing->born_here = TRUE;
-    node_attach(*made, dir, name);
-    backing_unsettle(*made);
+    backing_await_quiet(*made);
     node_announce(node);
-    return 0;
-}
-
-int record_withdraw(Node *node)
-{
-    Game *game = node->game;
-    const RecordId id = node_record_id(node);
-    const Absence before = game_absence(game, id);
-    const Absence after = game_absence_after_removal(game, id);
-    const gboolean standard = !node->text;
-    text_freeze(node);
-    game_set_absence(game, id, after);
-    const int code = after != before ? game_settle(game, id) : 0;
-    if (!node->game)
-        return ESTALE;
-    if (code != 0) {
-        game_set_absence(game, id, before);
-        if (standard)
-            g_clear_pointer(&node->text, g_byte_array_unref);
-        return code;
-    }
-    g_hash_table_remove(game->drafts, record_id_key(id));
-    return 0;
-}
-
-int game_directory_remove(Node *node)
-{
-    game_load(node->game);
-    const int code = game_may_change(node->game, (RecordId){NULL, 0});
-    if (code != 0)
-        return code;
-    if (!directory_is_empty(node))
-        return ENOTEMPTY;
-    g_autoptr(GError) error = NULL;
-    if (!game_remove_file(node->game, &error))
-        return node_complain(node, error);
-    node_detach(node);
     return 0;
 }
 
 int tree_remove(Node *dir, const char *name, gboolean directory)
 {
     int code = names_may_change(dir);
-    Node *node = code == 0 ? name_find(dir, name) : NULL;
+    Node *node = code == 0 ? name_find(dir, name, &code) : NULL;
     if (!node)
-        return code != 0 ? code : virtual_find(dir, name) ? EPERM : ENOENT;
+        return code;
     if (directory != node_is_directory(node))
         return directory ? ENOTDIR : EISDIR;
-    if (node_is_backed(node))
-        return plain_remove(node);
-    if (directory && !directory_is_empty(node))
-        return ENOTEMPTY;
-    if (node->type == NODE_GAME)
-        return game_directory_remove(node);
-    if (node->key && (code = record_withdraw(node)) != 0)
+    if (directory && node_type(node) != NODE_FOLDER && (code = directory_require_empty(node)) != 0)
         return code;
-    game_remember_later(dir->game);
-    node_touch(dir);
-    node_detach(node);
-    return 0;
+    return node->ops->remove(node);
 }

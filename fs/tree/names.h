@@ -1,22 +1,17 @@
 /* What the operations on names share. */
 #pragma once
 
-#include "fs/tree/game.h"
+#include "fs/tree/node.h"
 
-/* The listed node of a name, after a look at the disk; or NULL. */
-Node *name_find(Node *dir, const char *name);
+/* The listed node of a name; or NULL, with the reason in `code`, which is EPERM for an unlisted
+ * one. */
+Node *name_find(Node *dir, const char *name, int *code);
 
 /* Whether the entries of `dir` can change at all: 0 or an errno. */
 int names_may_change(const Node *dir);
 
-/* Whether a file, or a directory, may be given this name: 0 or an errno. */
-int name_admit(Node *dir, const char *name, gboolean directory);
+/* Whether a file of this type may be given the name: 0 or an errno. */
+int name_admit(Node *dir, const char *name, mode_t type);
 
-gboolean directory_is_empty(Node *dir);
-
-/* Marks a record as leaving its name for good, and saves that. On failure nothing has changed. The
- * node is frozen, and keeps its name. */
-int record_withdraw(Node *node);
-
-/* Removes a game's empty directory, and with it the file. */
-int game_directory_remove(Node *node);
+/* 0 if a directory shows nothing; else ENOTEMPTY, or why it cannot be listed. */
+int directory_require_empty(Node *dir);

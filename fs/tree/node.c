@@ -2,8 +2,6 @@
 
 #include <time.h>
 
-#include "fs/tree/folder.h"
-#include "fs/tree/game.h"
 #include "fs/tree/handle.h"
 
 gint64 time_now(void)
@@ -13,11 +11,11 @@ gint64 time_now(void)
     return timespec_to_ns(now);
 }
 
-Node *node_new(Tree *tree, NodeType type)
+Node *node_new(Tree *tree, const NodeOps *ops)
 {
     Node *node = g_new0(Node, 1);
     node->tree = tree;
-    node->type = type;
+    node->ops = ops;
     node->id = ++tree->last_id;
     g_hash_table_insert(tree->nodes, GSIZE_TO_POINTER(node->id), node);
     return node;
@@ -33,14 +31,22 @@ guint64 node_id(const Node *node)
     return node->id;
 }
 
-gboolean node_is_directory(const Node *node)
+NodeType node_type(const Node *node)
 {
-    return node->type == NODE_FOLDER || node->type == NODE_GAME || node->type == NODE_GROUP;
+    return node->ops->type;
 }
 
-gboolean node_is_backed(const Node *node)
+gboolean node_is_directory(const Node *node)
 {
-    return node->type == NODE_FOLDER || node->type == NODE_PLAIN;
+    return node->ops->lookup != NULL;
+}
+
+gboolean node_is_in_git(const Node *node)
+{
+    for (; node->parent; node = node->parent)
+        if (g_str_equal(node->name, GIT_NAME))
+            return TRUE;
+    return FALSE;
 }
 
 gboolean node_has_name(const Node *node)
@@ -48,12 +54,27 @@ gboolean node_has_name(const Node *node)
     return node->parent || node->id == ROOT_ID;
 }
 
+static void append_path(const Node *node, const Node *ancestor, GString *path)
+{
+    if (node == ancestor)
+        return;
+    if (node->parent && node->parent != ancestor) {
+        append_path(node->parent, ancestor, path);
+        g_string_append_c(path, '/');
+    }
+    g_string_append(path, node->name);
+}
+
+GString *node_path_from(const Node *node, const Node *ancestor)
+{
+    GString *path = g_string_sized_new(60);
+    append_path(node, ancestor, path);
+    return path;
+}
+
 char *node_path(const Node *node)
 {
-    if (!node->parent)
-        return g_strdup(node->id == ROOT_ID ? "" : node->name);
-    g_autofree char *above = node_path(node->parent);
-    return path_join(above, node->name);
+    return g_string_free(node_path_from(node, node->tree->root), FALSE);
 }
 
 Node *node_child(const Node *dir, const char *name)
@@ -123,6 +144,13 @@ void node_attach(Node *node, Node *dir, const char *name)
     insert(node, dir, name, 0);
 }
 
+void node_list_last(Node *node)
+{
+    Node *dir = node->parent;
+    extract(node);
+    insert(node, dir, node->name, 0);
+}
+
 void node_move(Node *node, Node *dir, const char *name)
 {
     Node *replaced = node_child(dir, name);
@@ -135,19 +163,13 @@ void node_move(Node *node, Node *dir, const char *name)
 
 void node_detach(Node *node)
 {
-    if (node->type == NODE_GAME)
-        game_leave(node->game);
+    if (node->ops->before_detach)
+        node->ops->before_detach(node);
     while (node->children && node->children->in_order->len > 0) {
         Node *child = node->children->in_order->pdata[node->children->in_order->len - 1];
         child->vanished = node->vanished;
         node_detach(child);
     }
-    if (node->type == NODE_FOLDER)
-        folder_unwatch(node);
-    if (node->type == NODE_TEXT && (node->lookups || node->handles))
-        text_freeze(node);
-    if (node->type == NODE_TEXT || node->type == NODE_GROUP)
-        node->game = NULL;
     if (node->vanished)
         node_announce(node);
     extract(node);
@@ -161,7 +183,7 @@ void node_vanish(Node *node)
     node_detach(node);
 }
 
-void node_remember(Node *node)
+void node_add_lookup(Node *node)
 {
     node->lookups++;
 }
@@ -182,16 +204,14 @@ void node_release(Node *node)
 
 static void node_free(Node *node)
 {
-    if (node_is_backed(node))
-        backing_free(node->backing);
-    else if (node->type == NODE_GAME)
-        game_free(node->game);
+    if (node->ops->clear)
+        node->ops->clear(node);
     if (node->children) {
         g_hash_table_unref(node->children->by_name);
         g_ptr_array_unref(node->children->in_order);
     }
     g_slist_free_full(node->handles, (GDestroyNotify)handle_free);
-    g_clear_pointer(&node->text, g_byte_array_unref);
+    g_clear_pointer(&node->text, g_bytes_unref);
     g_free(node->children);
     g_free(node->name);
     g_free(node);

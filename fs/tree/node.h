@@ -1,40 +1,67 @@
 /* The inside of a tree: its nodes, and the directories that hold them.
  *
- * A node is one inode of the kernel's. It keeps its id when it is renamed, and when it changes
- * between a file in the source and a text in a game directory; a name whose file turns into a
- * directory gets a new node. A node lives while it has a name, is remembered by the kernel, or is
- * open. After that it goes at the next tick, so that no pointer goes stale within a request. */
+ * A node is one inode of the kernel's. It keeps its id when it is renamed, also when that changes
+ * its type, as from a scratch file to a record; a name whose file turns into a directory gets a new
+ * node. A node lives while it has a name, is known to the kernel, or is open. After that it goes at
+ * the next tick, so that no pointer goes stale within a request. */
 #pragma once
 
-#include "formats/problem.h"
-#include "formats/text.h"
-#include "fs/store/claim.h"
-#include "fs/store/state.h"
-#include "fs/store/worker.h"
-#include "fs/tree/tree.h"
+#include "fs/tree/inspect.h"
 
-typedef struct Game Game;
+typedef struct Backing Backing;
+typedef struct GameHome GameHome;
 
-typedef enum {
-    NODE_FOLDER,  /* a directory of the source */
-    NODE_PLAIN,   /* anything else that passes through */
-    NODE_GAME,    /* a game file, as a directory */
-    NODE_GROUP,   /* `items` and its kin */
-    NODE_TEXT,    /* a record or a scratch file */
-    NODE_VIRTUAL, /* a name that can be opened, but is not listed */
-} NodeType;
-
-/* What a folder or a plain node knows of the source. */
+/* What a type of node does. An operation that is NULL does nothing, or does not apply. */
 typedef struct {
-    struct stat status; /* as last seen */
-    Problem *damage;    /* why it is not the game file that it claims to be */
-    gboolean born_here; /* made through this mount */
-    gint64 settles;     /* when a new file may be taken for a game, or a new folder is noted */
-    int watch;          /* of a folder: its number, or a WatchState */
-    gboolean listed;
-    gint64 recheck_due;
-    GHashTable *doubtful; /* names to check then; NULL for all */
-} Backing;
+    NodeType type;
+
+    int (*stat)(Node *node, const Handle *handle, struct stat *status, gboolean *lasting);
+    int (*access)(Node *node, int mask);
+    int (*set_attributes)(Node *node, const Attributes *attributes);
+    int (*set_xattr)(Node *node, const char *name, Text value, int flags);
+    int (*read_link)(Node *node, char target[PATH_MAX]);
+    /* Removes what the node stands for, and takes its name. A directory shows nothing by then. */
+    int (*remove)(Node *node);
+    /* Does what is due, and schedules the node again for what is not. */
+    void (*tick)(Node *node, gint64 now);
+    /* Does now what only waits for a quiet second. */
+    void (*hurry)(Node *node);
+    void (*before_detach)(Node *node);
+    void (*clear)(Node *node);
+
+    /* Directories. */
+
+    /* Makes the child of this name agree with what it stands for. ENOENT if there is none. */
+    int (*lookup)(Node *dir, const char *name, Node **found);
+    /* The same for all names. */
+    int (*list)(Node *dir);
+    /* The same for one name, or all if that is NULL, when the times are not to be trusted. */
+    void (*recheck)(Node *dir, const char *name);
+    /* A name that can be opened but is not listed; or NULL. */
+    Node *(*unlisted)(Node *dir, const char *name);
+    /* Whether a file of this type may be given the name: 0 or an errno. */
+    int (*admit)(Node *dir, const char *name, mode_t type);
+    /* With `handle`, makes a regular file and opens it with `flags`. */
+    int (*make)(Node *dir, const char *name, const Creation *creation, int flags, Handle **handle,
+                Node **made);
+    /* Something in it was written or renamed into place. Fails only if the disk refuses. */
+    int (*entry_arrived)(Node *dir);
+    int (*sync_directory)(Node *dir);
+
+    /* Files. */
+
+    /* All of a regular file, for a rename that has to carry it elsewhere. NULL with errno. */
+    GBytes *(*content)(Node *node, gsize most);
+    int (*open)(Handle *handle);
+    int (*read)(Handle *handle, off_t offset, gsize size, GBytes **bytes);
+    int (*write)(Handle *handle, off_t offset, const char *data, gsize *size);
+    int (*truncate)(Handle *handle, off_t size);
+    int (*flush)(Handle *handle);
+    int (*sync)(Handle *handle);
+    void (*close)(Handle *handle);
+    /* Sets a handle up again, after its node has moved to another place or become this type. */
+    void (*rebind)(Handle *handle);
+} NodeOps;
 
 typedef struct {
     GHashTable *by_name;
@@ -43,6 +70,7 @@ typedef struct {
 } Children;
 
 struct Node {
+    const NodeOps *ops;
     Tree *tree;
     guint64 id;
     guint64 lookups; /* the kernel's count */
@@ -53,18 +81,17 @@ struct Node {
     GSList *handles;
     union {
         Backing *backing; /* of a folder or a plain node */
-        Game *game;       /* of all that has a name in a game directory, and of that directory */
+        GameHome *home;   /* of a game's directory, and of all that has a name in it */
     };
 
     /* For what is not in the source: */
-    GByteArray *text; /* NULL for a record in the standard form */
-    guint64 serial;   /* st_ino */
-    gint64 mtime;     /* in nanoseconds */
+    GBytes *text;   /* of a record, while it is open or has lost its name */
+    guint64 serial; /* st_ino */
+    gint64 mtime;   /* in nanoseconds */
     gint64 ctime;
-    guint32 key;  /* a record's record_id_key; else 0 */
     guint16 mode; /* 0 to follow the game file's */
 
-    NodeType type : 4;
+    guint listed : 1;    /* of a directory: all its names have had nodes */
     guint opened : 1;    /* ever */
     guint stale : 1;     /* the content changed since it was last opened */
     guint rewritten : 1; /* the content changed in place, at `ctime` */
@@ -75,13 +102,10 @@ struct Node {
 
 struct Tree {
     TreeOptions options;
-    Fd source;
-    Claim *claim;
-    Worker *reaper; /* closes replaced files */
-    State *state;
-    char *state_trouble; /* why the state cannot be used; the tree is read-only then */
-    char *state_path;    /* within the source, if an option puts it there */
-    GHashTable *shown;   /* with `only`: the names in the root that are ours */
+    Source *source;
+    GPtrArray *catalog;
+    char *state_path;  /* within the source, if an option puts it there */
+    GHashTable *shown; /* with `only`: the names in the root that are ours */
     Observer observer;
 
     Node *root;
@@ -98,26 +122,20 @@ struct Tree {
     GHashTable *watched; /* from a watch to its folder */
 };
 
-enum {
-    STEP_GAP = G_USEC_PER_SEC,
-    SETTLE_DELAY = G_USEC_PER_SEC,
-    VIEW_DELAY = G_USEC_PER_SEC / 2,
-};
-
 gint64 time_now(void); /* in nanoseconds since 1970 */
 
-Node *node_new(Tree *tree, NodeType type);
+Node *node_new(Tree *tree, const NodeOps *ops);
 gboolean node_is_directory(const Node *node);
-gboolean node_is_backed(const Node *node);
 gboolean node_has_name(const Node *node);
-char *node_path(const Node *node); /* "" for the root */
+/* The names that lead from `ancestor` to the node. */
+GString *node_path_from(const Node *node, const Node *ancestor);
 
 Node *node_child(const Node *dir, const char *name);
-/* The children as they are now, to go through while they change. */
-GPtrArray *node_children(const Node *dir);
 /* The index of the first child that comes after a position. `dir` has Children. */
 guint node_first_after(const Node *dir, guint64 position);
 void node_attach(Node *node, Node *dir, const char *name);
+/* Moves it to the end of a directory that has not been listed yet. */
+void node_list_last(Node *node);
 /* Gives the node a name in place of its own, and of the node that has that name. */
 void node_move(Node *node, Node *dir, const char *name);
 /* Takes the name from a node, and from all below it. */
@@ -134,21 +152,8 @@ void node_announce_entry(const Node *dir, const char *name);
 /* Moves the times of a node that is not in the source. */
 void node_touch(Node *node);
 
-/* Has node_tick called at the monotonic time `when`, or earlier. */
+/* Has the node's tick called at the monotonic time `when`, or earlier. */
 void node_schedule(Node *node, gint64 when);
-/* Stores all that waits for a timer, as if that had run out. */
-void tree_flush(Tree *tree);
-
-#define SOURCE_GONE "the source is gone from its place; unmount, and mount it again"
-
-/* Whether the source's path no longer leads to the directory that is open. */
-gboolean tree_source_is_gone(const Tree *tree);
-/* 0; EROFS; or ESTALE, since an edit would land where no one looks for it. */
-int tree_may_change(const Tree *tree);
 
 /* Logs a failure that has no line, and returns its errno. */
 int node_complain(const Node *node, const GError *error);
-
-/* Walks `path` as far as it exists, but not into a game directory; `rest` points at what is left.
- */
-Node *tree_resolve(Tree *tree, const char *path, const char **rest);

@@ -2,39 +2,37 @@
  *
  * One thread uses a tree. Functions that return an int give 0 or an errno, and send the reason for
  * a refusal to the log (g_message). A Node stays valid until the next tree_tick, and for as long as
- * it is remembered. */
+ * the kernel has looked it up and not forgotten it. */
 #pragma once
 
 #include <sys/statvfs.h>
 
-#include "formats/schema.h"
-#include "fs/store/io.h"
+#include "formats/text.h"
+#include "fs/store/source.h"
 
 typedef struct Handle Handle;
 typedef struct Node Node;
 typedef struct Tree Tree;
 
 enum {
-    ROOT_ID = 1,
-    SCRATCH_SIZE_LIMIT = 64 << 20
+    ROOT_ID = 1
 };
 
 #define CONTROL_NAME ".savefs-control"
 
-typedef enum {
-    MEMORY_ALL,
-    MEMORY_OUTLINES, /* item numbers and `format`, but no drafts, scratch files or typed text */
-    MEMORY_NONE,
-} Memory;
+/* What the commands do for the names that can be opened but are not listed. */
+typedef struct {
+    /* Appends the text of `.problems`. */
+    void (*list_problems)(Tree *tree, GString *out);
+    /* Runs an encoded request, and returns the encoded reply; NULL if it is no request. */
+    GBytes *(*answer)(Tree *tree, Text request);
+} TreeServices;
 
 typedef struct {
-    const char *source; /* a directory; absolute, and without links */
-    const char *only;   /* the one name in it to show, or NULL */
-    const char *state;  /* absolute, or NULL for the default */
-    Guesses *guesses;
-    gboolean read_only;
-    gboolean watched; /* whether to follow outside changes */
-    Memory memory;    /* how much of the views to use */
+    SourceOptions source;
+    GHashTable *guesses;          /* the user's answers to the built-in formats' guesses, or NULL */
+    gboolean watched;             /* whether to follow outside changes */
+    const TreeServices *services; /* NULL if the tree is not mounted */
 } TreeOptions;
 
 /* Who caches what the tree shows. Called in the midst of the tree's work. */
@@ -53,13 +51,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_close)
 
 /* Does what is due, and returns when to call again: a monotonic time, or G_MAXINT64. */
 gint64 tree_tick(Tree *tree);
-/* When this descriptor is readable, call tree_read_hints. It may be -1. */
-int tree_hint_fd(const Tree *tree);
-void tree_read_hints(Tree *tree);
+/* When this descriptor is readable, call tree_read_events. It may be -1. */
+int tree_event_fd(const Tree *tree);
+void tree_read_events(Tree *tree);
 
 Node *tree_node(const Tree *tree, guint64 id); /* or NULL */
 guint64 node_id(const Node *node);
-void node_remember(Node *node);
+void node_add_lookup(Node *node);
 void node_forget(Node *node, guint64 count);
 
 int tree_statfs(const Tree *tree, struct statvfs *status);
@@ -91,9 +89,16 @@ int tree_rename(Node *from_dir, const char *from, Node *to_dir, const char *to, 
 int node_stat(Node *node, const Handle *handle, struct stat *status, gboolean *lasting);
 int node_access(Node *node, int mask);
 int node_read_link(Node *node, char target[PATH_MAX]);
-int node_set_mode(Node *node, mode_t mode);
-int node_set_owner(Node *node, uid_t uid, gid_t gid);
-int node_set_times(Node *node, const struct timespec times[2]);
+
+/* What to change: -1 leaves an id or the mode as it is, and UTIME_OMIT a time. */
+typedef struct {
+    uid_t uid;
+    gid_t gid;
+    mode_t mode;
+    struct timespec times[2];
+} Attributes;
+
+int node_set_attributes(Node *node, const Attributes *attributes);
 int node_set_size(Node *node, Handle *handle, off_t size);
 int node_set_xattr(Node *node, const char *name, const char *value, gsize size, int flags);
 int node_sync_directory(Node *node);

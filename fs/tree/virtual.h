@@ -9,7 +9,3 @@
 
 Node *virtual_new(Node *dir, const char *name);
 void virtual_drop(Node *node);
-Node *virtual_find(Node *dir, const char *name); /* or NULL */
-
-int virtual_stat(Node *node, const Handle *handle, struct stat *status);
-int virtual_open(Handle *handle);

@@ -1,85 +1,111 @@
-/* A record that is open for writing.
- *
- * The writer edits its own copy of the text, which nothing else changes: a flush may come in the
+/* The writer edits its own copy of the text, which nothing else changes: a flush may come in the
  * middle of a stream, and the writes after it still use the old offsets. Shells ignore what close
  * returns, so each write that ends a line has the text judged so far. */
-#include "fs/tree/game.h"
-#include "fs/tree/handle.h"
+#include "fs/tree/writer.h"
 
 /* Beyond this, a write has only its own lines judged at first, so that the cost stays linear. */
 enum {
     JUDGED_WHOLE = 16 << 10
 };
 
+static void array_resize(GByteArray *array, gsize size)
+{
+    const gsize before = array->len;
+    g_byte_array_set_size(array, (guint)size);
+    if (size > before)
+        memset(array->data + before, 0, size - before);
+}
+
+static void array_write(GByteArray *array, gsize offset, Text data)
+{
+    array_resize(array, MAX(array->len, offset + data.length));
+    if (data.length > 0)
+        memcpy(array->data + offset, data.data, data.length);
+}
+
 void writer_bind(Handle *handle)
 {
     const Node *node = handle->node;
+    Game *game = node->home->game;
     if (!handle->copy) {
-        g_autoptr(GBytes) content = text_content(node);
-        handle->copy = array_of_bytes(content);
+        g_autoptr(GBytes) content = node_text(node);
+        handle->copy = g_byte_array_new();
+        array_write(handle->copy, 0, text_of_bytes(content));
         handle->dirty = FALSE;
     }
-    handle->game_id = node->game->node->id;
-    handle->id = node_record_id(node);
+    handle->game_id = node->home->node->id;
+    g_free(handle->path);
+    handle->path = home_path(node);
     handle->saved = 0;
     record_unref(handle->base);
-    handle->base = record_ref(document_find(node->game->document, handle->id));
-    handle->recreated = game_absence(node->game, handle->id) == ABSENCE_REMOVED;
+    handle->base = record_ref(document_record(game_document(game), handle->path));
+    handle->recreated = game_is_removed(game, handle->path);
 }
 
 int writer_open(Handle *handle)
 {
     Node *node = handle->node;
+    Game *game = node->home->game;
     const gboolean truncates = (handle->flags & O_TRUNC) != 0;
+    g_autofree char *path = home_path(node);
     /* A text that replaces the record was made from what the mount showed, not from what a fresh
      * look at the file may find. */
-    g_autoptr(Record) shown = record_ref(document_find(node->game->document, node_record_id(node)));
-    int code = game_may_change(node->game, node_record_id(node));
+    g_autoptr(Record) shown = record_ref(document_record(game_document(game), path));
+    int code = game_may_change(game, path);
     if (code == 0)
-        code = node->game ? node_access(node, W_OK) : ESTALE;
+        code = node->home ? node->ops->access(node, W_OK) : ESTALE;
     if (code != 0)
         return code;
     writer_bind(handle);
     handle->caching = CACHE_NONE;
-    handle->fresh = !truncates && (handle->flags & O_APPEND) && !game_draft(node->game, handle->id);
-    if (truncates) {
-        record_unref(handle->base);
-        handle->base = g_steal_pointer(&shown);
-        return writer_truncate(handle, 0);
-    }
-    return 0;
+    handle->fresh = !truncates && (handle->flags & O_APPEND) && !game_draft_time(game, path);
+    if (!truncates)
+        return 0;
+    record_unref(handle->base);
+    handle->base = g_steal_pointer(&shown);
+    return writer_truncate(handle, 0);
 }
 
 const Handle *node_pending_writer(const Node *node)
 {
     for (const GSList *link = node->handles; link; link = link->next) {
         const Handle *handle = link->data;
-        if (handle->id.kind && handle->dirty)
+        if (handle->copy && handle->dirty)
             return handle;
     }
     return NULL;
 }
 
-static Game *writer_game(const Handle *handle)
+static Node *writer_directory(const Handle *handle)
 {
-    const Node *dir = tree_node(handle->node->tree, handle->game_id);
-    return dir && node_has_name(dir) ? dir->game : NULL;
+    Node *dir = tree_node(handle->node->tree, handle->game_id);
+    return dir && node_has_name(dir) ? dir : NULL;
 }
 
 /* The node that has the record's name now. It is another one if this was renamed over, or removed
  * and made again; the edit is still meant for the record. */
 static Node *writer_target(const Handle *handle)
 {
-    const Game *game = writer_game(handle);
-    return game ? game_node(game, handle->id) : NULL;
+    Node *node = writer_directory(handle);
+    g_auto(GStrv) names = g_strsplit(handle->path, "/", -1);
+    for (char **name = names; node && *name; name++)
+        if (!node_is_directory(node) || node->ops->lookup(node, *name, &node) != 0)
+            return NULL;
+    return node && node_type(node) == NODE_RECORD ? node : NULL;
+}
+
+static gboolean is_raw(const Handle *handle)
+{
+    return g_str_has_suffix(handle->path, RAW_SUFFIX);
 }
 
 static Edit *writer_edit(const Handle *handle, gsize from, gsize to)
 {
     g_autoptr(GBytes) text = g_bytes_new(to > from ? handle->copy->data + from : NULL, to - from);
-    Edit *edit = edit_new(handle->id, text, handle->base);
+    Edit *edit = edit_new(handle->path, text, handle->base);
     edit->recreated = handle->recreated;
-    for (gsize at = from; at < handle->saved && !text_is_utf16(text_of_bytes(text)); at++)
+    const gboolean has_lines = !is_raw(handle) && !text_is_utf16(text_of_bytes(text));
+    for (gsize at = from; at < handle->saved && has_lines; at++)
         edit->saved_lines += handle->copy->data[at] == '\n';
     return edit;
 }
@@ -92,11 +118,16 @@ static int writer_fail(Handle *handle, int code)
     return code;
 }
 
-static int refuse_size(Handle *handle)
+static int require_room(Handle *handle, gsize offset, gsize length)
 {
-    Game *game = writer_game(handle);
-    if (game)
-        game_note_message(game, handle->id, "too large: the limit for a record is 1 MiB");
+    const gsize limit = is_raw(handle) ? LARGEST_GAME_FILE : RECORD_SIZE_LIMIT;
+    if (offset <= limit && offset + length <= limit)
+        return 0;
+    const Node *dir = writer_directory(handle);
+    if (dir)
+        game_note(dir->home->game, handle->path,
+                  is_raw(handle) ? "too large: the limit for a raw file is 64 MiB"
+                                 : "too large: the limit for a record is 1 MiB");
     return writer_fail(handle, EFBIG);
 }
 
@@ -123,55 +154,55 @@ static gboolean lines_are_good(const Handle *handle, Game *game, gsize from, gsi
 static int judge_lines(Handle *handle, gsize end)
 {
     Node *target = writer_target(handle);
+    Game *game = target ? target->home->game : NULL;
     const gsize from = handle->checked < end && end > JUDGED_WHOLE ? handle->checked : 0;
     for (handle->checked = end; handle->checked > 0; handle->checked--)
         if (handle->copy->data[handle->checked - 1] == '\n')
             break;
-    if (!target || (from > 0 && lines_are_good(handle, target->game, from, end)))
+    if (!target || (from > 0 && lines_are_good(handle, game, from, end)))
         return 0;
     g_autoptr(Edit) edit = writer_edit(handle, 0, end);
     edit->state = TEXT_UNFINISHED;
-    if (game_would_accept(target->game, edit))
+    if (game_would_accept(game, edit))
         return 0;
-    game_refuse(target, edit);
-    text_changed(target);
+    game_refuse(game, edit);
+    node_text_changed(target);
     return writer_fail(handle, EBADMSG);
 }
 
-int writer_write(Handle *handle, off_t offset, Text data)
+int writer_write(Handle *handle, off_t offset, const char *data, gsize *size)
 {
     if (handle->failure)
         return handle->failure;
-    if (handle->fresh)
+    if (handle->fresh && !is_raw(handle))
         prepare_to_append(handle);
     handle->fresh = FALSE;
     /* The kernel's idea of the end may be stale. */
     const gsize at = handle->flags & O_APPEND ? handle->copy->len : (gsize)offset;
-    if (at > RECORD_SIZE_LIMIT || at + data.length > RECORD_SIZE_LIMIT)
-        return refuse_size(handle);
+    const int code = require_room(handle, at, *size);
+    if (code != 0)
+        return code;
     if (at > handle->copy->len)
         handle->checked = G_MAXSIZE;
     handle->saved = MIN(handle->saved, at);
-    array_write(handle->copy, at, data);
+    array_write(handle->copy, at, (Text){data, *size});
     handle->dirty = TRUE;
 
     /* Git must be able to finish, and records the times that it finds before it closes. */
     handle->dated = (handle->flags & O_EXCL) != 0;
     if (handle->dated)
         node_touch(handle->node);
-    const gboolean ends_line =
-        memchr(data.data, '\n', data.length) || memchr(data.data, '\r', data.length);
-    if (handle->dated || !ends_line || handle->checked == G_MAXSIZE)
+    if (handle->dated || is_raw(handle) || handle->checked == G_MAXSIZE)
         return 0;
-    return judge_lines(handle, at + data.length);
+    const gboolean ends_line = memchr(data, '\n', *size) || memchr(data, '\r', *size);
+    return ends_line ? judge_lines(handle, at + *size) : 0;
 }
 
 int writer_truncate(Handle *handle, off_t size)
 {
-    if (handle->failure)
-        return handle->failure;
-    if (size > RECORD_SIZE_LIMIT)
-        return refuse_size(handle);
+    const int code = handle->failure ? handle->failure : require_room(handle, (gsize)size, 0);
+    if (code != 0)
+        return code;
     handle->checked = (gsize)size > handle->copy->len ? G_MAXSIZE : 0;
     handle->saved = MIN(handle->saved, (gsize)size);
     array_resize(handle->copy, (gsize)size);
@@ -181,25 +212,32 @@ int writer_truncate(Handle *handle, off_t size)
 
 static int flush_text(Handle *handle, Node *target)
 {
-    g_autoptr(GBytes) before = text_content(target);
+    Node *dir = target->home->node;
+    g_autoptr(GBytes) before = node_text(target);
     g_autoptr(Edit) edit = writer_edit(handle, 0, handle->copy->len);
     const gint64 times[] = {target->mtime, target->ctime};
-    const int code =
-        game_submit(target, edit, handle->flags & O_EXCL ? ARRIVAL_EXCLUSIVE : ARRIVAL_WRITE);
+    const int code = game_write(dir->home->game, edit,
+                                handle->flags & O_EXCL ? ARRIVAL_EXCLUSIVE : ARRIVAL_WRITE);
     if (code == 0 && edit->verdict == VERDICT_ACCEPTED) {
         record_unref(handle->base);
         handle->base = record_ref(edit->seen);
         handle->saved = handle->copy->len;
     }
+    /* The look at the file may have found the record removed by another program. */
+    if (!target->home) {
+        dir->ops->recheck(dir, NULL);
+        return code;
+    }
     /* The times move with the text, and at no other moment. */
-    g_autoptr(GBytes) after = text_content(target);
+    node_text_reload(target);
+    g_autoptr(GBytes) after = node_text(target);
     if (g_bytes_equal(before, after) ||
         (handle->dated && target == handle->node && g_bytes_equal(after, edit->text))) {
         target->mtime = times[0];
         target->ctime = times[1];
         target->stale = TRUE;
     } else {
-        text_changed(target);
+        node_text_changed(target);
     }
     return code;
 }
@@ -208,8 +246,7 @@ static int flush_orphan(const Handle *handle)
 {
     if (!handle->node->vanished)
         return 0; /* its own user removed it */
-    g_autofree char *path = record_id_path(handle->id);
-    g_message("%s: not saved: the record, or its game file, went away meanwhile", path);
+    g_message("%s: not saved: the record, or its game file, went away meanwhile", handle->path);
     return ESTALE;
 }
 
@@ -222,7 +259,7 @@ int writer_flush(Handle *handle)
     int code = 0;
     if (!target)
         code = flush_orphan(handle);
-    else if (handle->copy->len > 0) /* emptying changes nothing */
+    else if (handle->copy->len > 0 || game_takes_empty(target->home->game, handle->path))
         code = flush_text(handle, target);
     node_announce(handle->node);
     return code;
@@ -232,19 +269,21 @@ int writer_flush(Handle *handle)
 void writer_close(Handle *handle)
 {
     const Node *target = writer_target(handle);
-    if (target && target->text && target->text->len == 0 &&
-        document_find(target->game->document, handle->id))
-        game_revert_record(target->game, handle->id);
+    Game *game = target ? target->home->game : NULL;
+    if (!game || !game_draft_time(game, handle->path) || game_takes_empty(game, handle->path))
+        return;
+    g_autoptr(GBytes) text = node_text(target);
+    if (g_bytes_get_size(text) == 0 && document_record(game_document(game), handle->path))
+        game_revert_record(game, handle->path);
 }
 
-void handle_rescue(gpointer data, gpointer unused)
+void writer_rescue(const Handle *handle)
 {
-    const Handle *handle = data;
-    Node *target = handle->id.kind && handle->dirty ? writer_target(handle) : NULL;
+    const Node *target = handle->copy && handle->dirty ? writer_target(handle) : NULL;
     if (!target || handle->copy->len == 0)
         return;
     /* It may stop in the middle of a number, so it is not saved. */
     g_autoptr(Edit) edit = writer_edit(handle, 0, handle->copy->len);
-    game_keep_unjudged(target, edit->text,
-                       "not saved: the mount ended while this was being written; save it again");
+    game_keep_unsaved(target->home->game, handle->path, edit->text,
+                      "not saved: the mount ended while this was being written; save it again");
 }

@@ -23,13 +23,13 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
     g_autoptr(Document) before = choice < FIRST_OF_MAP ? must_read("knkf", save) : small_map();
     g_autoptr(GBytes) text = g_bytes_new(data + 1, size - 1);
     g_autoptr(GPtrArray) edits = g_ptr_array_new_with_free_func((GDestroyNotify)edit_free);
-    Edit *edit = edit_new(record_id_of_path(before->format, PATHS[choice]), text, NULL);
+    Edit *edit = edit_new(PATHS[choice], text, NULL);
     g_ptr_array_add(edits, edit);
     g_autoptr(Document) after = document_apply(before, edits, &(Setting){.file_name = "name"});
     g_assert_true(after ? edit->problems->len == 0 : edit->problems->len > 0);
     if (!after)
         return 0;
-    const Record *record = document_find(after, edit->id);
+    const Record *record = document_record(after, edit->path);
     g_autoptr(GString) standard = text_print(record);
     g_assert_true(text_shows(text_of_string(standard), record));
     g_assert_true(assert_lossless(after->format, after->bytes));

@@ -99,7 +99,7 @@ def test_the_state_can_live_elsewhere(rig):
 
 
 @pytest.mark.parametrize(
-    "version, message", [("savefs state 2\n", "newer savefs"), ("\0\0", "damaged")]
+    "version, message", [("savefs state 3\n", "newer savefs"), ("\0\0", "damaged")]
 )
 def test_a_state_that_cannot_be_used_is_left_alone(fs, version, message):
     fs.write("save/game", "current_player = 1\n")

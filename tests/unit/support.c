@@ -1,9 +1,25 @@
 #include "tests/unit/support.h"
 
+#include "formats/builtin/builtin.h"
 #include "formats/charset.h"
 #include "formats/validate.h"
 
-static const Setting SETTING = {"name", NULL, GUIDANCE_NONE};
+static const Setting SETTING = {"name"};
+
+const GPtrArray *builtin_catalog(void)
+{
+    static GPtrArray *catalog;
+    if (!catalog) {
+        catalog = formats_new();
+        builtin_formats_add(catalog, NULL);
+    }
+    return catalog;
+}
+
+const Format *format_named(const char *name)
+{
+    return catalog_named(builtin_catalog(), name);
+}
 
 GString *small_save(void)
 {
@@ -24,7 +40,7 @@ void replace_once(GString *text, const char *old, const char *new)
 static Document *try_read(const char *kind, const GString *file, Problem **damage)
 {
     g_autoptr(GBytes) bytes = g_bytes_new(file->str, file->len);
-    return document_read(format_named(kind), bytes, NULL, damage);
+    return builtin_read(format_named(kind), bytes, NULL, damage);
 }
 
 Document *must_read(const char *kind, const GString *file)
@@ -45,7 +61,7 @@ char *damage_of(const char *kind, const GString *file)
 
 const char *value_of(const Document *document, const char *path, const char *key)
 {
-    const Record *record = document_find(document, record_id_of_path(document->format, path));
+    const Record *record = document_record(document, path);
     for (guint i = 0; i < record->kind->n_fields; i++)
         if (g_str_equal(record->kind->fields[i].key, key))
             return record->values[i];
@@ -54,14 +70,14 @@ const char *value_of(const Document *document, const char *path, const char *key
 
 char *text_at(const Document *document, const char *path)
 {
-    const Record *record = document_find(document, record_id_of_path(document->format, path));
+    const Record *record = document_record(document, path);
     return g_string_free(text_print(record), FALSE);
 }
 
 Edit *edit_of(const Document *document, const char *path, const char *text)
 {
     g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
-    return edit_new(record_id_of_path(document->format, path), bytes, NULL);
+    return edit_new(path, bytes, NULL);
 }
 
 static Document *try_apply(const Document *document, const char *path, const char *text, char **why)
@@ -104,28 +120,25 @@ void assert_contains(const char *text, const char *part)
         g_error("\"%s\" lacks \"%s\"", text, part);
 }
 
-static GPtrArray *texts_of(const Document *document)
+static gboolean add_text(const char *path, const Member *member, gpointer edits)
 {
-    GPtrArray *edits = g_ptr_array_new_with_free_func((GDestroyNotify)edit_free);
-    for (guint k = 0; k < document->format->n_kinds; k++) {
-        for (guint i = 0; i < document->groups[k]->len; i++) {
-            const Record *record = document->groups[k]->pdata[i];
-            g_autoptr(GBytes) text = g_string_free_to_bytes(text_print(record));
-            g_assert_true(text_shows(text_of_bytes(text), record));
-            g_ptr_array_add(edits, edit_new(record_id(record), text, NULL));
-        }
-    }
-    return edits;
+    if (member_is_directory(member))
+        return TRUE;
+    g_autoptr(GBytes) text = record_content(member->record);
+    g_assert_true(text_shows(text_of_bytes(text), member->record));
+    g_ptr_array_add(edits, edit_new(path, text, NULL));
+    return TRUE;
 }
 
-static void assert_packs(const Document *document)
+void assert_packs(const Document *document)
 {
-    g_autoptr(GPtrArray) edits = texts_of(document);
-    g_autoptr(Document) packed = document_build(document->format, edits, "other name", NULL);
+    g_autoptr(GPtrArray) edits = edits_new();
+    member_walk(&document->root, "", add_text, edits);
+    g_autoptr(Document) packed = document_build(document->format, edits, "other name");
     for (guint i = 0; i < edits->len; i++) {
         const Edit *edit = edits->pdata[i];
         if (edit->problems->len > 0)
-            g_error("%s: %s", edit->id.kind->name, ((Problem *)edit->problems->pdata[0])->message);
+            g_error("%s: %s", edit->path, ((Problem *)edit->problems->pdata[0])->message);
     }
     g_assert_true(g_bytes_equal(packed->bytes, document->bytes));
 }
@@ -133,8 +146,8 @@ static void assert_packs(const Document *document)
 gboolean assert_lossless(const Format *format, GBytes *bytes)
 {
     g_autoptr(Problem) damage = NULL;
-    g_autoptr(Document) document = document_read(format, bytes, NULL, &damage);
-    g_assert_true(document || !format->probe(bytes, NULL));
+    g_autoptr(Document) document = builtin_read(format, bytes, NULL, &damage);
+    g_assert_true(document || !((const BuiltinFormat *)format)->builtin->probe(bytes, NULL));
     if (!document)
         return FALSE;
     assert_packs(document);
@@ -142,7 +155,7 @@ gboolean assert_lossless(const Format *format, GBytes *bytes)
     g_autoptr(GArray) faults = faults_new();
     document_warn(document, &(Surroundings){0}, faults);
     g_autoptr(GString) svg = g_string_new(NULL);
-    format->draw(document, "name", svg);
+    format->ops->draw(format, document, "name", svg);
     g_autoptr(GMarkupParseContext) xml =
         g_markup_parse_context_new(&(GMarkupParser){0}, 0, NULL, NULL);
     g_assert_true(g_markup_parse_context_parse(xml, svg->str, (gssize)svg->len, NULL));

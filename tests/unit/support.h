@@ -2,12 +2,16 @@
 #pragma once
 
 #include "formats/build.h"
-#include "formats/problem.h"
-#include "formats/registry.h"
+#include "formats/builtin/tables.h"
+#include "formats/catalog.h"
 
 #define ADD_TEST(function) g_test_add_func("/" #function, function)
 /* For a file that defines Fixture, set_up and tear_down. */
 #define ADD_CASE(function) g_test_add("/" #function, Fixture, NULL, set_up, function, tear_down)
+
+/* The built-in formats, with no options. */
+const GPtrArray *builtin_catalog(void);
+const Format *format_named(const char *name);
 
 /* A small save, written out: two players, and two fate sets. */
 GString *small_save(void);
@@ -31,6 +35,9 @@ char *refusal_of(const Document *document, const char *path, const char *text);
 
 void assert_bytes(GBytes *actual, const GString *expected);
 void assert_contains(const char *text, const char *part);
+
+/* The texts of all its records build the same bytes. */
+void assert_packs(const Document *document);
 
 /* If the bytes load: they are written back the same, their records' texts build the same bytes,
  * and they can be checked and drawn. Returns whether they load. */

@@ -128,7 +128,7 @@ static void assert_shows(const Document *document, const Level *level)
     g_autofree char *shown_item = text_at(document, "items/001");
     g_assert_cmpstr(shown_map, ==, map);
     g_assert_cmpstr(shown_item, ==, item);
-    g_assert_cmpuint(document_count(document, &HMB_ITEMS), ==, level->count);
+    g_assert_cmpuint(table_count(document, &HMB_ITEMS), ==, level->count);
 }
 
 static void every_header_of_the_family_is_read_and_rewritten(void)
@@ -139,7 +139,7 @@ static void every_header_of_the_family_is_read_and_rewritten(void)
         g_autoptr(GString) file = bytes_of(&level);
         g_autoptr(Document) document = must_read("hmb", file);
         assert_shows(document, &level);
-        g_assert_true(assert_lossless(&HMB_FORMAT, document->bytes));
+        g_assert_true(assert_lossless(format_named("hmb"), document->bytes));
 
         level.background = "a-much-longer-name.png";
         level.target = 1234567;
@@ -162,7 +162,7 @@ static void whatever_loads_after_random_damage_is_lossless(void)
         for (int count = g_rand_int_range(dice, 1, 4); count > 0; count--)
             g_string_insert_c(file, g_rand_int_range(dice, 0, 20), (char)g_rand_int(dice));
         g_autoptr(GBytes) bytes = g_bytes_new(file->str, file->len);
-        loaded += assert_lossless(&HMB_FORMAT, bytes);
+        loaded += assert_lossless(format_named("hmb"), bytes);
     }
     g_assert_cmpint(loaded, >, ROUNDS / 6);
 }

@@ -89,7 +89,7 @@ static void any_spelling_shows_the_same_and_an_edit_changes_only_its_field(void)
         g_autoptr(Document) document = must_read("knkf", file);
         g_autofree char *actual = values_of(document);
         g_assert_cmpstr(actual, ==, expected);
-        g_assert_true(assert_lossless(&KNKF_FORMAT, document->bytes));
+        g_assert_true(assert_lossless(format_named("knkf"), document->bytes));
         g_autoptr(Document) after = must_apply(document, "players/1", "cash = 77.25");
         assert_bytes(after->bytes, edited);
     }
@@ -109,7 +109,7 @@ static void whatever_loads_after_random_damage_is_lossless(void)
             g_string_insert_c(file, at, JUNK[g_rand_int_range(dice, 0, sizeof JUNK)]);
         }
         g_autoptr(GBytes) bytes = g_bytes_new(file->str, file->len);
-        loaded += assert_lossless(&KNKF_FORMAT, bytes);
+        loaded += assert_lossless(format_named("knkf"), bytes);
     }
     g_assert_cmpint(loaded, >, ROUNDS / 2);
 }
@@ -206,7 +206,9 @@ static void damage_is_named_by_line(void)
         g_autoptr(GString) file = small_save();
         replace_once(file, CASES[i][0], CASES[i][1]);
         g_autoptr(GBytes) bytes = g_bytes_new(file->str, file->len);
-        g_assert_true(format_recognise("any name", bytes) == &KNKF_FORMAT);
+        g_auto(Recognition) found =
+            catalog_recognise(builtin_catalog(), (Candidate){"any name"}, bytes);
+        g_assert_nonnull(found.damage);
         g_autofree char *why = damage_of("knkf", file);
         assert_contains(why, CASES[i][2]);
     }
@@ -220,7 +222,8 @@ static void other_text_is_not_taken_for_a_save(void)
     const char *const texts[] = {"", "score 0\n", "take 2 of these\n1,2\n", "<plist/>", table->str};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_autoptr(GBytes) bytes = g_bytes_new(texts[i], strlen(texts[i]));
-        g_assert_null(format_recognise("notes", bytes));
+        g_assert_cmpuint(catalog_wanted_size(builtin_catalog(), (Candidate){"notes"}, bytes), ==,
+                         0);
     }
 }
 
@@ -259,10 +262,9 @@ static void fix_counts_squares_as_the_file_does(void)
         replace_once(file, "Hat,2,", CASES[i][1]);
         g_autoptr(Document) before = must_read("knkf", file);
         g_autoptr(Document) document = must_apply(before, "squares/05", "owner = 2");
-        g_autoptr(GPtrArray) fixes = records_new();
-        knkf_fix(document, fixes);
-        const Record *last = fixes->pdata[fixes->len - 1];
-        g_assert_cmpuint(last->number, ==, 2);
+        g_autoptr(Document) fixed = document_copy(document);
+        knkf_fix(document, fixed);
+        const Record *last = document_record(fixed, "players/2");
         g_assert_cmpstr(last->values[PLAYER_SQUARES], ==, CASES[i][2]);
     }
 }

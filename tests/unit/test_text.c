@@ -90,11 +90,11 @@ static void bad_typing_names_the_line_and_the_cause(void)
 static void utf16_reads_in_both_byte_orders(void)
 {
     static const Text TEXTS[] = {{"\xff\xfex\0=\0\x37\0\r\0\n\0", 12}, {"\xfe\xff\0x\0=\0\x37", 8}};
-    const RecordId id = record_id_of_path(format_named("hmb"), "items/001");
+    const Kind *kind = slot_kind(address_of(format_named("hmb"), "items/001").slot);
     for (gsize i = 0; i < G_N_ELEMENTS(TEXTS); i++) {
-        g_autoptr(Record) record = text_read(id, TEXTS[i]);
+        g_autoptr(Record) record = text_read(kind, TEXTS[i]);
         g_assert_cmpstr(record->values[1], ==, "7");
-        g_assert_null(text_read(id, (Text){TEXTS[i].data, TEXTS[i].length - 1}));
+        g_assert_null(text_read(kind, (Text){TEXTS[i].data, TEXTS[i].length - 1}));
     }
 }
 
@@ -106,7 +106,7 @@ static void quotes_are_printed_only_where_needed(void)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(GString) printed = g_string_new(NULL);
-        text_print_value(CASES[i][0], printed);
+        text_print_value(&(Field){0}, CASES[i][0], printed);
         g_assert_cmpstr(printed->str, ==, CASES[i][1]);
     }
 }
@@ -119,11 +119,13 @@ static void only_exact_names_are_records(void)
                                          "items/001~", "items/+01", "items/100001",
                                          "items",      "map/1",     "Map"};
     for (gsize i = 0; i < G_N_ELEMENTS(RECORDS); i++) {
-        g_autofree char *path = record_id_path(record_id_of_path(format_named("hmb"), RECORDS[i]));
+        g_autofree char *directory = path_parent(RECORDS[i]);
+        g_autofree char *path =
+            address_path(directory, address_of(format_named("hmb"), RECORDS[i]));
         g_assert_cmpstr(path, ==, RECORDS[i]);
     }
     for (gsize i = 0; i < G_N_ELEMENTS(OTHERS); i++)
-        g_assert_null(record_id_of_path(format_named("hmb"), OTHERS[i]).kind);
+        g_assert_null(address_of(format_named("hmb"), OTHERS[i]).slot);
 }
 
 int main(int argc, char **argv)

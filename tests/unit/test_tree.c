@@ -1,6 +1,5 @@
 /* The tree with no kernel, and no inotify. */
-#include "fs/store/replace.h"
-#include "fs/tree/node.h"
+#include "fs/tree/inspect.h"
 #include "tests/unit/support.h"
 
 typedef struct {
@@ -35,7 +34,7 @@ static void set_up(Fixture *f, gconstpointer data)
     f->path = path_join(f->source, "save");
     f->file = small_save();
     put_file(f);
-    f->tree = tree_open(&(TreeOptions){.source = f->source}, NULL);
+    f->tree = tree_open(&(TreeOptions){.source.path = f->source}, NULL);
     f->players = child(child(tree_node(f->tree, ROOT_ID), "save"), "players");
 }
 
@@ -84,7 +83,7 @@ static void a_replace_notices_a_change_at_the_last_moment(Fixture *f, gconstpoin
     g_autoptr(GError) error = NULL;
     g_auto(Spot) spot = {open(f->source, O_PATH | O_CLOEXEC), "save"};
     struct stat status;
-    g_assert_false(file_replace(spot, stale, stale, f->tree->reaper, &status, &error));
+    g_assert_false(file_replace(spot, stale, stale, tree_source(f->tree)->reaper, &status, &error));
     g_assert_error(error, SAVEFS_ERROR, EAGAIN);
     assert_file(f);
     g_autoptr(GPtrArray) names = dir_list(spot.dir);
@@ -96,7 +95,7 @@ static void a_node_lives_until_it_is_unlinked_forgotten_and_closed(Fixture *f, g
     Node *node = child(f->players, "1");
     const guint64 id = node_id(node);
     Handle *handle = NULL;
-    node_remember(node);
+    node_add_lookup(node);
     g_assert_cmpint(handle_open(node, O_RDONLY, &handle), ==, 0);
     g_assert_cmpint(tree_remove(f->players, "1", FALSE), ==, 0);
     node_forget(node, 1);

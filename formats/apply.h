@@ -1,0 +1,24 @@
+/* From a document and named texts to a new document, or to the reasons why not. A flush, a rename,
+ * `pack` and `check` all end here. Nothing here has any other effect. */
+#pragma once
+
+#include "formats/document.h"
+#include "formats/edit.h"
+
+/* What a document cannot know of itself. */
+typedef struct {
+    const char *file_name;
+    Extent extent;
+    guint *failed_encodings; /* counted up, unless it is NULL */
+} Setting;
+
+/* Applies all the edits or none. Returns a document with its bytes, or NULL with at least one edit
+ * refused. If no value changes, the result is `document` itself. An empty document takes a complete
+ * set of records. */
+Document *document_apply(const Document *document, const GPtrArray *edits, const Setting *setting);
+
+/* Gives each edit the verdict that it has short of encoding: for a set that is not yet complete. */
+void document_judge(const Document *document, const GPtrArray *edits, const Setting *setting);
+
+/* The last gate before a game file; see FormatOps.encode_verified. */
+Document *document_encode(Document *meant, Extent extent, Fault *fault);

@@ -1,0 +1,13 @@
+/* The formats that are written in C. */
+#pragma once
+
+#include "formats/format.h"
+
+/* Appends them to a catalog. `guesses` has the user's answers, from key to value, or is NULL. */
+void builtin_formats_add(GPtrArray *catalog, GHashTable *guesses);
+
+/* The field that the option `key` answers, or NULL. */
+const Field *builtin_guessed_field(const char *key);
+
+/* The options that answer guesses: "encoding=macroman|latin1|utf-8, ..." */
+char *builtin_describe_guesses(void);

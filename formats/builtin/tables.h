@@ -1,0 +1,97 @@
+/* What a format that is written in C declares, and how it names its records. Such a format has two
+ * levels: single records, and directories of numbered ones. */
+#pragma once
+
+#include "formats/document.h"
+#include "formats/problem.h"
+
+enum {
+    GAME_FILE_LIMIT = 16 << 20,
+    RECORD_COUNT_LIMIT = 100000,
+    MOST_FIELDS = 24, /* in one of the tables; builtin_format_new asserts it */
+};
+
+/* Answers for FIELD_GUESSED fields, from key to value. NULL stands for none. */
+typedef GHashTable Guesses;
+
+/* The records of one kind. */
+typedef struct {
+    const Kind *kind;
+    Shape shape;
+    guint32 limit;
+} Group;
+
+typedef struct {
+    const char *name;
+    const char *title;
+    const char *name_rule; /* or NULL */
+    const Group *groups;   /* the first is `format`, and its first field is `kind` */
+    guint n_groups;
+
+    /* Whether a file that starts like this is meant to be one, even if damaged. NULL: any is. */
+    gboolean (*sniff)(GBytes *head);
+    /* TRUE only if `read` will succeed, for less work than that. */
+    gboolean (*probe)(GBytes *bytes, Guesses *guesses);
+    /* `write` of the result gives `bytes` again. */
+    Document *(*read)(const Format *self, GBytes *bytes, Guesses *guesses, Problem **damage);
+    /* Depends on the records alone. */
+    GBytes *(*write)(const Document *document, Fault *fault);
+    /* Optional: why `now` looks like a half-written `before`, or NULL. */
+    const char *(*degraded)(const Document *before, const Document *now);
+    /* Optional: whether the values leave no doubt of the guesses that they were read with. */
+    gboolean (*evident)(const Document *document);
+
+    /* As in FormatOps; `warn` and `draw` are required. */
+    GHashTable *(*held_values)(const Record *format);
+    void (*complete)(char **values, const char *file_name);
+    void (*warn)(const Document *document, const Surroundings *around, GArray *faults);
+    void (*fix)(const Document *document, Document *corrected);
+    void (*draw)(const Document *document, const char *file_name, GString *svg);
+} Builtin;
+
+typedef struct {
+    Format format;
+    const Builtin *builtin;
+    Guesses *options; /* the user's answers */
+} BuiltinFormat;
+
+/* For Document.marks. */
+typedef enum {
+    MARK_GUIDED = 1 << 0, /* reading the bytes gives other values, unless guided by `format` */
+} Mark;
+
+/* Reads a game file within the limits. Returns NULL and sets `damage` if it does not load. */
+Document *builtin_read(const Format *format, GBytes *bytes, Guesses *guesses, Problem **damage);
+
+/* A single record has the number 0. */
+typedef struct {
+    const Kind *kind;
+    guint32 number;
+} RecordId;
+
+RecordId record_id(const Record *record);
+char *record_id_path(RecordId id); /* "squares/07" */
+
+/* A document that has its directories, and no records. */
+Document *table_document_new(const Format *format);
+void table_add_directories(Document *document);
+guint32 table_count(const Document *document, const Kind *kind);
+const Record *table_nth(const Document *document, const Kind *kind, guint32 index);
+/* Adds or replaces a record, and takes the reference. */
+void table_put(Document *document, Record *record);
+
+/* As fault_set, for one field of one record. */
+gboolean fault_at(Fault *fault, RecordId id, guint field, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* Values being collected for a record; owns its strings. */
+typedef struct {
+    char *of[MOST_FIELDS];
+} Values;
+
+/* Takes `value`, which may be NULL. */
+void values_take(Values *values, guint field, char *value);
+void values_clear(Values *values);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Values, values_clear)
+
+Record *record_from_values(RecordId id, const Values *values);

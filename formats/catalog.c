@@ -1,0 +1,92 @@
+#include "formats/catalog.h"
+
+#include <fnmatch.h>
+
+const Format *catalog_named(const GPtrArray *catalog, const char *name)
+{
+    for (guint i = 0; name && i < catalog->len; i++)
+        if (g_ascii_strcasecmp(((const Format *)catalog->pdata[i])->name, name) == 0)
+            return catalog->pdata[i];
+    return NULL;
+}
+
+gboolean format_considers(const Format *format, Candidate file)
+{
+    return (file.singled_out && format->described) || format->ops->suits_name(format, file.name);
+}
+
+static gboolean claims(const Format *format, Candidate file, GBytes *head)
+{
+    return format_considers(format, file) &&
+           (!format->ops->sniff || format->ops->sniff(format, head));
+}
+
+gsize catalog_wanted_size(const GPtrArray *catalog, Candidate file, GBytes *head)
+{
+    gsize size = 0;
+    for (guint i = 0; i < catalog->len; i++) {
+        const Format *format = catalog->pdata[i];
+        if (format->size_limit >= size && claims(format, file, head))
+            size = format->size_limit + 1;
+    }
+    return size;
+}
+
+void recognition_clear(Recognition *recognition)
+{
+    g_clear_pointer(&recognition->document, document_unref);
+    g_clear_pointer(&recognition->format, format_unref);
+    g_clear_pointer(&recognition->damage, problem_free);
+}
+
+Recognition catalog_recognise(const GPtrArray *catalog, Candidate file, GBytes *bytes)
+{
+    Recognition result = {0};
+    gboolean claimed = FALSE; /* the damage is that of a format that the name suits */
+    for (guint i = 0; i < catalog->len; i++) {
+        const Format *format = catalog->pdata[i];
+        if ((claimed && !format->described) || !claims(format, file, bytes))
+            continue;
+        g_autoptr(Problem) damage = NULL;
+        const Probe probe = format->ops->probe(format, bytes, &result.document, &damage);
+        if (probe == PROBE_GOOD) {
+            g_clear_pointer(&result.damage, problem_free);
+            result.format = format_ref(format);
+            return result;
+        }
+        const gboolean suits = format->ops->suits_name(format, file.name);
+        if (probe == PROBE_DAMAGED && !claimed && (suits || !result.damage)) {
+            problem_free(result.damage);
+            result.damage = g_steal_pointer(&damage);
+            claimed = suits;
+        }
+    }
+    return result;
+}
+
+gboolean catalog_claims_name(const GPtrArray *catalog, const char *name)
+{
+    for (guint i = 0; i < catalog->len; i++) {
+        const Format *format = catalog->pdata[i];
+        if (format->name_rule && format->ops->suits_name(format, name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean file_name_matches(const char *file_name, const char *pattern)
+{
+    /* A Mac keeps the type of `map1.hmb` in a sidecar named `._map1.hmb`. */
+    return !g_str_has_prefix(file_name, "._") && fnmatch(pattern, file_name, FNM_CASEFOLD) == 0;
+}
+
+gboolean file_name_is_picture(const char *file_name)
+{
+    static const char *const SUFFIXES[] = {".png", ".jpg", ".jpeg", ".gif",
+                                           ".bmp", ".pvr", ".tga",  ".tiff"};
+    const char *suffix = strrchr(file_name, '.');
+    for (gsize i = 0; suffix && i < G_N_ELEMENTS(SUFFIXES); i++)
+        if (g_ascii_strcasecmp(suffix, SUFFIXES[i]) == 0)
+            return TRUE;
+    return FALSE;
+}

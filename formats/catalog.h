@@ -1,0 +1,39 @@
+/* Which format a file is of. A catalog is an array of Formats, in the order in which they are
+ * tried. */
+#pragma once
+
+#include "formats/document.h"
+#include "formats/problem.h"
+
+const Format *catalog_named(const GPtrArray *catalog, const char *name); /* or NULL */
+
+/* A file to be recognised. */
+typedef struct {
+    const char *name;
+    gboolean singled_out; /* named on the command line, so any description may try to read it */
+} Candidate;
+
+/* How much of a file that starts with `head` must be read to tell; 0 if it is no game file. */
+gsize catalog_wanted_size(const GPtrArray *catalog, Candidate file, GBytes *head);
+
+typedef struct {
+    Format *format;     /* NULL unless the file loads */
+    Document *document; /* if that was made on the way */
+    Problem *damage;    /* if the file does not load, but claims to be a game file */
+} Recognition;
+
+void recognition_clear(Recognition *recognition);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Recognition, recognition_clear)
+
+Recognition catalog_recognise(const GPtrArray *catalog, Candidate file, GBytes *bytes);
+
+/* Whether the format would look at a file of this name at all. */
+gboolean format_considers(const Format *format, Candidate file);
+
+/* Whether a format that goes by names takes this one. */
+gboolean catalog_claims_name(const GPtrArray *catalog, const char *name);
+
+/* For FormatOps.suits_name. `pattern` has * and ?, and matches in any letter case. */
+gboolean file_name_matches(const char *file_name, const char *pattern);
+
+gboolean file_name_is_picture(const char *file_name);

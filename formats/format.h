@@ -1,0 +1,94 @@
+/* A format: one game's bytes, behind a table of functions. Formats are made at run time, from the
+ * tables in builtin/ or from a description, and live as long as a document or a record needs them.
+ */
+#pragma once
+
+#include "formats/schema.h"
+
+/* How far a change goes. A format that has to guess may lean on its last guess more as this grows.
+ */
+typedef enum {
+    EXTENT_VALUES,
+    EXTENT_RECORDS, /* some came or went */
+    EXTENT_ALL,     /* the document is built from nothing */
+} Extent;
+
+typedef enum {
+    PROBE_OTHER, /* not a file of this game */
+    PROBE_DAMAGED,
+    PROBE_GOOD,
+} Probe;
+
+/* What lies around a game file, for warnings. */
+typedef struct {
+    GHashTable *pictures; /* the set of picture names beside it */
+} Surroundings;
+
+typedef struct {
+    gboolean (*suits_name)(const Format *self, const char *file_name);
+    /* Optional: FALSE if a file that starts like this is not meant to be one. */
+    gboolean (*sniff)(const Format *self, GBytes *head);
+    /* Good only if `load` will succeed. May set `loaded`, if it had to do that work anyway. */
+    Probe (*probe)(const Format *self, GBytes *bytes, Document **loaded, Problem **damage);
+    /* Takes from `read_hints` (NULL, outdated or nonsense will do) what still fits the bytes.
+     * `previous` is what the file held until now, or NULL. */
+    Document *(*load)(const Format *self, GBytes *bytes, const char *read_hints,
+                      const Document *previous, Problem **damage);
+    /* Makes the bytes from the records alone, and reads them back, which must give the values that
+     * were meant. The result has those bytes; it may be `meant` itself, with a new reference. */
+    Document *(*encode_verified)(const Format *self, Document *meant, Extent extent, Fault *fault);
+
+    /* For slots that are not `expanded`: sets their kind, or adds their children. */
+    void (*expand)(Format *self, Slot *slot);
+    /* For slots that are `open_ended`: the field of any key that such a record can have, or NULL.
+     */
+    const Field *(*find_field)(Format *self, const Slot *slot, const char *key);
+
+    /* The rest are optional. */
+
+    /* From "players/1:cash" to what the file has there, where typing it would be refused. */
+    GHashTable *(*held_values)(const Format *self, const Record *format);
+    /* Sets and unsets the values of `format` that follow from its other values. */
+    void (*complete)(const Format *self, char **values, const char *file_name);
+    /* Appends a Fault for each suspicious value. */
+    void (*warn)(const Format *self, const Document *document, const Surroundings *around,
+                 GArray *faults);
+    /* Puts in `corrected`, a copy of the document, the records that `check --fix` changes. */
+    void (*fix)(const Format *self, const Document *document, Document *corrected);
+    void (*draw)(const Format *self, const Document *document, const char *file_name, GString *svg);
+    void (*clear)(Format *self);
+} FormatOps;
+
+struct Format {
+    const FormatOps *ops;
+    const char *name;      /* the value of `kind` */
+    const char *title;     /* "a Gold Miner map" */
+    const char *name_rule; /* "*.hmb"; NULL if any name will do */
+    gsize size_limit;
+    gboolean described; /* made from a description */
+    Slot *root;
+
+    grefcount refs;
+    GPtrArray *slots;
+    GHashTable *kinds;
+};
+
+/* `size` is that of a struct that starts with a Format. The root has no children yet. */
+gpointer format_new(gsize size, const FormatOps *ops);
+Format *format_ref(const Format *format);
+void format_unref(Format *format);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Format, format_unref)
+
+/* An array that owns its Formats. */
+GPtrArray *formats_new(void);
+
+/* The one Kind with these fields, which must live as long as the format. */
+const Kind *format_kind_of(const Format *format, const Field *const *fields, guint count);
+
+/* Adds a copy of `model` to a directory. The slot of `format` must come first in the root. */
+Slot *slot_add(Slot *directory, const Slot *model);
+
+const Kind *slot_kind(const Slot *record);
+const GPtrArray *slot_children(const Slot *directory);
+/* The slot that has this name, or the numbered one if `name` is NULL; or NULL. */
+Slot *slot_child(const Slot *directory, const char *name, SlotType type);

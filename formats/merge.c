@@ -1,0 +1,326 @@
+#include "formats/merge.h"
+
+#include "formats/problem.h"
+
+/* One key, in the text and in the two records that the text meets. */
+typedef struct {
+    const Field *field;
+    char *typed;
+    guint32 line;        /* 0 if the text does not name the key */
+    const char *current; /* what the file has now */
+    const char *base;    /* what the writer found */
+} Cell;
+
+typedef struct {
+    Edit *edit;
+    Merging *merging;
+    Address address;
+    const Record *current;
+    GArray *cells;
+    GHashTable *by_key; /* to the cell's index, plus one */
+    guint bad_values;
+    guint named;
+
+    gboolean alternative; /* the record is to hold its alternative fields */
+    gboolean whole;       /* the text names every key that it must for that */
+    gboolean drops;       /* and is meant to have no conditional keys but those that it names */
+} Reading;
+
+static void cell_clear(Cell *cell)
+{
+    g_free(cell->typed);
+}
+
+static void reading_clear(Reading *reading)
+{
+    g_array_unref(reading->cells);
+    g_hash_table_unref(reading->by_key);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
+
+static Cell *cell_at(const Reading *reading, guint index)
+{
+    return &g_array_index(reading->cells, Cell, index);
+}
+
+static gboolean cell_has(const Cell *cell, FieldFlags flags)
+{
+    return (cell->field->flags & flags) != 0;
+}
+
+static Cell *add_cell(Reading *reading, const Field *field)
+{
+    g_array_append_val(reading->cells, (Cell){field});
+    g_hash_table_insert(reading->by_key, (char *)field->key, GUINT_TO_POINTER(reading->cells->len));
+    return cell_at(reading, reading->cells->len - 1);
+}
+
+/* NULL if no such record can have the key. */
+static Cell *find_cell(Reading *reading, const char *key)
+{
+    const guint known = GPOINTER_TO_UINT(g_hash_table_lookup(reading->by_key, key));
+    if (known)
+        return cell_at(reading, known - 1);
+    const Slot *slot = reading->address.slot;
+    const Field *field =
+        slot->open_ended ? slot->format->ops->find_field(slot->format, slot, key) : NULL;
+    return field ? add_cell(reading, field) : NULL;
+}
+
+static void gather_cells(Reading *reading, const Record *base)
+{
+    const Slot *slot = reading->address.slot;
+    const Kind *kind = slot_kind(slot);
+    for (guint i = 0; i < kind->n_fields; i++)
+        if (!(kind->fields[i].flags & FIELD_CONDITIONAL))
+            add_cell(reading, &kind->fields[i]);
+    const Record *const records[] = {reading->current, base};
+    for (gsize r = 0; r < G_N_ELEMENTS(records); r++) {
+        for (guint i = 0; records[r] && i < records[r]->kind->n_fields; i++) {
+            Cell *cell = find_cell(reading, records[r]->kind->fields[i].key);
+            if (cell)
+                *(r == 0 ? &cell->current : &cell->base) = records[r]->values[i];
+        }
+    }
+}
+
+static Problem *unknown_key(const Kind *kind, const Assignment *assignment)
+{
+    g_autofree const char **keys = g_new0(const char *, kind->n_fields + 1);
+    for (guint i = 0; i < kind->n_fields; i++)
+        keys[i] = kind->fields[i].key;
+    g_autofree char *quoted = quote(assignment->label);
+    const char *nearest = nearest_word(assignment->key, keys);
+    return nearest ? problem_new(assignment->line, "unknown key %s; did you mean \"%s\"?", quoted,
+                                 nearest)
+                   : problem_new(assignment->line, "unknown key %s; this record has none", quoted);
+}
+
+static void judge_cell(Reading *reading, const Cell *cell, const Assignment *assignment)
+{
+    Edit *edit = reading->edit;
+    g_autofree char *complaint = NULL;
+    const ValueVerdict verdict =
+        judge_value(reading->merging->judge, edit->path, cell->field,
+                    cell->typed ? cell->typed : "", assignment->typed, &complaint);
+    if (verdict == VALUE_GOOD)
+        return;
+    const gboolean may_be_held =
+        reading->address.slot->format->ops->held_values && !edit_is_of_format(edit);
+    const Verdict bad = may_be_held ? VERDICT_ODD : VERDICT_WRONG;
+    edit_refuse(edit, verdict == VALUE_DANGLING ? VERDICT_WAITS : bad,
+                problem_new(assignment->line, "%s: %s", cell->field->key, complaint));
+    reading->bad_values++;
+}
+
+static gboolean read_assignment(const Assignment *assignment, gpointer data)
+{
+    Reading *reading = data;
+    /* A key may itself have two underscores in a row. */
+    g_autofree char *label = g_ascii_strdown(assignment->label, -1);
+    Cell *cell = find_cell(reading, label);
+    if (!cell)
+        cell = find_cell(reading, assignment->key);
+    if (!cell)
+        g_ptr_array_add(reading->edit->problems,
+                        unknown_key(slot_kind(reading->address.slot), assignment));
+    if (!cell || !assignment->typed)
+        return cell != NULL;
+    g_free(cell->typed);
+    cell->typed = assignment_value(assignment, cell->field);
+    reading->named += cell->line == 0;
+    cell->line = assignment->line;
+    judge_cell(reading, cell, assignment);
+    return TRUE;
+}
+
+/* The text decides, if it names any key. */
+static void choose_shape(Reading *reading)
+{
+    const Field *named[2] = {NULL, NULL};
+    guint32 last_line = 0;
+    gboolean held = FALSE;
+    for (guint i = 0; i < reading->cells->len; i++) {
+        const Cell *cell = cell_at(reading, i);
+        if (cell->line)
+            named[cell_has(cell, FIELD_ALTERNATIVE)] = cell->field;
+        last_line = MAX(last_line, cell->line);
+        held |= cell->current && cell_has(cell, FIELD_ALTERNATIVE);
+    }
+    if (named[0] && named[1])
+        edit_refuse(reading->edit, VERDICT_WRONG,
+                    problem_new(last_line, "\"%s\" and \"%s\" cannot stand in one record",
+                                named[0]->key, named[1]->key));
+    reading->alternative = named[0] || named[1] ? named[1] != NULL : held;
+}
+
+static gboolean is_required(const Reading *reading, const Cell *cell)
+{
+    return cell_has(cell, FIELD_ALTERNATIVE) == reading->alternative &&
+           !cell_has(cell, FIELD_OPTIONAL | FIELD_CONDITIONAL);
+}
+
+static void measure_text(Reading *reading)
+{
+    gboolean names_conditional = FALSE;
+    reading->whole = reading->edit->state == TEXT_FINISHED;
+    for (guint i = 0; i < reading->cells->len; i++) {
+        const Cell *cell = cell_at(reading, i);
+        reading->whole &= cell->line > 0 || !is_required(reading, cell);
+        names_conditional |= cell->line > 0 && cell_has(cell, FIELD_CONDITIONAL);
+    }
+    /* One line from `echo` never takes other keys away, though it may be all that is required. */
+    reading->drops = reading->merging->may_drop && reading->whole &&
+                     (reading->edit->recreated || (reading->named > 1 && names_conditional));
+}
+
+typedef enum {
+    ONTO_CURRENT, /* what is to be saved */
+    ONTO_BASE,    /* what the writer believes to have saved */
+} Onto;
+
+/* The value that a key ends up with, or NULL. */
+static const char *merge_cell(Reading *reading, const Cell *cell, Onto onto)
+{
+    if (cell_has(cell, FIELD_ALTERNATIVE) != reading->alternative)
+        return NULL;
+    const gboolean is_new =
+        onto == ONTO_CURRENT ? !reading->current : !reading->current && !reading->edit->base;
+    const char *old = onto == ONTO_CURRENT ? cell->current : cell->base;
+    const char *kept = is_new ? cell->field->initial : old;
+
+    /* A key that is left out keeps its value, with two exceptions for a whole text. */
+    if (!cell->line && !(reading->whole && cell_has(cell, FIELD_OPTIONAL))) {
+        const gboolean dropped = reading->drops && cell->base && cell_has(cell, FIELD_CONDITIONAL);
+        reading->merging->dropped |= dropped;
+        return dropped ? NULL : kept;
+    }
+    /* There is nothing to keep. */
+    if (is_new || (!kept && !cell_has(cell, FIELD_OPTIONAL)))
+        return cell->typed;
+    /* A partial text sets what it names, but not again in the lines that were saved before. */
+    if (!reading->whole)
+        return cell->line > reading->edit->saved_lines ? cell->typed : kept;
+    /* A whole text sets only what its writer changed, so that others' changes meanwhile stay. */
+    return g_strcmp0(cell->typed, cell->base) != 0 ? cell->typed : kept;
+}
+
+static GPtrArray *merge_cells(Reading *reading, Onto onto)
+{
+    GPtrArray *values = g_ptr_array_new_full(reading->cells->len, g_free);
+    for (guint i = 0; i < reading->cells->len; i++)
+        g_ptr_array_add(values, g_strdup(merge_cell(reading, cell_at(reading, i), onto)));
+    return values;
+}
+
+static void require_every_key(const Reading *reading, const GPtrArray *values)
+{
+    g_autoptr(GString) lacking = g_string_new(NULL);
+    for (guint i = 0; i < values->len; i++)
+        if (!values->pdata[i] && is_required(reading, cell_at(reading, i)))
+            g_string_append_printf(lacking, "%s\"%s\"", lacking->len ? ", " : "",
+                                   cell_at(reading, i)->field->key);
+    if (lacking->len)
+        edit_refuse(
+            reading->edit, VERDICT_WRONG,
+            problem_new(1, "a new record needs every key; this one lacks %s", lacking->str));
+}
+
+static void keep_pinned(const Reading *reading, const GPtrArray *values)
+{
+    for (guint i = 0; i < values->len; i++) {
+        const Cell *cell = cell_at(reading, i);
+        const char *key = cell->field->key;
+        const char *value = values->pdata[i];
+        if (cell_has(cell, FIELD_PINNED) && g_strcmp0(cell->current, value) != 0)
+            edit_refuse(reading->edit, VERDICT_WRONG,
+                        problem_new(cell->line,
+                                    "%s: cannot change to \"%s\" in an existing file; to correct a "
+                                    "wrong guess, mount with -o %s=%s",
+                                    key, value, key, value));
+    }
+}
+
+static Record *make_record(const Reading *reading, const GPtrArray *values)
+{
+    const Slot *slot = reading->address.slot;
+    if (!slot->open_ended)
+        return record_new(slot_kind(slot), reading->address.number,
+                          (const char *const *)values->pdata);
+    g_autofree const Field **fields = g_new(const Field *, values->len);
+    g_autofree const char **shown = g_new(const char *, values->len);
+    guint count = 0;
+    for (guint i = 0; i < values->len; i++) {
+        fields[count] = cell_at(reading, i)->field;
+        shown[count] = values->pdata[i];
+        count += shown[count] != NULL;
+    }
+    return record_new(format_kind_of(slot->format, fields, count), reading->address.number, shown);
+}
+
+static Record *merge_text(Reading *reading)
+{
+    Edit *edit = reading->edit;
+    const Format *format = reading->address.slot->format;
+    choose_shape(reading);
+    if (edit->state == TEXT_UNFINISHED && !reading->current)
+        return NULL;
+    measure_text(reading);
+    g_autoptr(GPtrArray) values = merge_cells(reading, ONTO_CURRENT);
+    require_every_key(reading, values);
+    if (reading->current && !edit->recreated)
+        keep_pinned(reading, values);
+    if (edit->verdict != VERDICT_ACCEPTED)
+        return NULL;
+    if (edit_is_of_format(edit) && format->ops->complete)
+        format->ops->complete(format, (char **)values->pdata, reading->merging->file_name);
+    Record *record = make_record(reading, values);
+    g_autoptr(GPtrArray) seen =
+        reading->current || edit->base ? merge_cells(reading, ONTO_BASE) : NULL;
+    edit->seen = seen ? make_record(reading, seen) : record_ref(record);
+    return record;
+}
+
+Record *edit_merge(Edit *edit, Merging *merging)
+{
+    const Document *document = merging->judge->document;
+    const Address address = address_of(document->format, edit->path);
+    if (address.slot->type == SLOT_RAW)
+        return record_new_raw(edit->text);
+    const Text text = text_of_bytes(edit->text);
+    if (text.length > RECORD_SIZE_LIMIT) {
+        edit_refuse(edit, VERDICT_WRONG,
+                    problem_new(1, "too large: the limit for a record is 1 MiB"));
+        return NULL;
+    }
+    g_auto(Reading) reading = {edit,
+                               merging,
+                               address,
+                               document_record(document, edit->path),
+                               g_array_new(FALSE, FALSE, sizeof(Cell)),
+                               g_hash_table_new(g_str_hash, g_str_equal)};
+    g_array_set_clear_func(reading.cells, (GDestroyNotify)cell_clear);
+    gather_cells(&reading, edit->base ? edit->base : reading.current);
+    text_scan(text, edit->state, read_assignment, &reading, edit->problems);
+    if (edit->problems->len == reading.bad_values)
+        return merge_text(&reading);
+    edit->verdict = VERDICT_WRONG;
+    return NULL;
+}
+
+void edit_require_keys_used(Edit *edit, const Record *before, const Record *meant,
+                            const Record *encoded)
+{
+    g_auto(RecordReader) old = {before};
+    g_auto(RecordReader) used = {encoded};
+    for (guint i = 0; meant != encoded && i < meant->kind->n_fields; i++) {
+        const char *key = meant->kind->fields[i].key;
+        if (!meant->values[i] || record_reader_value(&used, key) ||
+            record_is(meant, i, record_reader_value(&old, key)))
+            continue;
+        edit_refuse(edit, VERDICT_WAITS,
+                    problem_new(text_line_of(text_of_bytes(edit->text), meant, key),
+                                "%s: the other values leave no place for this key", key));
+    }
+}

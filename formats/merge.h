@@ -1,0 +1,22 @@
+/* The centre of savefs: what one text makes of one record. */
+#pragma once
+
+#include "formats/edit.h"
+#include "formats/validate.h"
+
+typedef struct {
+    const Judge *judge; /* has the document */
+    const char *file_name;
+    /* Whether to drop the conditional keys that a complete text leaves out; and whether it did. */
+    gboolean may_drop;
+    gboolean dropped;
+} Merging;
+
+/* The record that the edit makes of the one in the document. NULL if the edit is refused, which its
+ * verdict then says, or is the unfinished start of a new record. */
+Record *edit_merge(Edit *edit, Merging *merging);
+
+/* Refuses the edit if it gives a new value to a key that its record, once encoded, does not have.
+ */
+void edit_require_keys_used(Edit *edit, const Record *before, const Record *meant,
+                            const Record *encoded);

@@ -1,0 +1,26 @@
+/* Numbers as people type them, and their canonical spellings. Each function that returns a string
+ * gives NULL for a text that is no such number. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    FRACTION_NONE,
+    FRACTION_ZERO,
+    FRACTION_ANY,
+} Fraction;
+
+/* Whether it is digits alone, and canonical. Most values are. */
+gboolean number_is_plain(const char *text);
+
+char *number_normalise(const char *text, Fraction allowed);
+/* "0x1f" as "31". */
+char *number_of_base_16(const char *text);
+
+/* Splits a canonical whole number, of up to 64 bits besides its sign. */
+gboolean number_split(const char *text, gboolean *negative, guint64 *magnitude);
+
+/* The fewest digits that give the same float, if `single`, or the same double. */
+char *float_print(double number, gboolean single);
+/* FALSE if the text is no number, or is beyond the type's range. */
+gboolean float_parse(const char *text, gboolean single, double *number);

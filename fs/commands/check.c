@@ -1,0 +1,237 @@
+/* `savefs check`: errors, warnings and notes for a part of the tree. */
+#include "formats/validate.h"
+#include "fs/commands/verbs.h"
+#include "fs/store/scratch.h"
+
+typedef struct {
+    GString *out;
+    gboolean unsaved_only; /* only what is not in the files, of games that were looked at */
+    guint errors;
+    guint warnings;
+} Report;
+
+/* The part of one node that is being reported on. */
+typedef struct {
+    Report *report;
+    const char *shown;
+    const char *within;
+} Scope;
+
+static void say(Severity severity, const char *path, const Problem *problem, gpointer data)
+{
+    const Scope *scope = data;
+    if (*path && !path_below(scope->within, path) && !path_below(path, scope->within))
+        return;
+    g_autofree char *whole = path_join(scope->shown, path);
+    problem_print(problem, severity, whole, scope->report->out);
+    scope->report->errors += severity == SEVERITY_ERROR;
+    scope->report->warnings += severity == SEVERITY_WARNING;
+}
+
+/* Takes the problem. */
+static void tell(const Scope *scope, Severity severity, const char *path, Problem *problem)
+{
+    say(severity, path, problem, (gpointer)scope);
+    problem_free(problem);
+}
+
+/* `items/18` is a scratch file, which its maker may not have meant. */
+static void check_name(const Scope *scope, const Format *format, const char *path)
+{
+    const char *name = NULL;
+    g_autofree char *above = path_split(path, &name);
+    g_autofree char *directory = g_strconcat(above, "/", NULL);
+    const Slot *list = *above ? address_of(format, directory).slot : NULL;
+    const GPtrArray *slots = list ? slot_children(list) : NULL;
+    const Slot *element = slots && slots->len ? slots->pdata[slots->len - 1] : NULL;
+    guint64 number = 0;
+    if (!element || !slot_is_numbered(element) ||
+        !g_ascii_string_to_unsigned(name, 10, 0, G_MAXUINT64, &number, NULL))
+        return;
+    const gboolean in_range = number >= 1 && number <= element->limit;
+    g_autofree char *meant =
+        g_strdelimit(address_path("", (Address){element, in_range ? (guint32)number : 1}), "/", 0);
+    if (in_range)
+        tell(scope, SEVERITY_WARNING, path,
+             problem_new(1, "not a record, so not in the game file; did you mean \"%s\"?", meant));
+    else
+        tell(scope, SEVERITY_WARNING, path,
+             problem_new(1, "not a record, so not in the game file; the limit is %s to %u", meant,
+                         element->limit));
+}
+
+static void check_scratch(const Scope *scope, Game *game, const char *directory)
+{
+    const Format *format = game_format(game);
+    g_autoptr(GPtrArray) names = scratch_list(game_file(game), directory);
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *path = path_join(directory, names->pdata[i]);
+        g_autofree char *as_directory = g_strconcat(path, "/", NULL);
+        struct stat status;
+        if (!address_of(format, path).slot && !address_of(format, as_directory).slot)
+            check_name(scope, format, path);
+        else if (scratch_stat(game_file(game), path, &status) && S_ISDIR(status.st_mode))
+            check_scratch(scope, game, path);
+        else
+            tell(scope, SEVERITY_WARNING, path,
+                 problem_new(0, "a scratch file had this name before the format took it; it is "
+                                "kept in the state directory, below " SCRATCH_NAME));
+    }
+}
+
+/* Gives the text that a record shows. */
+typedef GBytes *(*TextFunc)(gpointer data, const char *path);
+
+static void check_values(const Scope *scope, const Document *document, TextFunc text_of,
+                         gpointer data, const Surroundings *around)
+{
+    g_autoptr(GArray) faults = faults_new();
+    document_warn(document, around, faults);
+    for (guint i = 0; i < faults->len; i++) {
+        const Fault *fault = &g_array_index(faults, Fault, i);
+        g_autoptr(GBytes) text = text_of(data, fault->path);
+        const guint32 line =
+            text_line_of(text_of_bytes(text), document_record(document, fault->path), fault->key);
+        tell(scope, SEVERITY_WARNING, fault->path,
+             problem_new(line, "%s: %s", fault->key, fault->message));
+    }
+}
+
+static GBytes *text_in_game(gpointer game, const char *path)
+{
+    return game_text(game, path);
+}
+
+static void check_game(const Scope *scope, Game *game, const Surroundings *around)
+{
+    if (scope->report->unsaved_only && !game_is_loaded(game))
+        return;
+    game_report(game, say, (gpointer)scope);
+    if (scope->report->unsaved_only)
+        return;
+    check_scratch(scope, game, "");
+    check_values(scope, game_document(game), text_in_game, game, around);
+}
+
+static void check_conversion(const Scope *scope, const Node *folder, const Unpacked *unpacked)
+{
+    g_autofree char *obstacle = folder_find_obstacle(folder, unpacked);
+    if (obstacle)
+        tell(scope, SEVERITY_ERROR, "",
+             problem_new(0,
+                         "not yet a game file: a game directory holds only records and small "
+                         "files, and \"%s\" is neither",
+                         obstacle));
+    else
+        tell(scope, SEVERITY_ERROR, "",
+             problem_new(0, "not yet a game file; save any of its records again to make it one"));
+}
+
+static GBytes *text_in_table(gpointer texts, const char *path)
+{
+    GBytes *text = g_hash_table_lookup(texts, path);
+    return text ? g_bytes_ref(text) : g_bytes_new(NULL, 0);
+}
+
+static void check_unpacked(const Scope *scope, Node *folder, const Surroundings *around)
+{
+    g_autoptr(Unpacked) unpacked = folder_read_unpacked(folder, scope->shown, node_name(folder));
+    /* Outside a mount it may be the one directory that `pack` is given, and called anything. */
+    const gboolean waiting = tree_is_mounted(node_tree(folder)) && folder_is_made_here(folder);
+    if (waiting)
+        unpacked_check_name(unpacked, node_name(folder), scope->shown);
+    g_string_append(scope->report->out, unpacked->errors->str);
+    scope->report->errors += unpacked->errors->len > 0;
+    if (waiting && unpacked->errors->len == 0)
+        check_conversion(scope, folder, unpacked);
+    if (!unpacked->document || scope->report->unsaved_only)
+        return;
+    g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < unpacked->edits->len; i++) {
+        const Edit *edit = unpacked->edits->pdata[i];
+        g_hash_table_insert(texts, edit->path, edit->text);
+    }
+    for (guint i = 0; i < unpacked->others->len; i++)
+        check_name(scope, unpacked->format, g_array_index(unpacked->others, Other, i).path);
+    check_values(scope, unpacked->document, text_in_table, texts, around);
+}
+
+static GHashTable *pictures_in(const Node *folder)
+{
+    GHashTable *pictures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_auto(Fd) dir = folder ? folder_open(folder) : -1;
+    g_autoptr(GPtrArray) names = dir >= 0 ? dir_list(dir) : NULL;
+    for (guint i = 0; names && i < names->len; i++)
+        if (file_name_is_picture(names->pdata[i]))
+            g_hash_table_add(pictures, g_strdup(names->pdata[i]));
+    return pictures;
+}
+
+static void check_any(const Scope *scope, Node *node, const Surroundings *around);
+
+static void check_folder(const Scope *scope, Node *folder)
+{
+    const gboolean thorough = !scope->report->unsaved_only;
+    const int code = thorough ? folder_list(folder) : 0;
+    if (code != 0)
+        tell(scope, SEVERITY_WARNING, "", problem_new(0, "cannot read: %s", g_strerror(code)));
+    g_autoptr(GHashTable) pictures = thorough ? pictures_in(folder) : NULL;
+    g_autoptr(GPtrArray) children = node_children(folder);
+    for (guint i = 0; i < children->len; i++) {
+        Node *child = children->pdata[i];
+        g_autofree char *shown = path_join(scope->shown, node_name(child));
+        if (node_parent(child) && !g_str_equal(node_name(child), GIT_NAME))
+            check_any(&(Scope){scope->report, shown, ""}, child, &(Surroundings){pictures});
+    }
+}
+
+static void check_any(const Scope *scope, Node *node, const Surroundings *around)
+{
+    const gboolean thorough = !scope->report->unsaved_only;
+    const gboolean folder = node_type(node) == NODE_FOLDER;
+    if (node_game(node))
+        check_game(scope, node_game(node), around);
+    else if (node_damage(node) && thorough)
+        say(SEVERITY_ERROR, "", node_damage(node), (gpointer)scope);
+    else if (folder && (thorough || node_is_born_here(node)) && folder_is_unpacked(node))
+        check_unpacked(scope, node, around);
+    else if (folder)
+        check_folder(scope, node);
+}
+
+static void check_node(Node *node, const char *shown, const char *within, Report *report)
+{
+    const Source *source = tree_source(node_tree(node));
+    const Scope scope = {report, shown, within};
+    if (source_is_gone(source)) {
+        tell(&scope, SEVERITY_ERROR, "", problem_new(0, SOURCE_GONE));
+        return;
+    }
+    if (source->state_trouble)
+        tell(&scope, SEVERITY_WARNING, "", problem_new(0, "%s", source->state_trouble));
+    g_autoptr(GHashTable) pictures = pictures_in(node_parent(node));
+    check_any(&scope, node, &(Surroundings){pictures});
+}
+
+void command_check(const Target *target, const Request *request, Reply *reply)
+{
+    Node *node = target->node;
+    Report report = {.out = reply->out};
+    if (node_type(node) == NODE_PLAIN && !node_damage(node)) {
+        say_not_a_game(node, request->shown, reply->out);
+        report.errors++;
+    }
+    check_node(node, target->shown, target->rest, &report);
+    reply->failed |= report.errors > 0 || (*request->argument && report.warnings > 0);
+}
+
+void command_unsaved(const Target *target, const Request *request, Reply *reply)
+{
+    tree_flush(node_tree(target->node));
+    check_node(target->node, target->shown, "", &(Report){.out = reply->out, .unsaved_only = TRUE});
+}
+
+void list_problems(Tree *tree, GString *out)
+{
+    check_node(tree_node(tree, ROOT_ID), "", "", &(Report){.out = out});
+}

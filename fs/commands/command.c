@@ -1,0 +1,119 @@
+#include "fs/commands/command.h"
+
+#include "fs/commands/verbs.h"
+#include "fs/store/scratch.h"
+
+/* Whether the path names something, if only a record that is missing or was refused. */
+static gboolean exists(const Target *target)
+{
+    Game *game = node_game(target->node);
+    if (!*target->rest || !game)
+        return !*target->rest;
+    g_autofree char *directory = g_strconcat(target->rest, "/", NULL);
+    struct stat status;
+    return address_of(game_format(game), target->rest).slot ||
+           address_of(game_format(game), directory).slot ||
+           scratch_stat(game_file(game), target->rest, &status);
+}
+
+static void command_pid(const Target *target, const Request *request, Reply *reply)
+{
+    g_string_append_printf(reply->out, "%d", getpid());
+}
+
+typedef enum {
+    VERB_CHANGES = 1 << 0,
+    VERB_OF_HISTORY = 1 << 1, /* the file may be gone */
+} VerbFlags;
+
+typedef struct {
+    const char *verb;
+    void (*run)(const Target *target, const Request *request, Reply *reply);
+    VerbFlags flags;
+} Verb;
+
+static const Verb VERBS[] = {
+    {VERB_CHECK, command_check, 0},
+    {VERB_FIX, command_fix, VERB_CHANGES},
+    {VERB_REVERT, command_revert, VERB_CHANGES},
+    {VERB_CAT, command_cat, 0},
+    {VERB_DRAW, command_draw, 0},
+    {VERB_LOG, command_log, VERB_OF_HISTORY},
+    {VERB_RESTORE, command_restore, VERB_CHANGES | VERB_OF_HISTORY},
+    {VERB_PID, command_pid, 0},
+    {VERB_UNSAVED, command_unsaved, 0},
+};
+
+/* What the user calls the node that is `rest` above their path. They may stand anywhere in it. */
+static char *shown_above(const char *shown, const char *rest)
+{
+    g_auto(GStrv) names = g_strsplit(rest, "/", -1);
+    char *above = g_strdup(shown);
+    for (guint i = g_strv_length(names); i-- > 0;) {
+        g_autofree char *below = above;
+        const char *last = NULL;
+        g_autofree char *directory = path_split(below, &last);
+        above = g_str_equal(last, names[i]) ? g_steal_pointer(&directory) : path_join(below, "..");
+    }
+    return above;
+}
+
+/* A record or a directory of an unpacked game stands for that game, as it does in a mount. Returns
+ * the path from the game to it. */
+static const char *widen_to_unpacked(Target *target, const char *path)
+{
+    Node *node = target->node;
+    if (*target->rest || node_game(node) || node_damage(node))
+        return target->rest;
+    for (const char *rest = strchr(path, '\0') + 1; node_parent(node); node = node_parent(node)) {
+        rest -= strlen(node_name(node)) + 1;
+        if (folder_is_unpacked(node_parent(node))) {
+            target->node = node_parent(node);
+            return rest;
+        }
+    }
+    return "";
+}
+
+static void run_verb(Tree *tree, const Verb *verb, const Request *request, Reply *reply)
+{
+    Target target = {0};
+    target.node = tree_resolve(tree, request->path, &target.rest);
+    const gboolean may_be_gone = (verb->flags & VERB_OF_HISTORY) && !node_game(target.node);
+    if (!may_be_gone && !exists(&target)) {
+        reply_fail(reply, request, "%s", g_strerror(ENOENT));
+        return;
+    }
+    const char *below = may_be_gone ? target.rest : widen_to_unpacked(&target, request->path);
+    g_autofree char *shown = shown_above(request->shown, below);
+    target.shown = shown;
+    verb->run(&target, request, reply);
+}
+
+void tree_command(Tree *tree, const Request *request, Reply *reply)
+{
+    const Verb *verb = VERBS;
+    while (verb < VERBS + G_N_ELEMENTS(VERBS) && !g_str_equal(verb->verb, request->verb))
+        verb++;
+    const int refusal = source_may_change(tree_source(tree));
+    if (verb == VERBS + G_N_ELEMENTS(VERBS)) {
+        reply_fail(reply, request, "another release of savefs serves the mount; mount it again");
+    } else if ((verb->flags & VERB_CHANGES) && refusal != 0) {
+        reply_fail(reply, request, refusal == EROFS ? "the mount is read-only" : SOURCE_GONE);
+    } else {
+        tree_hurry(tree);
+        run_verb(tree, verb, request, reply);
+    }
+}
+
+static GBytes *answer(Tree *tree, Text encoded)
+{
+    Request request;
+    if (!request_decode(encoded, &request))
+        return NULL;
+    g_auto(Reply) reply = reply_new();
+    tree_command(tree, &request, &reply);
+    return reply_encode(&reply);
+}
+
+const TreeServices COMMAND_SERVICES = {list_problems, answer};

@@ -1,0 +1,162 @@
+#include "fs/commands/export.h"
+
+#include "fs/commands/output.h"
+
+typedef struct {
+    const Export *export;
+    GArray *outputs;
+    gboolean failed;
+} Plan;
+
+static void output_clear(Output *output)
+{
+    g_free(output->path);
+    g_clear_pointer(&output->bytes, g_bytes_unref);
+}
+
+static void add(Plan *plan, const char *path, Output output)
+{
+    output.path = g_strdup(path);
+    g_array_append_val(plan->outputs, output);
+    plan->export->progress(plan->outputs->len, 0, plan->export->data);
+}
+
+/* Takes the problem. */
+static void remark(Plan *plan, Severity severity, const char *path, Problem *problem)
+{
+    g_autofree char *shown = path_join(plan->export->shown, path);
+    problem_print(problem, severity, shown, plan->export->messages);
+    plan->failed |= severity == SEVERITY_ERROR;
+    problem_free(problem);
+}
+
+static void plan_packed(Plan *plan, Node *folder, const char *path)
+{
+    g_autofree char *shown = path_join(plan->export->shown, path);
+    g_autofree char *name =
+        *path ? g_strdup(node_name(folder)) : g_path_get_basename(plan->export->destination);
+    g_autoptr(Unpacked) unpacked = folder_read_unpacked(folder, shown, name);
+    if (*path)
+        unpacked_check_name(unpacked, name, shown);
+    g_string_append(plan->export->messages, unpacked->errors->str);
+    plan->failed |= unpacked->errors->len > 0;
+    if (unpacked->document)
+        add(plan, path,
+            (Output){OUTPUT_GAME_FILE, .bytes = g_bytes_ref(unpacked->document->bytes)});
+    for (guint i = 0; i < unpacked->others->len; i++) {
+        const char *other = g_array_index(unpacked->others, Other, i).path;
+        g_autofree char *within = path_join(path, other);
+        if (!g_str_equal(other, GIT_NAME) && !g_str_has_suffix(other, "/" GIT_NAME))
+            remark(plan, SEVERITY_WARNING, within, problem_new(0, "not a record, so left out"));
+    }
+}
+
+static gboolean has_all_but_format(const Format *format, int dir)
+{
+    const GPtrArray *slots = slot_children(format->root);
+    guint found = 0;
+    for (guint i = 1; i < slots->len; i++) {
+        const Slot *slot = slots->pdata[i];
+        if (faccessat(dir, slot->name, F_OK, AT_SYMLINK_NOFOLLOW) == 0)
+            found++;
+        else if (slot->shape == SHAPE_SINGLE)
+            return FALSE;
+    }
+    return found > 0;
+}
+
+/* A game directory that has lost its `format` is an ordinary one, which its owner may not expect.
+ */
+static void warn_if_formatless(Plan *plan, Node *folder, const char *path)
+{
+    g_autoptr(GPtrArray) catalog = folder_catalog(folder);
+    g_auto(Fd) dir = folder_open(folder);
+    for (guint i = 0; i < catalog->len; i++) {
+        const Format *format = catalog->pdata[i];
+        if (has_all_but_format(format, dir))
+            remark(plan, SEVERITY_WARNING, path,
+                   problem_new(0,
+                               "copied, not packed: it has no \"" FORMAT_RECORD_NAME
+                               "\" with the line \"kind = %s\"",
+                               format->name));
+    }
+}
+
+static void plan_plain(Plan *plan, Node *node, const char *path)
+{
+    const mode_t mode = node_status(node)->st_mode;
+    const Problem *damage = node_damage(node);
+    const gboolean alone = !*path;
+    if (damage)
+        remark(
+            plan, alone ? SEVERITY_ERROR : SEVERITY_WARNING, path,
+            problem_new(damage->line, "%s%s", damage->message, alone ? "" : "; copied as it is"));
+    else if (alone)
+        remark(plan, SEVERITY_ERROR, path, problem_new(0, "not a game file, nor a directory"));
+    if (S_ISREG(mode) && node_access(node, R_OK) != 0)
+        remark(plan, SEVERITY_ERROR, path, problem_new(0, "cannot read: %s", g_strerror(EACCES)));
+    else if (S_ISREG(mode) || S_ISLNK(mode))
+        add(plan, path, (Output){OUTPUT_COPY, .node = node});
+    else
+        remark(plan, SEVERITY_WARNING, path, problem_new(0, "not a regular file, so left out"));
+}
+
+static void plan_member(Plan *plan, const Member *member, const char *path, gboolean two_forms)
+{
+    const gboolean directory = member_is_directory(member);
+    add(plan, path,
+        (Output){directory ? OUTPUT_GAME_DIRECTORY : OUTPUT_RECORD, .member = member,
+                 .has_two_forms = two_forms});
+    for (guint32 i = 0; directory && i < member->branch->count; i++) {
+        const Member *entry = &member->branch->members[i];
+        g_autofree char *name = g_strdelimit(address_path("", entry->address), "/", '\0');
+        g_autofree char *below = path_join(path, name);
+        plan_member(plan, entry, below,
+                    address_in(member->address.slot, name, !member_is_directory(entry)).slot !=
+                        NULL);
+    }
+}
+
+static void plan_node(Plan *plan, Node *node, const char *path);
+
+static void plan_folder(Plan *plan, Node *folder, const char *path)
+{
+    const int code = folder_list(folder);
+    if (code != 0)
+        remark(plan, SEVERITY_ERROR, path, problem_new(0, "cannot read: %s", g_strerror(code)));
+    if (plan->export->direction == EXPORT_PACK)
+        warn_if_formatless(plan, folder, path);
+    add(plan, path, (Output){OUTPUT_DIRECTORY});
+    g_autoptr(GPtrArray) children = node_children(folder);
+    for (guint i = 0; i < children->len; i++) {
+        Node *child = children->pdata[i];
+        g_autofree char *below = path_join(path, node_name(child));
+        if (!g_str_equal(node_name(child), GIT_NAME))
+            plan_node(plan, child, below);
+    }
+}
+
+static void plan_node(Plan *plan, Node *node, const char *path)
+{
+    const gboolean packing = plan->export->direction == EXPORT_PACK;
+    Game *game = node_game(node);
+    if (node_type(node) == NODE_PLAIN)
+        plan_plain(plan, node, path);
+    else if (game && packing)
+        add(plan, path, (Output){OUTPUT_COPY, .node = node});
+    else if (game)
+        plan_member(plan, &game_document(game)->root, path, FALSE);
+    else if (packing && folder_is_unpacked(node))
+        plan_packed(plan, node, path);
+    else
+        plan_folder(plan, node, path);
+}
+
+gboolean tree_export(Node *node, const Export *export)
+{
+    g_autoptr(GArray) outputs = g_array_new(FALSE, FALSE, sizeof(Output));
+    g_array_set_clear_func(outputs, (GDestroyNotify)output_clear);
+    Plan plan = {export, outputs, FALSE};
+    plan_node(&plan, node, "");
+    return !plan.failed && outputs_write(outputs, export);
+}

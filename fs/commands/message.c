@@ -1,0 +1,83 @@
+#include "fs/commands/message.h"
+
+#include "formats/problem.h"
+
+Reply reply_new(void)
+{
+    return (Reply){FALSE, g_string_new(NULL), g_string_new(NULL)};
+}
+
+void reply_clear(Reply *reply)
+{
+    g_string_free(reply->out, TRUE);
+    g_string_free(reply->err, TRUE);
+}
+
+void reply_fail(Reply *reply, const Request *request, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_string_append(reply->err, "savefs: ");
+    problem_print(&(Problem){0, message}, SEVERITY_ERROR, request->shown, reply->err);
+    reply->failed = TRUE;
+}
+
+static GString *join(const char *const *strings, gsize count)
+{
+    GString *row = g_string_new(NULL);
+    for (gsize i = 0; i < count; i++)
+        g_string_append_len(row, strings[i], (gssize)strlen(strings[i]) + 1);
+    return row;
+}
+
+static gboolean split(Text row, const char **strings, gsize count)
+{
+    for (gsize i = 0; i < count; i++) {
+        const gsize length = strnlen(row.data, row.length) + 1;
+        if (length > row.length)
+            return FALSE;
+        strings[i] = row.data;
+        row = (Text){row.data + length, row.length - length};
+    }
+    return TRUE;
+}
+
+gboolean request_encode(const Request *request, char bytes[REQUEST_SIZE])
+{
+    const char *const strings[] = {request->verb, request->path, request->shown, request->argument};
+    g_autoptr(GString) row = join(strings, G_N_ELEMENTS(strings));
+    memcpy(bytes, row->str, MIN(row->len, REQUEST_SIZE));
+    return row->len <= REQUEST_SIZE;
+}
+
+gboolean request_decode(Text bytes, Request *request)
+{
+    const char *strings[4];
+    if (!split(bytes, strings, G_N_ELEMENTS(strings)))
+        return FALSE;
+    *request = (Request){strings[0], strings[1], strings[2], strings[3]};
+    /* No path leads out of the source. */
+    g_auto(GStrv) names = g_strsplit(request->path, "/", -1);
+    const char *const *list = (const char *const *)names;
+    return !g_strv_contains(list, "..") && !g_strv_contains(list, ".") &&
+           !g_strv_contains(list, "");
+}
+
+GBytes *reply_encode(const Reply *reply)
+{
+    const char *const strings[] = {reply->failed ? "1" : "0", reply->out->str, reply->err->str};
+    return g_string_free_to_bytes(join(strings, G_N_ELEMENTS(strings)));
+}
+
+gboolean reply_decode(Text bytes, Reply *reply)
+{
+    const char *strings[3];
+    if (!split(bytes, strings, G_N_ELEMENTS(strings)))
+        return FALSE;
+    reply->failed |= !g_str_equal(strings[0], "0");
+    g_string_append(reply->out, strings[1]);
+    g_string_append(reply->err, strings[2]);
+    return TRUE;
+}

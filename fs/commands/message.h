@@ -1,0 +1,45 @@
+/* A request to a command, and its reply; and both as bytes, for the way to a daemon and back. */
+#pragma once
+
+#include "formats/text.h"
+
+enum {
+    REQUEST_SIZE = 12 << 10
+};
+
+typedef struct {
+    const char *verb;
+    const char *path;     /* within the tree */
+    const char *shown;    /* the same path as the user gave it */
+    const char *argument; /* or "" */
+} Request;
+
+/* The verbs, and what they take as an argument. */
+#define VERB_CHECK "check" /* "strict" */
+#define VERB_FIX "fix"
+#define VERB_REVERT "revert"
+#define VERB_CAT "cat"
+#define VERB_DRAW "draw"
+#define VERB_LOG "log"
+#define VERB_RESTORE "restore" /* a step's number */
+#define VERB_UNSAVED "unsaved" /* stores all that is pending, and lists what is not saved */
+#define VERB_PID "pid"
+
+typedef struct {
+    gboolean failed;
+    GString *out;
+    GString *err;
+} Reply;
+
+Reply reply_new(void);
+void reply_clear(Reply *reply);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reply, reply_clear)
+
+/* Appends "savefs: SHOWN: message" to the errors. */
+void reply_fail(Reply *reply, const Request *request, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* On the wire, each is a row of strings that end in NUL. A decoded Request points into `bytes`. */
+gboolean request_encode(const Request *request, char bytes[REQUEST_SIZE]);
+gboolean request_decode(Text bytes, Request *request);
+GBytes *reply_encode(const Reply *reply);
+gboolean reply_decode(Text bytes, Reply *reply);

@@ -1,0 +1,212 @@
+#include "fs/commands/output.h"
+
+enum {
+    MOST_CONFLICTS_SHOWN = 10
+};
+
+typedef struct {
+    const Export *export;
+    char *parent; /* of the destination */
+    char *name;
+    Fd root; /* that parent */
+    char *open_path;
+    Fd open_dir; /* the directory last used */
+    guint conflicts;
+} Writer;
+
+static void writer_clear(Writer *writer)
+{
+    g_free(writer->parent);
+    g_free(writer->name);
+    g_free(writer->open_path);
+    fd_close(writer->root);
+    fd_close(writer->open_dir);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Writer, writer_clear)
+
+/* The directory stays the writer's; it is -1 with errno if it cannot be opened. */
+static Spot spot_of(Writer *writer, const Output *output)
+{
+    if (!*output->path)
+        return (Spot){writer->root, writer->name};
+    const char *name = NULL;
+    g_autofree char *above = path_split(output->path, &name);
+    if (writer->open_dir < 0 || !g_str_equal(above, writer->open_path)) {
+        g_autofree char *path = path_join(writer->name, above);
+        fd_close(writer->open_dir);
+        g_free(writer->open_path);
+        writer->open_path = g_steal_pointer(&above);
+        writer->open_dir = dir_open(writer->root, path, 0);
+    }
+    return (Spot){writer->open_dir, name};
+}
+
+static void complain(const Writer *writer, const Output *output, const char *message)
+{
+    g_autofree char *path = path_join(writer->export->destination, output->path);
+    problem_print(&(Problem){0, (char *)message}, SEVERITY_ERROR, path, writer->export->messages);
+}
+
+static gboolean is_directory(const Output *output)
+{
+    return output->type == OUTPUT_DIRECTORY || output->type == OUTPUT_GAME_DIRECTORY;
+}
+
+/* Adds the paths, below `dir`, of the records and their directories that `branch` does not have. A
+ * directory comes after what is in it. */
+static void find_stale(int dir, const char *path, const Slot *slot, const Branch *branch,
+                       GPtrArray *stale)
+{
+    g_autoptr(GPtrArray) names = dir >= 0 ? dir_list(dir) : NULL;
+    for (guint i = 0; names && i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_auto(Fd) inner = address_in(slot, name, TRUE).slot ? dir_open(dir, name, 0) : -1;
+        const Address address = address_in(slot, name, inner >= 0);
+        if (!address.slot || branch_find(branch, address))
+            continue;
+        g_autofree char *below = path_join(path, name);
+        find_stale(inner, below, address.slot, NULL, stale);
+        g_ptr_array_add(stale, g_steal_pointer(&below));
+    }
+}
+
+/* What an existing directory of a game holds that the game does not have. */
+static GPtrArray *stale_records(Spot spot, const Output *output)
+{
+    GPtrArray *stale = g_ptr_array_new_with_free_func(g_free);
+    g_auto(Fd) dir = output->type == OUTPUT_GAME_DIRECTORY ? dir_open(spot.dir, spot.name, 0) : -1;
+    if (dir >= 0)
+        find_stale(dir, "", output->member->address.slot, output->member->branch, stale);
+    return stale;
+}
+
+static const char *find_conflict(Writer *writer, const Output *output)
+{
+    const Spot spot = spot_of(writer, output);
+    struct stat status;
+    if (!*output->path && !is_directory(output) &&
+        g_str_has_suffix(writer->export->destination, "/"))
+        return "one game packs to a file; give its name, not a directory";
+    if (spot.dir < 0 || fstatat(spot.dir, spot.name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return NULL;
+    /* A link that leads to a file was resolved; one that is left may stand for a device. */
+    if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode) &&
+        (!S_ISLNK(status.st_mode) || !*output->path))
+        return "already exists, and is not a regular file or a directory";
+    if (is_directory(output) != (gboolean)S_ISDIR(status.st_mode) &&
+        !(writer->export->force && output->has_two_forms))
+        return is_directory(output) ? "already exists, and is not a directory"
+                                    : "already exists, and is a directory";
+    if (writer->export->force)
+        return NULL;
+    g_autoptr(GPtrArray) stale = stale_records(spot, output);
+    if (stale->len > 0)
+        return "already holds other records; use --force to remove them";
+    return is_directory(output) ? NULL : "already exists; use --force to overwrite it";
+}
+
+static gboolean make_directory(Spot spot, const Output *output, GError **error)
+{
+    if (mkdirat(spot.dir, spot.name, 0777) == 0)
+        return TRUE;
+    if (errno != EEXIST)
+        return fail_with_errno(error, "cannot make the directory");
+    g_autoptr(GPtrArray) stale = stale_records(spot, output);
+    g_auto(Fd) dir = dir_open(spot.dir, spot.name, 0);
+    for (guint i = 0; i < stale->len; i++) {
+        const char *path = stale->pdata[i];
+        if (unlinkat(dir, path, 0) != 0 &&
+            (errno != EISDIR || unlinkat(dir, path, AT_REMOVEDIR) != 0))
+            return fail_with_errno(error, "cannot remove %s", path);
+    }
+    return TRUE;
+}
+
+/* Replaces a file at once. A game file keeps its owner, mode and extended attributes. */
+static gboolean overwrite(Spot spot, const Content *content, GError **error)
+{
+    struct stat status;
+    g_auto(Fd) old = content->model < 0 ? file_open(spot.dir, spot.name, &status) : -1;
+    Content replacement = *content;
+    replacement.model = MAX(content->model, old);
+    return content_put(spot, &replacement, error);
+}
+
+/* A new file is made under its own name, which also works in a mount. */
+static gboolean make_file(Spot spot, const Content *content, GError **error)
+{
+    if (content->is_link) {
+        const Text text = text_of_bytes(content->bytes);
+        g_autofree char *target = g_strndup(text.data, text.length);
+        return symlinkat(target, spot.dir, spot.name) == 0 ||
+               fail_with_errno(error, "cannot make the link");
+    }
+    g_auto(Fd) fd = openat(spot.dir, spot.name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return fail_with_errno(error, "cannot make the file");
+    const gboolean whole =
+        (fd_write(fd, content->bytes) || fail_with_errno(error, "cannot write")) &&
+        (content->model < 0 || likeness_apply((Likeness){content->model, 0}, fd, error)) &&
+        (close(g_steal_fd(&fd)) == 0 || fail_with_errno(error, "cannot write"));
+    if (!whole)
+        unlinkat(spot.dir, spot.name, 0);
+    return whole;
+}
+
+static gboolean write_output(Writer *writer, const Output *output, GError **error)
+{
+    const Spot spot = spot_of(writer, output);
+    if (spot.dir < 0)
+        return fail_with_errno(error, "cannot open its directory");
+    if (is_directory(output))
+        return make_directory(spot, output, error);
+    g_auto(Content) content = CONTENT_INIT;
+    g_auto(Spot) source = SPOT_INIT;
+    if (output->type != OUTPUT_COPY)
+        content.bytes =
+            output->bytes ? g_bytes_ref(output->bytes) : record_content(output->member->record);
+    else if (node_spot(output->node, &source) && !content_read(source, &content, error))
+        return FALSE;
+    if (!content.bytes)
+        return fail(error, ENOENT, "its original has gone");
+    const gboolean replaces =
+        writer->export->force && faccessat(spot.dir, spot.name, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
+    return replaces ? overwrite(spot, &content, error) : make_file(spot, &content, error);
+}
+
+static gboolean find_conflicts(Writer *writer, const GArray *outputs)
+{
+    for (guint i = 0; i < outputs->len; i++) {
+        const Output *output = &g_array_index(outputs, Output, i);
+        const char *conflict = find_conflict(writer, output);
+        if (conflict && writer->conflicts++ < MOST_CONFLICTS_SHOWN)
+            complain(writer, output, conflict);
+    }
+    if (writer->conflicts > MOST_CONFLICTS_SHOWN)
+        g_string_append_printf(writer->export->messages, "and %u more\n",
+                               writer->conflicts - MOST_CONFLICTS_SHOWN);
+    return writer->conflicts > 0;
+}
+
+gboolean outputs_write(const GArray *outputs, const Export *export)
+{
+    g_autofree char *absolute = path_resolve(export->destination);
+    g_auto(Writer) writer = {
+        export, g_path_get_dirname(absolute), g_path_get_basename(absolute), -1, NULL, -1, 0};
+    writer.root = open(writer.parent, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (find_conflicts(&writer, outputs))
+        return FALSE;
+    if (writer.root < 0 && g_mkdir_with_parents(writer.parent, 0777) == 0)
+        writer.root = open(writer.parent, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    for (guint i = 0; i < outputs->len; i++) {
+        const Output *output = &g_array_index(outputs, Output, i);
+        g_autoptr(GError) error = NULL;
+        if (!write_output(&writer, output, &error)) {
+            complain(&writer, output, error->message);
+            return FALSE;
+        }
+        export->progress(i + 1, outputs->len, export->data);
+    }
+    return TRUE;
+}

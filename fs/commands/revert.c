@@ -1,0 +1,21 @@
+/* `savefs revert`. */
+#include "fs/commands/verbs.h"
+
+static void revert_below(Node *node, const char *within, const Request *request, Reply *reply)
+{
+    if (node_game(node)) {
+        const int code = game_revert(node_game(node), within);
+        if (code != 0)
+            reply_fail(reply, request, "%s", g_strerror(code));
+    } else if (node_type(node) == NODE_FOLDER && !node_is_in_git(node)) {
+        folder_list(node);
+        g_autoptr(GPtrArray) children = node_children(node);
+        for (guint i = 0; i < children->len; i++)
+            revert_below(children->pdata[i], "", request, reply);
+    }
+}
+
+void command_revert(const Target *target, const Request *request, Reply *reply)
+{
+    revert_below(target->node, target->rest, request, reply);
+}

@@ -1,0 +1,49 @@
+/* `savefs cat` and `savefs draw`. */
+#include "formats/describe.h"
+#include "fs/commands/verbs.h"
+
+void say_not_a_game(Node *node, const char *shown, GString *out)
+{
+    g_autoptr(GPtrArray) catalog =
+        folder_catalog(node_type(node) == NODE_FOLDER ? node : node_parent(node));
+    g_autofree char *formats = describe_formats(catalog);
+    g_autoptr(Problem) problem = problem_new(0, "not a game file; expected %s", formats);
+    problem_print(problem, SEVERITY_ERROR, shown, out);
+}
+
+/* The document of a game file or an unpacked game; else NULL, with the reason in the reply. */
+static Document *document_at(const Target *target, const Request *request, Reply *reply)
+{
+    Node *node = target->node;
+    if (node_game(node))
+        return document_ref(game_document(node_game(node)));
+    reply->failed = TRUE;
+    if (node_type(node) == NODE_FOLDER && folder_is_unpacked(node)) {
+        g_autoptr(Unpacked) unpacked = folder_read_unpacked(node, target->shown, node_name(node));
+        g_string_append(reply->err, unpacked->errors->str);
+        reply->failed = !unpacked->document;
+        return g_steal_pointer(&unpacked->document);
+    }
+    if (node_damage(node))
+        problem_print(node_damage(node), SEVERITY_ERROR, request->shown, reply->err);
+    else
+        say_not_a_game(node, request->shown, reply->err);
+    return NULL;
+}
+
+void command_cat(const Target *target, const Request *request, Reply *reply)
+{
+    g_autoptr(Document) document = document_at(target, request, reply);
+    if (document)
+        describe_document(document, reply->out);
+}
+
+void command_draw(const Target *target, const Request *request, Reply *reply)
+{
+    g_autoptr(Document) document = document_at(target, request, reply);
+    const Format *format = document ? document->format : NULL;
+    if (format && format->ops->draw)
+        format->ops->draw(format, document, node_name(target->node), reply->out);
+    else if (format)
+        reply_fail(reply, request, "there is no picture of %s", format->title);
+}

@@ -1,0 +1,30 @@
+/* The commands that take one path. */
+#pragma once
+
+#include "fs/commands/message.h"
+#include "fs/tree/inspect.h"
+
+/* Where a request leads: a node, and the rest of the path if that is a game or ends early. */
+typedef struct {
+    Node *node;
+    const char *rest;
+    const char *shown; /* what the user calls the node */
+} Target;
+
+/* In check.c. */
+void command_check(const Target *target, const Request *request, Reply *reply);
+void command_unsaved(const Target *target, const Request *request, Reply *reply);
+void list_problems(Tree *tree, GString *out);
+
+/* In fix.c and revert.c. */
+void command_fix(const Target *target, const Request *request, Reply *reply);
+void command_revert(const Target *target, const Request *request, Reply *reply);
+
+/* In show.c. */
+void command_cat(const Target *target, const Request *request, Reply *reply);
+void command_draw(const Target *target, const Request *request, Reply *reply);
+void say_not_a_game(Node *node, const char *shown, GString *out);
+
+/* In history.c. */
+void command_log(const Target *target, const Request *request, Reply *reply);
+void command_restore(const Target *target, const Request *request, Reply *reply);

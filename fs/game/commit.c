@@ -1,0 +1,131 @@
+/* Every change takes one path: look at the file, plan, write the result, and let the marks follow.
+ */
+#include "fs/game/private.h"
+
+enum {
+    MOST_ATTEMPTS = 20 /* at a file that another program keeps changing */
+};
+
+typedef struct {
+    Game *game;
+    GHashTable *written; /* the set of paths whose own text was accepted */
+} Adoption;
+
+static void take_difference(const char *path, const Member *before, const Member *after,
+                            gpointer data)
+{
+    const Adoption *adoption = data;
+    Game *game = adoption->game;
+    g_hash_table_remove(game->marks.notes, path);
+    g_hash_table_remove(game->marks.typed, path);
+    if (after) {
+        g_hash_table_remove(game->marks.removed, path);
+    } else if (absence_at(game, path)) {
+        const Member copy = member_copy(before);
+        g_hash_table_insert(game->marks.removed, g_strdup(path), g_memdup2(&copy, sizeof copy));
+    }
+    if (!g_hash_table_contains(adoption->written, path) && !absence_at(game, path) &&
+        !draft_at(game, path))
+        game_report_change(game, path);
+}
+
+static void note_written(const GPtrArray *batch, GHashTable *written)
+{
+    for (guint i = 0; batch && i < batch->len; i++)
+        if (((const Edit *)batch->pdata[i])->verdict == VERDICT_ACCEPTED)
+            g_hash_table_add(written, ((Edit *)batch->pdata[i])->path);
+}
+
+static void take_retry(Game *game, const Edit *edit)
+{
+    Draft *draft = draft_at(game, edit->path);
+    if (edit->verdict == VERDICT_ACCEPTED) {
+        if (!text_accept(game, edit->path, edit->text))
+            game_report_change(game, edit->path);
+        return;
+    }
+    g_autofree char *element = new_element_around(game, edit->path);
+    /* A draft that was not reached keeps the reason that it had. */
+    if (edit->problems->len > 0 || element)
+        edit_take_outcome(draft->edit, edit);
+    draft->retry = edit->verdict != VERDICT_WRONG;
+}
+
+static gboolean is_in_the_file(gpointer path, gpointer quiet_at, gpointer game)
+{
+    return document_member(((const Game *)game)->document, path) != NULL;
+}
+
+static void adopt(Game *game, const Document *document, const Change *change)
+{
+    g_autoptr(Document) before = game->document;
+    g_autoptr(GHashTable) written = g_hash_table_new(g_str_hash, g_str_equal);
+    note_written(change->edits, written);
+    for (guint b = 0; b < change->waiting->len; b++)
+        note_written(change->waiting->pdata[b], written);
+    game->document = document_ref(document);
+    g_hash_table_foreach_remove(game->marks.made, is_in_the_file, game);
+    document_compare(before, document, take_difference, &(Adoption){game, written});
+    for (guint b = 0; b < change->waiting->len; b++) {
+        const GPtrArray *batch = change->waiting->pdata[b];
+        for (guint i = 0; i < batch->len; i++)
+            take_retry(game, batch->pdata[i]);
+    }
+    game_store_later(game);
+}
+
+static gboolean is_refused(const Proposal *proposal)
+{
+    return proposal->edits &&
+           ((const Edit *)proposal->edits->pdata[0])->verdict != VERDICT_ACCEPTED;
+}
+
+static int report_failure(Game *game, const char *path, GError **error)
+{
+    g_prefix_error(error, "not saved: ");
+    if (path)
+        note_keep_message(game, path, (*error)->message);
+    else
+        game_complain(game, *error);
+    return (*error)->code == EAGAIN ? EBUSY : (*error)->code;
+}
+
+int game_commit(Game *game, const char *path, const Proposal *proposal)
+{
+    g_autoptr(GError) error = NULL;
+    for (guint attempt = 0; attempt < MOST_ATTEMPTS && (!error || error->code == EAGAIN);
+         attempt++) {
+        g_clear_error(&error);
+        const int code = game_may_change(game, path);
+        if (code != 0)
+            return code;
+        g_auto(Change) change = {0};
+        g_autoptr(Document) document = plan_change(game, proposal, &change);
+        if (proposal->all_or_nothing && is_refused(proposal))
+            return 0;
+        if (document == game->document || step_write(game, document, &error)) {
+            adopt(game, document, &change);
+            return 0;
+        }
+    }
+    return report_failure(game, path, &error);
+}
+
+int game_commit_document(Game *game, const Document *document)
+{
+    g_autoptr(GError) error = NULL;
+    if (!step_write(game, document, &error))
+        return report_failure(game, NULL, &error);
+    document_unref(game->document);
+    game->document = document_ref(document);
+    game_store_later(game);
+    return 0;
+}
+
+int game_apply_pending(Game *game, const char *path)
+{
+    /* The bulk of an `rm -r`, which must not cost a look at the file each. */
+    if (path && change_is_held_up(game, path))
+        return 0;
+    return game_commit(game, path, &(Proposal){0});
+}

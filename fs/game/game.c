@@ -1,0 +1,221 @@
+/* A game's life, and what it shows. */
+#include "fs/game/private.h"
+
+Game *game_new(Source *source, const FoundGame *found, GameListener listener)
+{
+    const Document *probed = found->recognition->document;
+    Game *game = g_new0(Game, 1);
+    game->file = (GameFile){source, g_strdup(found->path)};
+    game->listener = listener;
+    game->format = format_ref(found->recognition->format);
+    game->bytes = g_bytes_ref(found->bytes);
+    game->status = *found->status;
+    game->probed = probed ? document_ref(probed) : NULL;
+    return game;
+}
+
+Game *game_new_from_edits(Source *source, const FoundGame *found, const GPtrArray *edits,
+                          GameListener listener)
+{
+    Game *game = game_new(source, found, listener);
+    game_begin(game, found->recognition->document);
+    game->stored_hints = g_strdup(game->document->read_hints);
+    for (guint i = 0; i < edits->len; i++) {
+        const Edit *edit = edits->pdata[i];
+        text_accept(game, edit->path, edit->text);
+    }
+    step_record_birth(game);
+    return game;
+}
+
+void game_free(Game *game)
+{
+    if (game->document)
+        marks_clear(&game->marks);
+    document_unref(game->document);
+    document_unref(game->probed);
+    format_unref(game->format);
+    game_file_clear(&game->file);
+    g_bytes_unref(game->bytes);
+    problem_free(game->broken);
+    g_free(game->stored_hints);
+    g_free(game->overlay_trouble);
+    g_free(game);
+}
+
+GameFile *game_file(Game *game)
+{
+    return &game->file;
+}
+
+const Format *game_format(const Game *game)
+{
+    return game->format;
+}
+
+const struct stat *game_status(const Game *game)
+{
+    return &game->status;
+}
+
+const Document *game_document(Game *game)
+{
+    game_load(game);
+    return game->document;
+}
+
+gboolean game_is_loaded(const Game *game)
+{
+    return game->document != NULL;
+}
+
+gboolean game_is_broken(const Game *game)
+{
+    return game->broken != NULL;
+}
+
+void game_set_path(Game *game, const char *path)
+{
+    g_free(game->file.path);
+    game->file.path = g_strdup(path);
+}
+
+gboolean game_shows(Game *game, const char *path)
+{
+    game_load(game);
+    return draft_at(game, path) || g_hash_table_contains(game->marks.made, path) ||
+           (document_member(game->document, path) && !absence_at(game, path));
+}
+
+static void list_beyond_document(const Game *game, GHashTable *table, const char *directory,
+                                 GPtrArray *paths)
+{
+    g_autoptr(GPtrArray) within = keys_within(table, directory);
+    for (guint i = 0; i < within->len; i++) {
+        const char *name = (const char *)within->pdata[i] + strlen(directory);
+        const char *slash = strchr(name, '/');
+        if (*name && (!slash || !slash[1]) && !document_member(game->document, within->pdata[i]))
+            g_ptr_array_add(paths, g_strdup(within->pdata[i]));
+    }
+}
+
+GPtrArray *game_list(Game *game, const char *directory)
+{
+    game_load(game);
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    const Branch *branch = document_branch(game->document, directory);
+    /* A directory's own records come first, so that `rm -r` takes one first and rewrites nothing.
+     */
+    for (guint turn = 0; branch && turn < 2; turn++) {
+        for (guint32 i = 0; i < branch->count; i++) {
+            if (member_is_directory(&branch->members[i]) != (turn == 1))
+                continue;
+            g_autofree char *path = address_path(directory, branch->members[i].address);
+            if (!absence_at(game, path) || draft_at(game, path))
+                g_ptr_array_add(paths, g_steal_pointer(&path));
+        }
+    }
+    list_beyond_document(game, game->marks.drafts, directory, paths);
+    list_beyond_document(game, game->marks.made, directory, paths);
+    return paths;
+}
+
+GBytes *game_text(Game *game, const char *path)
+{
+    game_load(game);
+    const Draft *draft = draft_at(game, path);
+    GBytes *typed = draft ? draft->edit->text : g_hash_table_lookup(game->marks.typed, path);
+    if (typed)
+        return g_bytes_ref(typed);
+    const Record *record = document_record(game->document, path);
+    return record ? record_content(record) : g_bytes_new(NULL, 0);
+}
+
+gint64 game_draft_time(Game *game, const char *path)
+{
+    game_load(game);
+    const Draft *draft = draft_at(game, path);
+    return draft ? draft->time : 0;
+}
+
+gboolean game_is_removed(Game *game, const char *path)
+{
+    game_load(game);
+    return absence_at(game, path) == ABSENCE_REMOVED;
+}
+
+mode_t game_mode(Game *game, const char *path)
+{
+    game_load(game);
+    return GPOINTER_TO_UINT(g_hash_table_lookup(game->marks.modes, path));
+}
+
+void game_set_mode(Game *game, const char *path, mode_t mode)
+{
+    if (mode == game_mode(game, path))
+        return;
+    if (mode)
+        g_hash_table_insert(game->marks.modes, g_strdup(path), GUINT_TO_POINTER(mode));
+    else
+        g_hash_table_remove(game->marks.modes, path);
+    game_store_later(game);
+}
+
+static void add_quiet_directories(Game *game, gint64 now)
+{
+    gboolean any = FALSE;
+    gint64 next = G_MAXINT64;
+    GHashTableIter made;
+    gpointer value = NULL;
+    g_hash_table_iter_init(&made, game->marks.made);
+    while (g_hash_table_iter_next(&made, NULL, &value)) {
+        gint64 *quiet_at = value;
+        any |= *quiet_at && *quiet_at <= now;
+        if (*quiet_at > now)
+            next = MIN(next, *quiet_at);
+        else
+            *quiet_at = 0;
+    }
+    /* One copy may make many elements in a row, which are not worth a write each. */
+    game->quiet_at = next == G_MAXINT64 ? 0 : MAX(next, now + QUIET_TIME / 4);
+    if (any)
+        game_apply_pending(game, NULL);
+}
+
+void game_add_new_directories(Game *game)
+{
+    if (game->quiet_at)
+        add_quiet_directories(game, G_MAXINT64);
+}
+
+static void store_now(Game *game)
+{
+    g_autoptr(GError) error = NULL;
+    if (!game_store_state(game, NULL, &error))
+        game_complain(game, error);
+}
+
+void game_put_away(Game *game)
+{
+    step_end(game);
+    if (game->store_due || game->store_failed)
+        store_now(game);
+}
+
+void game_tick(Game *game, gint64 now)
+{
+    if (game->quiet_at && game->quiet_at <= now)
+        add_quiet_directories(game, now);
+    if (game->step_ends <= now)
+        step_end(game);
+    if (now == G_MAXINT64)
+        game_put_away(game);
+    else if (game->store_due && game->store_due <= now)
+        store_now(game);
+
+    const gint64 times[] = {game->quiet_at, game->step_ends, game->store_due,
+                            game->store_failed ? G_MAXINT64 : 0};
+    for (gsize i = 0; i < G_N_ELEMENTS(times); i++)
+        if (times[i])
+            game->listener.wake(times[i], game->listener.data);
+}

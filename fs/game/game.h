@@ -1,0 +1,141 @@
+/* One game file that is being edited.
+ *
+ * A game shows a tree of records and directories, at the paths of formats/address.h. That is what
+ * the file holds, less the entries that are missing, plus the drafts and the new directories. Every
+ * change alters what is shown, and then brings the file as close to that as it can be brought.
+ *
+ * The file is parsed when it is first needed. Functions that return an int give 0 or an errno, and
+ * send the reason for a refusal to the log. */
+#pragma once
+
+#include "formats/catalog.h"
+#include "formats/edit.h"
+#include "fs/store/game_file.h"
+
+typedef struct Game Game;
+
+typedef struct {
+    /* What is shown at `path` has changed, come or gone; for a directory, with all that is in it.
+     * A call does not report what it was asked to do at the path that it was given. */
+    void (*changed)(const char *path, gpointer data);
+    /* The file has another owner or mode. */
+    void (*status_changed)(gpointer data);
+    /* Asks for game_tick at the monotonic time `when`, or earlier. */
+    void (*wake)(gint64 when, gpointer data);
+    /* Whether the file's new bytes make it another game's. `loads`: they do load as this one's. */
+    gboolean (*is_other_game)(GBytes *bytes, gboolean loads, gpointer data);
+    gpointer data;
+} GameListener;
+
+/* A file that was recognised. */
+typedef struct {
+    const char *path;
+    const Recognition *recognition;
+    GBytes *bytes;
+    const struct stat *status;
+} FoundGame;
+
+Game *game_new(Source *source, const FoundGame *found, GameListener listener);
+/* For a file that was just made from `edits`, whose texts it goes on showing. */
+Game *game_new_from_edits(Source *source, const FoundGame *found, const GPtrArray *edits,
+                          GameListener listener);
+void game_free(Game *game);
+
+GameFile *game_file(Game *game);
+const Format *game_format(const Game *game);
+const struct stat *game_status(const Game *game);
+/* What the file holds; or last held, while it does not load. */
+const Document *game_document(Game *game);
+gboolean game_is_loaded(const Game *game);
+gboolean game_is_broken(const Game *game);
+
+/* What is shown. */
+
+gboolean game_shows(Game *game, const char *path);
+/* The paths of a directory's entries, `format` and the other named ones first. */
+GPtrArray *game_list(Game *game, const char *directory);
+GBytes *game_text(Game *game, const char *path);
+/* When the draft at `path` was written, in nanoseconds since 1970; 0 if there is none. */
+gint64 game_draft_time(Game *game, const char *path);
+/* Whether the record was removed, and has not been written again. */
+gboolean game_is_removed(Game *game, const char *path);
+/* A record's own mode; 0 if it follows the file's. */
+mode_t game_mode(Game *game, const char *path);
+void game_set_mode(Game *game, const char *path, mode_t mode);
+
+/* Changing records. */
+
+/* Whether the file can be changed, after a fresh look at it. A refusal leaves a note on the record
+ * at `path`, which may be NULL. */
+int game_may_change(Game *game, const char *path);
+
+/* A new, empty file at a record's name. */
+void game_create(Game *game, const char *path);
+/* Whether an empty text there is an edit. For most records it changes nothing. */
+gboolean game_takes_empty(Game *game, const char *path);
+
+typedef enum {
+    ARRIVAL_WRITE,
+    ARRIVAL_EXCLUSIVE, /* written to a file made with O_EXCL: waiting is no error */
+} Arrival;
+
+/* Saves a text that was written to its record, or keeps it as a draft. */
+int game_write(Game *game, Edit *edit, Arrival arrival);
+/* Saves a text that is renamed to its record, or changes nothing. If it comes from the record
+ * `leaving` of this game, that one's removal is part of the same change. */
+int game_put(Game *game, Edit *edit, const char *leaving);
+/* Judges a text, and changes nothing. */
+gboolean game_would_accept(Game *game, Edit *edit);
+/* Keeps a text that was so judged and found bad as a draft. */
+void game_refuse(Game *game, const Edit *edit);
+/* Keeps a text as a draft without judging it. */
+void game_keep_unsaved(Game *game, const char *path, GBytes *text, const char *why);
+/* Logs a refusal, and keeps it until the record's values change. */
+void game_note(Game *game, const char *path, const char *message);
+
+typedef enum {
+    REMOVAL_OR_NOTHING, /* if the disk refuses, the entry stays */
+    REMOVAL_REGARDLESS, /* it is then missing, and goes with a later change */
+    REMOVAL_ASIDE,      /* renamed to a scratch name: out of sight, but the file keeps it */
+} Removal;
+
+/* Removes a record, or a directory that shows nothing. */
+int game_remove(Game *game, const char *path, Removal removal);
+void game_make_directory(Game *game, const char *path);
+/* Gives a list's element another number. EXDEV if it has to be copied record by record. */
+int game_move_directory(Game *game, const char *from, const char *to);
+
+/* Has a record's name show what the file holds, or nothing if it holds nothing. */
+void game_revert_record(Game *game, const char *path);
+/* Drops drafts and notes and puts back what is missing, at or below the name `within`. */
+int game_revert(Game *game, const char *within);
+
+/* The file as a whole. */
+
+/* Reads the file again. ESTALE if it is gone or is now another game's; EBADMSG if it is broken. */
+int game_refresh(Game *game);
+int game_sync(Game *game);
+gboolean game_remove_file(Game *game, GError **error);
+
+/* To be called after the file, or a folder above it, was renamed. */
+void game_set_path(Game *game, const char *path);
+/* After a rename onto a name with a history of its own, notes it in both histories. */
+void game_record_move(Game *game, const char *old_path);
+
+/* For a restore: before the file is replaced, and after. */
+gboolean game_expect_file(Game *game, const Content *content, GError **error);
+void game_take_restored(Game *game, const Document *document);
+
+/* Does what is due. */
+void game_tick(Game *game, gint64 now);
+/* Adds the new directories that are complete, without waiting for their quiet second. */
+void game_add_new_directories(Game *game);
+/* Ends the step, and stores all that is not in the file. */
+void game_put_away(Game *game);
+
+/* Gets a problem at `path`, which has no final slash and is "" for the file itself. */
+typedef void (*ProblemFunc)(Severity severity, const char *path, const Problem *problem,
+                            gpointer data);
+
+/* Tells of all that is shown but not in the file: drafts, missing entries and refusals. */
+void game_report(Game *game, ProblemFunc func, gpointer data);

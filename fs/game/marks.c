@@ -1,0 +1,201 @@
+#include "fs/game/private.h"
+
+static void draft_free(Draft *draft)
+{
+    edit_free(draft->edit);
+    g_free(draft);
+}
+
+static void member_free(Member *member)
+{
+    member_clear(member);
+    g_free(member);
+}
+
+static GHashTable *table_new(GDestroyNotify free_value)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_value);
+}
+
+void marks_init(Marks *marks)
+{
+    *marks = (Marks){
+        .drafts = table_new((GDestroyNotify)draft_free),
+        .absences = table_new(NULL),
+        .made = table_new(g_free),
+        .typed = table_new((GDestroyNotify)g_bytes_unref),
+        .modes = table_new(NULL),
+        .notes = table_new((GDestroyNotify)g_ptr_array_unref),
+        .removed = table_new((GDestroyNotify)member_free),
+    };
+}
+
+void marks_clear(Marks *marks)
+{
+    GHashTable *const tables[] = {marks->drafts, marks->absences, marks->made,   marks->typed,
+                                  marks->modes,  marks->notes,    marks->removed};
+    for (gsize i = 0; i < G_N_ELEMENTS(tables); i++)
+        g_hash_table_unref(tables[i]);
+    g_clear_pointer(&marks->strays, overlay_free);
+}
+
+void game_store_later(Game *game)
+{
+    if (game->file.source->options.read_only)
+        return;
+    if (!game->store_due)
+        game->store_due = g_get_monotonic_time() + STORE_DELAY;
+    game->listener.wake(game->store_due, game->listener.data);
+}
+
+void game_report_change(Game *game, const char *path)
+{
+    game->listener.changed(path, game->listener.data);
+}
+
+int game_complain(const Game *game, const GError *error)
+{
+    g_message("%s: %s", game->file.path, error->message);
+    return error->code;
+}
+
+GPtrArray *keys_within(GHashTable *table, const char *path)
+{
+    GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
+    GHashTableIter entries;
+    gpointer key = NULL;
+    if (!path_is_directory(path) && g_hash_table_contains(table, path))
+        g_ptr_array_add(keys, g_strdup(path));
+    g_hash_table_iter_init(&entries, table);
+    while (path_is_directory(path) && g_hash_table_iter_next(&entries, &key, NULL))
+        if (path_is_within(key, path))
+            g_ptr_array_add(keys, g_strdup(key));
+    return keys;
+}
+
+Draft *draft_at(const Game *game, const char *path)
+{
+    return g_hash_table_lookup(game->marks.drafts, path);
+}
+
+void draft_keep(Game *game, const Edit *edit, gboolean retry)
+{
+    Draft *draft = g_new(Draft, 1);
+    *draft = (Draft){edit_copy(edit), retry, g_get_real_time() * 1000};
+    edit_take_outcome(draft->edit, edit);
+    g_hash_table_remove(game->marks.typed, draft->edit->path);
+    g_hash_table_insert(game->marks.drafts, g_strdup(draft->edit->path), draft);
+    marks_show_parents(game, draft->edit->path);
+    game_store_later(game);
+}
+
+void draft_drop(Game *game, const char *path)
+{
+    if (g_hash_table_remove(game->marks.drafts, path))
+        game_store_later(game);
+}
+
+Absence absence_at(const Game *game, const char *path)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(game->marks.absences, path));
+}
+
+void absence_set(Game *game, const char *path, Absence absence)
+{
+    if (absence == absence_at(game, path))
+        return;
+    if (absence == ABSENCE_NONE)
+        g_hash_table_remove(game->marks.absences, path);
+    else
+        g_hash_table_insert(game->marks.absences, g_strdup(path), GINT_TO_POINTER(absence));
+    game_store_later(game);
+}
+
+void note_keep(Game *game, const char *path, const GPtrArray *problems)
+{
+    for (guint i = 0; i < problems->len; i++) {
+        const Problem *problem = problems->pdata[i];
+        g_message("%s/%s:%u: %s", game->file.path, path, problem->line, problem->message);
+    }
+    g_hash_table_insert(game->marks.notes, g_strdup(path), problems_copy(problems));
+    game_store_later(game);
+}
+
+void note_keep_message(Game *game, const char *path, const char *message)
+{
+    g_autoptr(GPtrArray) problems = problems_new();
+    g_ptr_array_add(problems, problem_new(1, "%s", message));
+    note_keep(game, path, problems);
+}
+
+gboolean text_accept(Game *game, const char *path, GBytes *text)
+{
+    const Record *record = document_record(game->document, path);
+    g_autoptr(GBytes) standard = record ? record_content(record) : NULL;
+    const gboolean same = standard && g_bytes_equal(text, standard);
+    const gboolean kept = record && !same && text_shows(text_of_bytes(text), record);
+    if (kept)
+        g_hash_table_insert(game->marks.typed, g_strdup(path), g_bytes_ref(text));
+    else
+        g_hash_table_remove(game->marks.typed, path);
+    absence_set(game, path, ABSENCE_NONE);
+    draft_drop(game, path);
+    game_store_later(game);
+    return same || kept;
+}
+
+void marks_drop(Game *game, const char *path)
+{
+    const Marks *marks = &game->marks;
+    GHashTable *const tables[] = {marks->absences, marks->typed, marks->notes, marks->removed};
+    for (gsize t = 0; t < G_N_ELEMENTS(tables); t++) {
+        g_autoptr(GPtrArray) keys = keys_within(tables[t], path);
+        for (guint i = 0; i < keys->len; i++)
+            g_hash_table_remove(tables[t], keys->pdata[i]);
+        if (keys->len > 0)
+            game_store_later(game);
+    }
+}
+
+void marks_show_parents(Game *game, const char *path)
+{
+    for (const char *slash = strchr(path, '/'); slash && slash[1]; slash = strchr(slash + 1, '/')) {
+        g_autofree char *directory = g_strndup(path, (gsize)(slash - path) + 1);
+        if (document_member(game->document, directory)) {
+            if (!absence_at(game, directory))
+                continue;
+            absence_set(game, directory, ABSENCE_NONE);
+        } else {
+            if (g_hash_table_contains(game->marks.made, directory))
+                continue;
+            g_hash_table_insert(game->marks.made, g_strdup(directory), g_new0(gint64, 1));
+        }
+        game_report_change(game, directory);
+    }
+}
+
+char *new_element_around(const Game *game, const char *path)
+{
+    if (g_hash_table_size(game->marks.made) == 0)
+        return NULL;
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        g_autofree char *directory = g_strndup(path, (gsize)(slash - path) + 1);
+        if (g_hash_table_contains(game->marks.made, directory) &&
+            address_of(game->format, directory).slot->shape == SHAPE_SPARSE)
+            return g_steal_pointer(&directory);
+    }
+    return NULL;
+}
+
+gboolean new_element_disturb(Game *game, const char *path)
+{
+    g_autofree char *element = new_element_around(game, path);
+    if (!element)
+        return FALSE;
+    gint64 *quiet_at = g_hash_table_lookup(game->marks.made, element);
+    *quiet_at = g_get_monotonic_time() + QUIET_TIME;
+    if (!game->quiet_at)
+        game->quiet_at = *quiet_at;
+    game->listener.wake(game->quiet_at, game->listener.data);
+    return TRUE;
+}

@@ -1,0 +1,131 @@
+/* A game whose file another program has changed. The file wins; drafts stay, but are not retried.
+ */
+#include "fs/game/private.h"
+
+static void take_difference(const char *path, const Member *before, const Member *after,
+                            gpointer data)
+{
+    Game *game = data;
+    marks_drop(game, path);
+    g_autoptr(GPtrArray) made = keys_within(game->marks.made, path);
+    for (guint i = 0; i < made->len; i++)
+        if (document_member(game->document, made->pdata[i]))
+            g_hash_table_remove(game->marks.made, made->pdata[i]);
+    g_autoptr(GPtrArray) drafts = keys_within(game->marks.drafts, path);
+    for (guint i = 0; i < drafts->len; i++)
+        marks_show_parents(game, drafts->pdata[i]);
+    if (after)
+        marks_show_parents(game, path);
+    if (!draft_at(game, path))
+        game_report_change(game, path);
+}
+
+static void stop_retrying(gpointer path, gpointer draft, gpointer data)
+{
+    ((Draft *)draft)->retry = FALSE;
+}
+
+/* Nothing is removed from a file that is no longer the one the user was looking at. */
+static void call_off_removals(Game *game)
+{
+    GHashTableIter absences;
+    g_hash_table_iter_init(&absences, game->marks.absences);
+    while (g_hash_table_iter_next(&absences, NULL, NULL))
+        g_hash_table_iter_replace(&absences, GINT_TO_POINTER(ABSENCE_ASIDE));
+}
+
+static void replace_document(Game *game, const Document *document)
+{
+    step_end(game);
+    call_off_removals(game);
+    g_hash_table_foreach(game->marks.drafts, stop_retrying, NULL);
+    g_autoptr(Document) before = game->document;
+    g_bytes_unref(game->bytes);
+    game->document = document_ref(document);
+    game->bytes = g_bytes_ref(document->bytes);
+    g_clear_pointer(&game->broken, problem_free);
+    document_compare(before, document, take_difference, game);
+    if (game->stored_hints)
+        game_store_later(game);
+}
+
+static int set_broken(Game *game, Problem *problem, int code)
+{
+    problem_free(game->broken);
+    game->broken = problem;
+    return code;
+}
+
+static int take_bytes(Game *game, GBytes *bytes)
+{
+    game_load(game);
+    g_autoptr(Problem) damage = NULL;
+    g_autoptr(Document) document = game->format->ops->load(
+        game->format, bytes, game->document->read_hints, game->document, &damage);
+    if (game->listener.is_other_game(bytes, document != NULL, game->listener.data))
+        return ESTALE;
+    if (!document)
+        return set_broken(game, g_steal_pointer(&damage), EBADMSG);
+    replace_document(game, document);
+    return 0;
+}
+
+static void take_status(Game *game, const struct stat *status)
+{
+    const gboolean shown_differently = status->st_mode != game->status.st_mode ||
+                                       status->st_uid != game->status.st_uid ||
+                                       status->st_gid != game->status.st_gid;
+    game->status = *status;
+    if (shown_differently)
+        game->listener.status_changed(game->listener.data);
+}
+
+int game_refresh(Game *game)
+{
+    struct stat status;
+    g_autoptr(GBytes) bytes = game_file_read(&game->file, game->format->size_limit + 1, &status);
+    const int code = errno;
+    if (!bytes && code == ESTALE)
+        return ESTALE;
+    if (!bytes)
+        return set_broken(game, problem_new(0, "cannot read: %s", g_strerror(code)), code);
+    take_status(game, &status);
+    return g_bytes_equal(bytes, game->bytes) ? set_broken(game, NULL, 0) : take_bytes(game, bytes);
+}
+
+int game_may_change(Game *game, const char *path)
+{
+    game_load(game);
+    int code = game_refresh(game);
+    g_autofree char *why = NULL;
+    if (code == ESTALE) {
+        why = g_strdup("the game file is gone");
+    } else if (code != 0) {
+        g_autofree char *line = g_strdup_printf("line %u: ", game->broken->line);
+        why = g_strconcat("the game file no longer loads: ", game->broken->line ? line : "",
+                          game->broken->message, NULL);
+    } else if ((code = game_file_may_write(&game->file)) != 0) {
+        why = g_strconcat(
+            "cannot write the game file: ", code == ESTALE ? SOURCE_GONE : g_strerror(code), NULL);
+    }
+    if (why && path)
+        note_keep_message(game, path, why);
+    return code;
+}
+
+gboolean game_expect_file(Game *game, const Content *content, GError **error)
+{
+    game_load(game);
+    return game_store_state(game, content, error);
+}
+
+void game_take_restored(Game *game, const Document *document)
+{
+    replace_document(game, document);
+    game_refresh(game);
+    g_autoptr(GPtrArray) absent = keys_within(game->marks.absences, "");
+    for (guint i = 0; i < absent->len; i++)
+        absence_set(game, absent->pdata[i], ABSENCE_NONE);
+    for (guint i = 0; i < absent->len; i++)
+        game_report_change(game, absent->pdata[i]);
+}

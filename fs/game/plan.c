@@ -1,0 +1,186 @@
+/* What the file should become: from the absences and the drafts to a Change, and its outcome.
+ * Nothing here alters the game. */
+#include "formats/build.h"
+#include "fs/game/private.h"
+
+typedef struct {
+    const Game *game;
+    GHashTable *edited; /* the set of paths that have a new text */
+    Change *change;
+} Plan;
+
+/* How firmly a missing record holds up the removals beside and below it. */
+typedef enum {
+    HOLD_NONE,
+    HOLD_UNLESS_NEEDED, /* the record is one that the file may do without */
+    HOLD_FIRM,
+} Hold;
+
+static Hold hold_in(const Plan *plan, const Branch *branch, GString *at, const char *path,
+                    char **holder)
+{
+    const gsize length = at->len;
+    Hold hold = HOLD_NONE;
+    for (guint32 i = 0; i < branch->count && branch->members[i].address.number == 0; i++) {
+        const Member *member = &branch->members[i];
+        const Hold own =
+            member->address.slot->shape == SHAPE_SINGLE ? HOLD_FIRM : HOLD_UNLESS_NEEDED;
+        address_append(member->address, at);
+        if (own > hold && !member_is_directory(member) && absence_at(plan->game, at->str) &&
+            !g_str_equal(at->str, path) &&
+            !(plan->edited && g_hash_table_contains(plan->edited, at->str))) {
+            hold = own;
+            g_free(*holder);
+            *holder = g_strdup(at->str);
+        }
+        g_string_truncate(at, length);
+    }
+    return hold;
+}
+
+/* `rm -r` and git take a directory apart a file at a time, and may stop halfway. */
+static Hold hold_on(const Plan *plan, const char *path, char **holder)
+{
+    g_autoptr(GString) at = g_string_new(NULL);
+    Hold hold = HOLD_NONE;
+    const char *rest = path;
+    for (const Member *directory = &plan->game->document->root; directory && *rest;) {
+        g_autofree char *found = NULL;
+        const Hold here = hold_in(plan, directory->branch, at, path, &found);
+        if (here > hold && holder) {
+            g_free(*holder);
+            *holder = g_steal_pointer(&found);
+        }
+        hold = MAX(hold, here);
+        directory = branch_find(directory->branch, address_next(directory->address.slot, &rest));
+        if (directory)
+            address_append(directory->address, at);
+    }
+    return hold;
+}
+
+char *removal_holder(const Game *game, const char *path)
+{
+    char *holder = NULL;
+    hold_on(&(Plan){game}, path, &holder);
+    return holder;
+}
+
+gboolean change_is_held_up(const Game *game, const char *path)
+{
+    g_autofree char *holder = NULL;
+    if (hold_on(&(Plan){game}, path, &holder) != HOLD_FIRM)
+        return FALSE;
+    g_autofree char *directory = path_parent(holder);
+    g_autoptr(GPtrArray) to_undo = keys_within(game->marks.removed, directory);
+    return to_undo->len == 0;
+}
+
+static gboolean is_to_go(const Plan *plan, const char *path)
+{
+    return absence_at(plan->game, path) == ABSENCE_REMOVED &&
+           !g_hash_table_contains(plan->edited, path);
+}
+
+static void plan_removal(gpointer path, gpointer absence, gpointer data)
+{
+    const Plan *plan = data;
+    const Hold hold = is_to_go(plan, path) ? hold_on(plan, path, NULL) : HOLD_FIRM;
+    if (hold != HOLD_FIRM)
+        g_ptr_array_add(hold ? plan->change->held_removals : plan->change->removals,
+                        g_strdup(path));
+}
+
+/* A stack has no gaps, so its records return together; those still to go then go again. */
+static void plan_returns(const Plan *plan)
+{
+    g_autoptr(GHashTable) stacks = g_hash_table_new(NULL, NULL);
+    GHashTableIter removed;
+    gpointer path = NULL;
+    gpointer value = NULL;
+    for (g_hash_table_iter_init(&removed, plan->game->marks.removed);
+         g_hash_table_iter_next(&removed, &path, &value);) {
+        const Slot *slot = ((const Member *)value)->address.slot;
+        if (slot->shape == SHAPE_STACK && !is_to_go(plan, path))
+            g_hash_table_add(stacks, (Slot *)slot);
+    }
+    for (g_hash_table_iter_init(&removed, plan->game->marks.removed);
+         g_hash_table_iter_next(&removed, &path, &value);)
+        if (!is_to_go(plan, path) || hold_on(plan, path, NULL) != HOLD_NONE ||
+            g_hash_table_contains(stacks, ((const Member *)value)->address.slot))
+            g_hash_table_insert(plan->change->returning, path, value);
+}
+
+GPtrArray *drafts_within(const Game *game, const char *directory)
+{
+    g_autoptr(GPtrArray) paths = keys_within(game->marks.drafts, directory);
+    GPtrArray *edits = g_ptr_array_sized_new(paths->len);
+    for (guint i = 0; i < paths->len; i++)
+        g_ptr_array_add(edits, draft_at(game, paths->pdata[i])->edit);
+    return edits;
+}
+
+/* The drafts go in as copies, so that an attempt that is thrown away leaves no trace on them. */
+static void plan_retry(const Plan *plan, const GPtrArray *drafts)
+{
+    GPtrArray *batch = edits_new();
+    for (guint i = 0; i < drafts->len; i++) {
+        const Edit *draft = drafts->pdata[i];
+        g_ptr_array_add(batch, edit_copy(draft));
+    }
+    g_ptr_array_add(plan->change->waiting, batch);
+}
+
+static void plan_new_element(gpointer path, gpointer value, gpointer data)
+{
+    const Plan *plan = data;
+    const GPtrArray *drafts = value;
+    if (*(const gint64 *)g_hash_table_lookup(plan->game->marks.made, path) != 0)
+        return;
+    for (guint i = 0; i < drafts->len; i++)
+        if (!draft_at(plan->game, ((const Edit *)drafts->pdata[i])->path)->retry)
+            return;
+    g_autoptr(GPtrArray) lacking = build_lacking(plan->game->format, path, drafts);
+    if (lacking->len == 0)
+        plan_retry(plan, drafts);
+}
+
+static void plan_retries(const Plan *plan)
+{
+    const Draft *format_draft = draft_at(plan->game, FORMAT_RECORD_NAME);
+    const gboolean format_moves = g_hash_table_contains(plan->edited, FORMAT_RECORD_NAME) ||
+                                  (format_draft && format_draft->retry);
+    g_autoptr(GHashTable) elements =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    GHashTableIter drafts;
+    gpointer path = NULL;
+    gpointer value = NULL;
+    g_hash_table_iter_init(&drafts, plan->game->marks.drafts);
+    while (g_hash_table_iter_next(&drafts, &path, &value)) {
+        Draft *draft = value;
+        g_autofree char *element = new_element_around(plan->game, path);
+        if (element && !g_hash_table_contains(elements, element))
+            g_hash_table_insert(elements, g_strdup(element), g_ptr_array_new());
+        if (element)
+            g_ptr_array_add(g_hash_table_lookup(elements, element), draft->edit);
+        else if (draft->retry && !g_hash_table_contains(plan->edited, path) &&
+                 !is_to_go(plan, path) && (draft->edit->verdict != VERDICT_ODD || format_moves))
+            plan_retry(plan, &(GPtrArray){(gpointer *)&draft->edit, 1});
+    }
+    g_hash_table_foreach(elements, plan_new_element, (gpointer)plan);
+}
+
+Document *plan_change(const Game *game, const Proposal *proposal, Change *change)
+{
+    g_autoptr(GHashTable) edited = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; proposal->edits && i < proposal->edits->len; i++)
+        g_hash_table_add(edited, ((Edit *)proposal->edits->pdata[i])->path);
+    *change = change_new();
+    change->edits = proposal->edits;
+    Plan plan = {game, edited, change};
+    g_hash_table_foreach(game->marks.absences, plan_removal, &plan);
+    plan_returns(&plan);
+    plan_retries(&plan);
+    const char *slash = strrchr(game->file.path, '/');
+    return document_apply_pending(game->document, change, slash ? slash + 1 : game->file.path);
+}

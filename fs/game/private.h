@@ -1,0 +1,133 @@
+/* The inside of a Game, for this folder alone. Its files are listed in the order in which they may
+ * call one another: each only those above it. */
+#pragma once
+
+#include "formats/pending.h"
+#include "fs/game/game.h"
+
+enum {
+    STEP_GAP = G_USEC_PER_SEC,
+    QUIET_TIME = G_USEC_PER_SEC, /* before a new directory is added */
+    STORE_DELAY = G_USEC_PER_SEC / 2,
+};
+
+/* Text at a record's name that the game file does not hold. */
+typedef struct {
+    Edit *edit;     /* with the verdict and problems of its last attempt */
+    gboolean retry; /* not after an outside change, nor if the disk refused it */
+    gint64 time;
+} Draft;
+
+typedef enum {
+    ABSENCE_NONE,
+    ABSENCE_REMOVED, /* to leave the file as soon as it can */
+    ABSENCE_ASIDE,   /* stays in the file */
+} Absence;
+
+/* How what is shown differs from the document. Each table goes by path. */
+typedef struct {
+    GHashTable *drafts;   /* Draft */
+    GHashTable *absences; /* Absence */
+    GHashTable *made;     /* directories that the document lacks, to when they are quiet (gint64) */
+    GHashTable *typed;    /* GBytes: an accepted text that is not the standard form */
+    GHashTable *modes;
+    GHashTable *notes;   /* an array of Problem */
+    GHashTable *removed; /* Member: what left the file in this step, and can still come back */
+    Overlay *strays;     /* stored drafts that the format, as it is now, has no place for */
+} Marks;
+
+struct Game {
+    GameFile file;
+    GameListener listener;
+    Format *format;
+    GBytes *bytes;      /* the last that loaded */
+    struct stat status; /* of the file */
+    Problem *broken;    /* why the file does not load now */
+    Document *probed;   /* what recognising the file has loaded already, or NULL */
+
+    /* From the first look inside on: */
+    Document *document;
+    Marks marks;
+
+    gint64 step_ends; /* 0 between steps */
+    gint64 quiet_at;  /* when to look at the new directories again; or 0 */
+    gint64 store_due;
+    char *stored_hints;    /* of the overlay on disk; NULL if there is none */
+    char *overlay_trouble; /* why that could not be read */
+    gboolean store_failed; /* the last try */
+};
+
+/* marks.c. Each change has the overlay stored soon. */
+
+void marks_init(Marks *marks);
+void marks_clear(Marks *marks);
+void game_store_later(Game *game);
+void game_report_change(Game *game, const char *path);
+/* Logs a failure that has no record, and returns its errno. */
+int game_complain(const Game *game, const GError *error);
+/* Copies of the table's keys that are `path` or lie within it. */
+GPtrArray *keys_within(GHashTable *table, const char *path);
+
+Draft *draft_at(const Game *game, const char *path);
+void draft_keep(Game *game, const Edit *edit, gboolean retry);
+void draft_drop(Game *game, const char *path);
+Absence absence_at(const Game *game, const char *path);
+void absence_set(Game *game, const char *path, Absence absence);
+void note_keep(Game *game, const char *path, const GPtrArray *problems);
+void note_keep_message(Game *game, const char *path, const char *message);
+/* Has the record show the text that was just accepted for it, if that shows its values. Returns
+ * FALSE if it shows another text. */
+gboolean text_accept(Game *game, const char *path, GBytes *text);
+/* Drops all marks at and below `path`, but for drafts and the directories that hold them. */
+void marks_drop(Game *game, const char *path);
+/* Makes the directories that lead to `path` show. */
+void marks_show_parents(Game *game, const char *path);
+/* The outermost new element that `path` is, or is in; or NULL. */
+char *new_element_around(const Game *game, const char *path);
+/* Starts that element's quiet second again. Returns whether there is one. */
+gboolean new_element_disturb(Game *game, const char *path);
+
+/* stored.c */
+
+void game_begin(Game *game, const Document *document);
+void game_load(Game *game);
+/* Stores the overlay now: for the file as it is, or as it is about to be with `next`. */
+gboolean game_store_state(Game *game, const Content *next, GError **error);
+
+/* step.c */
+
+/* Replaces the file. Fails with EAGAIN if it changed meanwhile. */
+gboolean step_write(Game *game, const Document *document, GError **error);
+void step_end(Game *game);
+/* Makes a new file durable, and a step of its own. */
+void step_record_birth(Game *game);
+
+/* outside.c has game_refresh and its kin. */
+
+/* plan.c */
+
+/* The missing record that holds up the removal of `path`, or NULL. */
+char *removal_holder(const Game *game, const char *path);
+/* Whether a change at `path` cannot alter the file, because a directory above it is half removed.
+ */
+gboolean change_is_held_up(const Game *game, const char *path);
+/* The drafts in a new element. The array does not own them. */
+GPtrArray *drafts_within(const Game *game, const char *directory);
+
+typedef struct {
+    const GPtrArray *edits;  /* one batch, or NULL */
+    gboolean all_or_nothing; /* a refused batch changes nothing at all */
+} Proposal;
+
+Document *plan_change(const Game *game, const Proposal *proposal, Change *change);
+
+/* commit.c */
+
+/* Returns an errno if the file could not be changed, and leaves a note on `path` then, unless that
+ * is NULL. Otherwise the edits have their verdicts. */
+int game_commit(Game *game, const char *path, const Proposal *proposal);
+/* Writes a document that was made from the present one. Nothing is tried again. */
+int game_commit_document(Game *game, const Document *document);
+/* Brings the file in line with the absences after a change at `path`, and tries the drafts again.
+ */
+int game_apply_pending(Game *game, const char *path);

@@ -1,0 +1,133 @@
+/* What a game shows that is not in its file, as problems. */
+#include "formats/build.h"
+#include "fs/game/private.h"
+
+typedef struct {
+    const Game *game;
+    ProblemFunc func;
+    gpointer data;
+} Reporter;
+
+static void say(const Reporter *reporter, Severity severity, const char *path,
+                const Problem *problem)
+{
+    g_autofree char *name = g_strndup(path, strlen(path) - (*path && path_is_directory(path)));
+    reporter->func(severity, name, problem, reporter->data);
+}
+
+/* Takes the problem. */
+static void tell(const Reporter *reporter, Severity severity, const char *path, Problem *problem)
+{
+    say(reporter, severity, path, problem);
+    problem_free(problem);
+}
+
+typedef void (*PathFunc)(const Reporter *reporter, const char *path);
+
+static void in_order(const Reporter *reporter, GHashTable *table, PathFunc func)
+{
+    g_autoptr(GPtrArray) paths = keys_within(table, "");
+    paths_sort(reporter->game->format, paths, NULL);
+    for (guint i = 0; i < paths->len; i++)
+        func(reporter, paths->pdata[i]);
+}
+
+static void report_draft(const Reporter *reporter, const char *path)
+{
+    const GPtrArray *problems = draft_at(reporter->game, path)->edit->problems;
+    for (guint i = 0; i < problems->len; i++)
+        say(reporter, SEVERITY_ERROR, path, problems->pdata[i]);
+    g_autofree char *element = new_element_around(reporter->game, path);
+    if (problems->len == 0 && !element)
+        tell(reporter, SEVERITY_ERROR, path, problem_new(1, "not saved; save it again"));
+}
+
+static void report_new_element(const Reporter *reporter, const char *path)
+{
+    const Game *game = reporter->game;
+    g_autofree char *element = new_element_around(game, path);
+    if (g_strcmp0(element, path) != 0)
+        return;
+    g_autoptr(GPtrArray) drafts = drafts_within(game, path);
+    g_autoptr(GPtrArray) lacking = build_lacking(game->format, path, drafts);
+    for (guint i = 0; i < lacking->len; i++) {
+        char *whole = lacking->pdata[i];
+        memmove(whole, whole + strlen(path), strlen(whole) - strlen(path) + 1);
+    }
+    gboolean refused = FALSE;
+    for (guint i = 0; i < drafts->len; i++)
+        refused |= ((const Edit *)drafts->pdata[i])->problems->len > 0;
+    g_autofree char *list = build_list_lacking(lacking);
+    const char *advice = refused ? "a record in it is refused" : "save any of its records again";
+    tell(reporter, SEVERITY_ERROR, path,
+         problem_new(0, "not yet in the game file: %s%s", *list ? "it lacks " : advice, list));
+}
+
+static char *why_still_there(const Game *game, const char *path)
+{
+    if (absence_at(game, path) == ABSENCE_ASIDE)
+        return g_strdup("it was renamed, or the file changed meanwhile");
+    const gboolean single = address_of(game->format, path).slot->shape == SHAPE_SINGLE;
+    g_autofree char *holder = single ? NULL : removal_holder(game, path);
+    return holder ? g_strdup_printf("removals wait until \"%s\" is back", holder)
+                  : document_removal_obstacle(game->document, path);
+}
+
+static void report_absence(const Reporter *reporter, const char *path)
+{
+    const Game *game = reporter->game;
+    const Member *member = document_member(game->document, path);
+    /* The records of a directory that every game has speak for it. */
+    if (!member || draft_at(game, path) ||
+        (member_is_directory(member) &&
+         (member->address.slot->shape == SHAPE_SINGLE || !member_has_records(member))))
+        return;
+    g_autofree char *why = why_still_there(game, path);
+    tell(reporter, SEVERITY_ERROR, path,
+         problem_new(!member_is_directory(member),
+                     "missing, and the game file keeps it: %s; \"savefs revert\" puts it back",
+                     why));
+}
+
+static gboolean draft_says(const Draft *draft, const Problem *note)
+{
+    for (guint i = 0; draft && i < draft->edit->problems->len; i++)
+        if (g_str_equal(((const Problem *)draft->edit->problems->pdata[i])->message, note->message))
+            return TRUE;
+    return FALSE;
+}
+
+static void report_notes(const Reporter *reporter, const char *path)
+{
+    const GPtrArray *notes = g_hash_table_lookup(reporter->game->marks.notes, path);
+    for (guint i = 0; i < notes->len; i++) {
+        const Problem *note = notes->pdata[i];
+        if (!draft_says(draft_at(reporter->game, path), note))
+            tell(reporter, SEVERITY_NOTE, path,
+                 problem_new(note->line, "%s (this edit was refused)", note->message));
+    }
+}
+
+void game_report(Game *game, ProblemFunc func, gpointer data)
+{
+    game_load(game);
+    const Reporter reporter = {game, func, data};
+    if (game->broken)
+        tell(&reporter, SEVERITY_ERROR, "",
+             problem_new(game->broken->line,
+                         "%s; until the file loads again, its last good records "
+                         "are shown and edits are refused",
+                         game->broken->message));
+    if (game->overlay_trouble)
+        tell(&reporter, SEVERITY_WARNING, "", problem_new(0, "%s", game->overlay_trouble));
+    for (guint i = 0; game->marks.strays && i < game->marks.strays->entries->len; i++)
+        tell(&reporter, SEVERITY_WARNING, "",
+             problem_new(0,
+                         "the draft of \"%s\" is kept out of sight, as the format has no such "
+                         "record now; \"savefs revert\" drops it",
+                         ((const OverlayEntry *)game->marks.strays->entries->pdata[i])->path));
+    in_order(&reporter, game->marks.drafts, report_draft);
+    in_order(&reporter, game->marks.made, report_new_element);
+    in_order(&reporter, game->marks.absences, report_absence);
+    in_order(&reporter, game->marks.notes, report_notes);
+}

@@ -1,0 +1,96 @@
+/* Writing a game file, and the steps of its history.
+ *
+ * A step begins by making sure that the history has the file as it is, and ends, a second after its
+ * last change, by adding the result. That is also when the directory is synced: until then a power
+ * cut may bring back an earlier file of this step, but always a whole one. */
+#include "fs/game/private.h"
+#include "fs/store/scratch.h"
+
+static gboolean record_as_known(const Game *game, Cause cause, GError **error)
+{
+    return game_file_record(&game->file, cause, game->bytes, game->document->read_hints, error);
+}
+
+static gboolean step_begin(const Game *game, GError **error)
+{
+    return state_begin(game->file.source->state, error) &&
+           (game->step_ends || record_as_known(game, CAUSE_FOUND, error));
+}
+
+gboolean step_write(Game *game, const Document *document, GError **error)
+{
+    if (!step_begin(game, error))
+        return FALSE;
+    /* Record numbers are on disk before the file that needs them. */
+    const Content next = {document->bytes, document->read_hints};
+    if (!g_str_equal(next.read_hints ? next.read_hints : "",
+                     game->stored_hints ? game->stored_hints : "") &&
+        !game_store_state(game, &next, error))
+        return FALSE;
+    if (!g_bytes_equal(document->bytes, game->bytes) &&
+        !game_file_replace(&game->file, game->bytes, document->bytes, &game->status, error))
+        return FALSE;
+    g_bytes_unref(game->bytes);
+    game->bytes = g_bytes_ref(document->bytes);
+    game->step_ends = g_get_monotonic_time() + STEP_GAP;
+    game->listener.wake(game->step_ends, game->listener.data);
+    return TRUE;
+}
+
+gboolean game_remove_file(Game *game, GError **error)
+{
+    game_load(game);
+    if (!step_begin(game, error) || !game_file_remove(&game->file, error))
+        return FALSE;
+    game->step_ends = game->store_due = game->quiet_at = 0;
+    game->store_failed = FALSE;
+    scratch_prune(&game->file, "");
+    state_remove(game->file.source->state, game->file.path, OVERLAY_NAME);
+    g_autoptr(GError) unrecorded = NULL;
+    if (!game_file_record(&game->file, CAUSE_REMOVAL, NULL, NULL, &unrecorded))
+        game_complain(game, unrecorded);
+    return TRUE;
+}
+
+int game_sync(Game *game)
+{
+    return !game->step_ends || game_file_sync(&game->file) ? 0 : errno;
+}
+
+static gboolean has_left_the_file(gpointer path, gpointer absence, gpointer game)
+{
+    return !document_member(((const Game *)game)->document, path);
+}
+
+void step_end(Game *game)
+{
+    if (!game->step_ends)
+        return;
+    game_sync(game);
+    game->step_ends = 0;
+    /* If this fails, the next step finds the file missing from the history and adds it first. */
+    g_autoptr(GError) error = NULL;
+    if (!record_as_known(game, CAUSE_EDIT, &error))
+        game_complain(game, error);
+    g_hash_table_foreach_remove(game->marks.absences, has_left_the_file, game);
+    g_hash_table_remove_all(game->marks.removed);
+}
+
+void step_record_birth(Game *game)
+{
+    game->step_ends = g_get_monotonic_time();
+    step_end(game);
+}
+
+void game_record_move(Game *game, const char *old_path)
+{
+    State *state = game->file.source->state;
+    g_autoptr(GArray) left_behind = history_list(state, old_path);
+    g_autoptr(GArray) found = history_list(state, game->file.path);
+    if (left_behind->len > 0)
+        history_record(state, old_path, CAUSE_REMOVAL, &(Content)CONTENT_INIT, NULL);
+    if (found->len > 0 && g_array_index(found, Step, found->len - 1).cause == CAUSE_REMOVAL) {
+        game_load(game);
+        step_record_birth(game);
+    }
+}

@@ -1,0 +1,213 @@
+#include "fs/game/unpacked.h"
+
+#include "formats/build.h"
+#include "fs/store/replace.h"
+
+enum {
+    DEEPEST = 130 /* an object and its list, for each level that a description may have */
+};
+
+static gboolean is_regular(int dir, const char *name)
+{
+    struct stat status;
+    return fstatat(dir, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(status.st_mode);
+}
+
+char *directory_kind(int dir)
+{
+    g_autoptr(GBytes) text = is_regular(dir, FORMAT_RECORD_NAME)
+                                 ? file_read(dir, FORMAT_RECORD_NAME, RECORD_SIZE_LIMIT)
+                                 : NULL;
+    return text ? kind_of_text(text_of_bytes(text)) : NULL;
+}
+
+static gboolean has_every_single(const Format *format, int dir)
+{
+    const GPtrArray *slots = slot_children(format->root);
+    for (guint i = 0; i < slots->len; i++) {
+        const Slot *slot = slots->pdata[i];
+        if (slot->type == SLOT_RECORD && slot->shape == SHAPE_SINGLE &&
+            !is_regular(dir, slot->name))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean directory_is_unpacked(const GPtrArray *catalog, int dir)
+{
+    if (!is_regular(dir, FORMAT_RECORD_NAME))
+        return FALSE;
+    for (guint i = 0; i < catalog->len; i++) {
+        const Format *format = catalog->pdata[i];
+        if (!format->described && has_every_single(format, dir))
+            return TRUE;
+    }
+    g_autofree char *kind = directory_kind(dir);
+    return catalog_named(catalog, kind) != NULL;
+}
+
+static gboolean is_full(int dir, const Slot *list)
+{
+    const Slot *element = slot_child(list, NULL, SLOT_RECORD);
+    if (!element || element->shape != SHAPE_FIXED)
+        return TRUE;
+    g_auto(Fd) inner = dir_open(dir, list->name, 0);
+    g_autoptr(GPtrArray) names = inner >= 0 ? dir_list(inner) : NULL;
+    return names && names->len >= element->limit;
+}
+
+gboolean directory_may_be_complete(const Format *format, int dir)
+{
+    const GPtrArray *slots = slot_children(format->root);
+    gboolean complete = has_every_single(format, dir);
+    for (guint i = 0; complete && i < slots->len; i++)
+        if (((const Slot *)slots->pdata[i])->type == SLOT_DIRECTORY)
+            complete = is_full(dir, slots->pdata[i]);
+    return complete;
+}
+
+typedef struct {
+    Unpacked *unpacked;
+    const char *shown;
+    gsize size; /* of the raw files so far */
+} Gathering;
+
+/* Takes the problem. */
+static void add_error(const Gathering *gathering, const char *within, Problem *problem)
+{
+    g_autofree char *name = g_strndup(within, strlen(within) - g_str_has_suffix(within, "/"));
+    g_autofree char *path = path_join(gathering->shown, name);
+    problem_print(problem, SEVERITY_ERROR, path, gathering->unpacked->errors);
+    problem_free(problem);
+}
+
+static void gather_record(Gathering *gathering, Spot spot, const char *path, const Slot *slot)
+{
+    const gsize limit = slot->type == SLOT_RAW ? slot->format->size_limit : RECORD_SIZE_LIMIT;
+    /* Each byte may be shown twice, and once more in the hints. */
+    if (gathering->size > 3 * slot->format->size_limit)
+        return;
+    g_autoptr(GBytes) text = file_read(spot.dir, spot.name, limit + 1);
+    if (!text) {
+        const gboolean odd = errno == EISDIR || errno == EINVAL || errno == ELOOP;
+        add_error(
+            gathering, path,
+            problem_new(0, "cannot read: %s", odd ? "not a regular file" : g_strerror(errno)));
+        return;
+    }
+    gathering->size += slot->type == SLOT_RAW ? g_bytes_get_size(text) : 0;
+    if (gathering->size > 3 * slot->format->size_limit)
+        add_error(gathering, path,
+                  problem_new(0, "too large: the raw files cannot fit in one game"));
+    g_ptr_array_add(gathering->unpacked->edits, edit_new(path, text, NULL));
+}
+
+static void gather(Gathering *gathering, int dir, const char *path, const Slot *slot, guint depth);
+
+static void gather_entry(Gathering *gathering, Spot spot, const char *directory, const Slot *slot,
+                         guint depth)
+{
+    struct stat status = {0};
+    fstatat(spot.dir, spot.name, &status, AT_SYMLINK_NOFOLLOW);
+    const Address record = address_in(slot, spot.name, FALSE);
+    const Address inner = address_in(slot, spot.name, TRUE);
+    g_autofree char *path = g_strconcat(directory, spot.name, NULL);
+    if (inner.slot && S_ISDIR(status.st_mode) && depth < DEEPEST) {
+        g_auto(Fd) dir = dir_open(spot.dir, spot.name, 0);
+        g_autofree char *below = g_strconcat(path, "/", NULL);
+        gather(gathering, dir, below, inner.slot, depth + 1);
+    } else if (record.slot) {
+        gather_record(gathering, spot, path, record.slot);
+    } else if (inner.slot) {
+        add_error(gathering, path,
+                  problem_new(0, depth < DEEPEST ? "expected a directory" : "nested too deeply"));
+    } else if (!name_is_reserved(spot.name)) {
+        const Other other = {g_steal_pointer(&path), status};
+        g_array_append_val(gathering->unpacked->others, other);
+    }
+}
+
+static void gather(Gathering *gathering, int dir, const char *path, const Slot *slot, guint depth)
+{
+    g_autoptr(GPtrArray) names = dir >= 0 ? dir_list(dir) : NULL;
+    if (!names)
+        add_error(gathering, path, problem_new(0, "cannot read: %s", g_strerror(errno)));
+    for (guint i = 0; names && i < names->len; i++)
+        gather_entry(gathering, (Spot){dir, names->pdata[i]}, path, slot, depth);
+}
+
+static void report_edits(const Gathering *gathering)
+{
+    const Unpacked *unpacked = gathering->unpacked;
+    g_autoptr(GPtrArray) lacking =
+        unpacked->document ? NULL : build_lacking(unpacked->format, "", unpacked->edits);
+    g_autofree char *list = lacking ? build_list_lacking(lacking) : NULL;
+    if (list && *list)
+        add_error(gathering, "",
+                  problem_new(0, "not yet %s: it lacks %s", unpacked->format->title, list));
+    for (guint i = 0; i < unpacked->edits->len; i++) {
+        const Edit *edit = unpacked->edits->pdata[i];
+        g_autofree char *path =
+            edit->problems->len ? path_join(gathering->shown, edit->path) : NULL;
+        for (guint p = 0; p < edit->problems->len; p++)
+            problem_print(edit->problems->pdata[p], SEVERITY_ERROR, path, unpacked->errors);
+    }
+}
+
+static Problem *unknown_kind(const GPtrArray *catalog)
+{
+    g_autoptr(GString) kinds = g_string_new(NULL);
+    for (guint i = 0; i < catalog->len; i++)
+        g_string_append_printf(kinds, "%s\"kind = %s\"", kinds->len ? " or " : "",
+                               ((const Format *)catalog->pdata[i])->name);
+    return problem_new(1, "expected a line %s", kinds->str);
+}
+
+static void other_clear(Other *other)
+{
+    g_free(other->path);
+}
+
+Unpacked *unpacked_read(const GPtrArray *catalog, int dir, const char *shown, const char *file_name)
+{
+    g_autofree char *kind = directory_kind(dir);
+    const Format *format = catalog_named(catalog, kind);
+    Unpacked *unpacked = g_new(Unpacked, 1);
+    *unpacked = (Unpacked){format ? format_ref(format) : NULL, NULL, edits_new(),
+                           g_array_new(FALSE, FALSE, sizeof(Other)), g_string_new(NULL)};
+    g_array_set_clear_func(unpacked->others, (GDestroyNotify)other_clear);
+    Gathering gathering = {unpacked, shown, 0};
+    if (!format) {
+        add_error(&gathering, FORMAT_RECORD_NAME, unknown_kind(catalog));
+        return unpacked;
+    }
+    gather(&gathering, dir, "", format->root, 0);
+    unpacked->document = document_build(format, unpacked->edits, file_name);
+    report_edits(&gathering);
+    if (unpacked->errors->len > 0)
+        g_clear_pointer(&unpacked->document, document_unref);
+    return unpacked;
+}
+
+void unpacked_free(Unpacked *unpacked)
+{
+    document_unref(unpacked->document);
+    g_ptr_array_unref(unpacked->edits);
+    g_array_unref(unpacked->others);
+    g_string_free(unpacked->errors, TRUE);
+    format_unref(unpacked->format);
+    g_free(unpacked);
+}
+
+gboolean unpacked_check_name(Unpacked *unpacked, const char *name, const char *shown)
+{
+    const Format *format = unpacked->format;
+    if (!format || !format->name_rule || format->ops->suits_name(format, name))
+        return TRUE;
+    const char *rule = format->name_rule;
+    const gboolean suffix = *rule == '*' && !strpbrk(rule + 1, "*?[ ");
+    add_error(&(Gathering){unpacked, shown}, "",
+              problem_new(0, "not yet %s: its name must %s %s", format->title,
+                          suffix ? "end in" : "match", rule + suffix));
+    return FALSE;
+}

@@ -1,0 +1,40 @@
+/* A directory that holds a game's records as ordinary files: one that `unpack` wrote, or one that
+ * is being filled through a mount. */
+#pragma once
+
+#include "formats/catalog.h"
+#include "formats/edit.h"
+#include "fs/store/io.h"
+
+/* Something in the directory, or in one of the game's own below it, that is not a record. */
+typedef struct {
+    char *path;
+    struct stat status;
+} Other;
+
+typedef struct {
+    Format *format;     /* NULL if its `format` names none */
+    Document *document; /* NULL unless the records are complete and right */
+    GPtrArray *edits;   /* an Edit for each record, with its verdict */
+    GArray *others;
+    GString *errors; /* one line each */
+} Unpacked;
+
+/* What the directory's `format` gives as its kind, or NULL. */
+char *directory_kind(int dir);
+
+/* Whether it has a file called `format`, and that names one of the formats, or it has the records
+ * of a built-in one. */
+gboolean directory_is_unpacked(const GPtrArray *catalog, int dir);
+
+/* A cheap test that fails for most directories that lack a record of a built-in format. */
+gboolean directory_may_be_complete(const Format *format, int dir);
+
+/* Errors call the directory `shown`; the game file is to be `file_name`. */
+Unpacked *unpacked_read(const GPtrArray *catalog, int dir, const char *shown,
+                        const char *file_name);
+void unpacked_free(Unpacked *unpacked);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unpacked, unpacked_free)
+
+/* Appends an error if a file of this name would not be taken for one of the format. */
+gboolean unpacked_check_name(Unpacked *unpacked, const char *name, const char *shown);

@@ -1,0 +1,106 @@
+#include "fs/store/game_file.h"
+
+#include <stdio.h>
+
+void game_file_clear(GameFile *file)
+{
+    g_free(file->path);
+    g_clear_pointer(&file->of_version_1, overlay_free);
+}
+
+static gboolean find(const GameFile *file, Spot *spot)
+{
+    return source_spot(file->source, file->path, 0, spot);
+}
+
+GBytes *game_file_read(const GameFile *file, gsize most, struct stat *status)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    g_auto(Fd) fd = find(file, &spot) ? file_open(spot.dir, spot.name, status) : -1;
+    if (fd >= 0)
+        return fd_read(fd, (gsize)status->st_size, most);
+    if (errno == ENOENT || errno == ENOTDIR || errno == EISDIR || errno == ELOOP)
+        errno = ESTALE;
+    return NULL;
+}
+
+int game_file_may_write(const GameFile *file)
+{
+    const int code = source_may_change(file->source);
+    if (code != 0)
+        return code;
+    g_auto(Spot) spot = SPOT_INIT;
+    const gboolean writable = find(file, &spot) && faccessat(spot.dir, spot.name, W_OK, 0) == 0 &&
+                              faccessat(spot.dir, ".", W_OK, 0) == 0;
+    return writable ? 0 : errno;
+}
+
+static gboolean begin_change(const GameFile *file, Spot *spot, GError **error)
+{
+    return state_begin(file->source->state, error) &&
+           (find(file, spot) || fail_with_errno(error, "cannot open the folder"));
+}
+
+gboolean game_file_replace(const GameFile *file, GBytes *expected, GBytes *bytes,
+                           struct stat *status, GError **error)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    return begin_change(file, &spot, error) &&
+           file_replace(spot, expected, bytes, file->source->reaper, status, error);
+}
+
+gboolean game_file_sync(const GameFile *file)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    return find(file, &spot) && dir_sync(spot.dir);
+}
+
+gboolean game_file_remove(const GameFile *file, GError **error)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    return begin_change(file, &spot, error) &&
+           (unlinkat(spot.dir, spot.name, 0) == 0 || fail_with_errno(error, "cannot remove"));
+}
+
+gboolean game_file_record(const GameFile *file, Cause cause, GBytes *bytes, const char *read_hints,
+                          GError **error)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    struct stat status;
+    g_auto(Fd) model = bytes && find(file, &spot) ? file_open(spot.dir, spot.name, &status) : -1;
+    const Content content = {bytes, (char *)read_hints, FALSE, model};
+    return history_record(file->source->state, file->path, cause, &content, error);
+}
+
+Overlay *game_file_load_overlay(const GameFile *file, GError **error)
+{
+    if (file->source->options.recall == RECALL_NOTHING)
+        return NULL;
+    g_auto(Fd) dir = state_find(file->source->state, file->path);
+    if (dir < 0 && errno != ENOENT)
+        fail_with_errno(error, "cannot read its view");
+    return dir >= 0 ? overlay_read(dir, error) : NULL;
+}
+
+gboolean game_file_store_overlay(const GameFile *file, const Overlay *overlay, GError **error)
+{
+    State *state = file->source->state;
+    /* That of version 1 may hold the only copy of a scratch file. */
+    if (state_is_version_1(state) && !state_begin(state, error))
+        return FALSE;
+    if (!overlay || overlay_is_empty(overlay))
+        return state_remove(state, file->path, OVERLAY_NAME) ||
+               fail_with_errno(error, "cannot remove the view");
+    g_auto(Fd) dir = state_make(state, file->path, error);
+    if (dir >= 0 && overlay_write(dir, overlay, error))
+        return TRUE;
+    g_prefix_error(error, "cannot keep the view: ");
+    return FALSE;
+}
+
+void game_file_set_overlay_aside(const GameFile *file)
+{
+    g_auto(Fd) dir = state_find(file->source->state, file->path);
+    if (dir >= 0)
+        renameat(dir, OVERLAY_NAME, dir, OVERLAY_NAME "-damaged");
+}

@@ -1,0 +1,36 @@
+/* One game file, and what is kept about it. This is all that a game knows of the disk. */
+#pragma once
+
+#include "fs/store/history.h"
+#include "fs/store/overlay.h"
+#include "fs/store/source.h"
+
+typedef struct {
+    Source *source;
+    char *path;
+    Overlay *of_version_1; /* with its scratch files, once those were asked for */
+} GameFile;
+
+void game_file_clear(GameFile *file);
+
+/* Up to `most` bytes, or NULL with errno; that is ESTALE if no file is there. */
+GBytes *game_file_read(const GameFile *file, gsize most, struct stat *status);
+/* 0 or an errno. */
+int game_file_may_write(const GameFile *file);
+/* Fails with EAGAIN unless the file still holds `expected`. The file is whole at every moment, but
+ * only game_file_sync makes the new one outlast a power cut. */
+gboolean game_file_replace(const GameFile *file, GBytes *expected, GBytes *bytes,
+                           struct stat *status, GError **error);
+gboolean game_file_sync(const GameFile *file); /* sets errno */
+gboolean game_file_remove(const GameFile *file, GError **error);
+
+/* Adds a step to the history, unless the last one has these bytes. */
+gboolean game_file_record(const GameFile *file, Cause cause, GBytes *bytes, const char *read_hints,
+                          GError **error);
+
+/* NULL without an error if the file has no overlay. */
+Overlay *game_file_load_overlay(const GameFile *file, GError **error);
+/* Stores the overlay durably; or removes it, if it is NULL or has nothing to say. */
+gboolean game_file_store_overlay(const GameFile *file, const Overlay *overlay, GError **error);
+/* Moves a damaged overlay out of the way of the next one. */
+void game_file_set_overlay_aside(const GameFile *file);

@@ -1,0 +1,103 @@
+#include "fs/store/migrate.h"
+
+#include <stdio.h>
+
+#include "fs/store/replace.h"
+
+static gboolean is_name(const char *name)
+{
+    return *name && !g_str_equal(name, ".") && !g_str_equal(name, "..") && !strchr(name, '/') &&
+           strlen(name) <= NAME_MAX;
+}
+
+gboolean entry_is_scratch(const OverlayEntry *entry)
+{
+    const char *name = NULL;
+    g_autofree char *group = path_split(entry->path, &name);
+    return entry->role == ROLE_SCRATCH && is_name(name) && (name == entry->path || is_name(group));
+}
+
+mode_t entry_scratch_mode(const OverlayEntry *entry, mode_t game_mode)
+{
+    return entry->mode ? entry->mode & 0777 : game_mode & 0666;
+}
+
+static gboolean extract_one(int dir, const OverlayEntry *entry, mode_t game_mode, GError **error)
+{
+    const char *name = NULL;
+    g_autofree char *group = path_split(entry->path, &name);
+    g_autofree char *inner = path_join(SCRATCH_NAME, group);
+    g_auto(Fd) into = dir_open(dir, inner, 0700);
+    if (into < 0)
+        return fail_with_errno(error, "cannot make a directory");
+    g_auto(Temporary) temporary = TEMPORARY_INIT;
+    const Likeness likeness = {-1, entry_scratch_mode(entry, game_mode)};
+    if (!temporary_write(&temporary, into, entry->text, likeness, error))
+        return FALSE;
+    const struct timespec times[] = {timespec_of_ns(entry->mtime), timespec_of_ns(entry->mtime)};
+    futimens(temporary.fd, times);
+    return temporary_put(&temporary, name, PUT_OVER, error) && dir_commit(into, error);
+}
+
+typedef gboolean (*OverlayFunc)(int dir, const char *path, Overlay *overlay, int source,
+                                GError **error);
+
+static gboolean for_each_overlay(int dir, const char *path, OverlayFunc func, int source,
+                                 GError **error)
+{
+    g_autoptr(GPtrArray) names = dir_list(dir);
+    if (!names)
+        return fail_with_errno(error, "cannot read what is kept about \"%s\"", path);
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_auto(Fd) inner = name_is_reserved(name) ? -1 : dir_open(dir, name, 0);
+        g_autofree char *below = path_join(path, name);
+        if (inner >= 0 && !for_each_overlay(inner, below, func, source, error))
+            return FALSE;
+    }
+    g_autoptr(GBytes) bytes = file_read(dir, OVERLAY_NAME, G_MAXSSIZE);
+    if (!bytes && errno != ENOENT)
+        return fail_with_errno(error, "cannot read the view of \"%s\"", path);
+    /* A damaged one stays as it is, to be reported when its game is opened. */
+    g_autoptr(Overlay) overlay = bytes ? overlay_decode(bytes) : NULL;
+    return func(dir, path, overlay, source, error);
+}
+
+static gboolean extract(int dir, const char *path, Overlay *overlay, int source, GError **error)
+{
+    remove_tree(dir, SCRATCH_NAME); /* from a try that was cut short */
+    struct stat game;
+    if (fstatat(source, path, &game, AT_SYMLINK_NOFOLLOW) != 0)
+        game.st_mode = 0644;
+    for (guint i = 0; overlay && i < overlay->entries->len; i++) {
+        const OverlayEntry *entry = overlay->entries->pdata[i];
+        if (entry_is_scratch(entry) && !extract_one(dir, entry, game.st_mode, error)) {
+            g_prefix_error(error, "cannot migrate the scratch file %s/%s: ", path, entry->path);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+gboolean migrate_extract_scratch(int files, int source, GError **error)
+{
+    return for_each_overlay(files, "", extract, source, error);
+}
+
+static gboolean trim(int dir, const char *path, Overlay *overlay, int source, GError **error)
+{
+    const guint before = overlay ? overlay->entries->len : 0;
+    for (guint i = before; i-- > 0;)
+        if (entry_is_scratch(overlay->entries->pdata[i]))
+            g_ptr_array_remove_index(overlay->entries, i);
+    if (overlay && overlay_is_empty(overlay))
+        unlinkat(dir, OVERLAY_NAME, 0);
+    else if (overlay && overlay->entries->len < before)
+        overlay_write(dir, overlay, NULL);
+    return TRUE;
+}
+
+void migrate_trim_overlays(int files)
+{
+    for_each_overlay(files, "", trim, -1, NULL);
+}

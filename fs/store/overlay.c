@@ -1,0 +1,196 @@
+#include "fs/store/overlay.h"
+
+#include "formats/problem.h"
+#include "fs/store/replace.h"
+
+#define MAGIC "savefs view 1 "
+#define PROBLEMS_TYPE "a(uay)"
+#define OVERLAY_TYPE "(ayayayaya(yayuxay" PROBLEMS_TYPE "))"
+
+enum {
+    CHECKSUM_LENGTH = 64,
+    HEADER_LENGTH = sizeof MAGIC - 1 + CHECKSUM_LENGTH + 1
+};
+
+static void entry_free(OverlayEntry *entry)
+{
+    g_free(entry->path);
+    g_clear_pointer(&entry->text, g_bytes_unref);
+    g_clear_pointer(&entry->problems, g_ptr_array_unref);
+    g_free(entry);
+}
+
+static void edition_take(Edition *edition, char *digest, char *read_hints)
+{
+    g_free(edition->digest);
+    g_free(edition->read_hints);
+    *edition = (Edition){digest, read_hints};
+}
+
+void edition_set(Edition *edition, GBytes *bytes, const char *read_hints)
+{
+    edition_take(edition, bytes ? bytes_digest(bytes) : g_strdup(""),
+                 g_strdup(read_hints ? read_hints : ""));
+}
+
+Overlay *overlay_new(void)
+{
+    Overlay *overlay = g_new0(Overlay, 1);
+    edition_set(&overlay->current, NULL, NULL);
+    edition_set(&overlay->earlier, NULL, NULL);
+    overlay->entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
+    return overlay;
+}
+
+void overlay_free(Overlay *overlay)
+{
+    edition_take(&overlay->current, NULL, NULL);
+    edition_take(&overlay->earlier, NULL, NULL);
+    g_ptr_array_unref(overlay->entries);
+    g_free(overlay);
+}
+
+OverlayEntry *overlay_add(Overlay *overlay, Role role, const char *path)
+{
+    OverlayEntry *entry = g_new(OverlayEntry, 1);
+    *entry = (OverlayEntry){.role = role, .path = g_strdup(path)};
+    g_ptr_array_add(overlay->entries, entry);
+    return entry;
+}
+
+void overlay_add_copy(Overlay *overlay, const OverlayEntry *entry)
+{
+    OverlayEntry *copy = overlay_add(overlay, entry->role, entry->path);
+    copy->mode = entry->mode;
+    copy->mtime = entry->mtime;
+    copy->text = g_bytes_ref(entry->text);
+    copy->problems = g_ptr_array_ref(entry->problems);
+}
+
+const char *overlay_hints_for(const Overlay *overlay, GBytes *bytes, gboolean *known)
+{
+    *known = bytes_have_digest(bytes, overlay->current.digest);
+    if (!*known && bytes_have_digest(bytes, overlay->earlier.digest)) {
+        *known = TRUE;
+        return overlay->earlier.read_hints;
+    }
+    return overlay->current.read_hints;
+}
+
+gboolean overlay_is_empty(const Overlay *overlay)
+{
+    return overlay->entries->len == 0 && !*overlay->current.read_hints &&
+           !*overlay->earlier.read_hints;
+}
+
+static GVariant *entry_encode(const OverlayEntry *entry)
+{
+    GVariantBuilder problems;
+    g_variant_builder_init(&problems, G_VARIANT_TYPE(PROBLEMS_TYPE));
+    for (guint i = 0; entry->problems && i < entry->problems->len; i++) {
+        const Problem *problem = entry->problems->pdata[i];
+        g_variant_builder_add(&problems, "(u^ay)", problem->line, problem->message);
+    }
+    g_autoptr(GBytes) text = entry->text ? g_bytes_ref(entry->text) : g_bytes_new(NULL, 0);
+    return g_variant_new(
+        "(y^ayux@ay" PROBLEMS_TYPE ")", (guchar)entry->role, entry->path, entry->mode, entry->mtime,
+        g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, text, TRUE), &problems);
+}
+
+static GVariant *little_endian(GVariant *value)
+{
+    return G_BYTE_ORDER == G_BIG_ENDIAN ? g_variant_byteswap(value) : g_variant_ref(value);
+}
+
+static char *header_for(GBytes *body)
+{
+    g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, body);
+    return g_strconcat(MAGIC, sum, "\n", NULL);
+}
+
+GBytes *overlay_encode(const Overlay *overlay)
+{
+    GVariantBuilder entries;
+    g_variant_builder_init(&entries, G_VARIANT_TYPE("a(yayuxay" PROBLEMS_TYPE ")"));
+    for (guint i = 0; i < overlay->entries->len; i++)
+        g_variant_builder_add_value(&entries, entry_encode(overlay->entries->pdata[i]));
+    g_autoptr(GVariant) native = g_variant_ref_sink(g_variant_new(
+        "(^ay^ay^ay^ay@*)", overlay->current.digest, overlay->current.read_hints,
+        overlay->earlier.digest, overlay->earlier.read_hints, g_variant_builder_end(&entries)));
+    g_autoptr(GVariant) stored = little_endian(native);
+    g_autoptr(GBytes) body = g_variant_get_data_as_bytes(stored);
+    g_autofree char *header = header_for(body);
+    GString *file = g_string_new(header);
+    g_string_append_len(file, g_bytes_get_data(body, NULL), (gssize)g_bytes_get_size(body));
+    return g_string_free_to_bytes(file);
+}
+
+static void entry_decode(GVariant *value, Overlay *overlay)
+{
+    guchar role = 0;
+    const char *path = NULL;
+    guint32 mode = 0;
+    gint64 mtime = 0;
+    g_autoptr(GVariant) text = NULL;
+    g_autoptr(GVariantIter) problems = NULL;
+    g_variant_get(value, "(y^&ayux@ay" PROBLEMS_TYPE ")", &role, &path, &mode, &mtime, &text,
+                  &problems);
+    OverlayEntry *entry = overlay_add(overlay, (Role)role, path);
+    entry->mode = mode;
+    entry->mtime = mtime;
+    entry->text = g_bytes_new(g_variant_get_data(text), g_variant_get_size(text));
+    entry->problems = problems_new();
+    guint32 line = 0;
+    const char *message = NULL;
+    while (g_variant_iter_next(problems, "(u^&ay)", &line, &message))
+        g_ptr_array_add(entry->problems, problem_new(line, "%s", message));
+}
+
+Overlay *overlay_decode(GBytes *bytes)
+{
+    gsize length = 0;
+    const char *data = g_bytes_get_data(bytes, &length);
+    if (length <= HEADER_LENGTH)
+        return NULL;
+    /* A copy, because a GVariant must be aligned. */
+    g_autoptr(GBytes) body = g_bytes_new(data + HEADER_LENGTH, length - HEADER_LENGTH);
+    g_autofree char *header = header_for(body);
+    g_autoptr(GVariant) stored =
+        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(OVERLAY_TYPE), body, FALSE));
+    if (memcmp(data, header, HEADER_LENGTH) != 0 || !g_variant_is_normal_form(stored))
+        return NULL;
+
+    g_autoptr(GVariant) native = little_endian(stored);
+    g_autoptr(GVariant) entries = NULL;
+    char *texts[4] = {NULL};
+    g_variant_get(native, "(^ay^ay^ay^ay@*)", &texts[0], &texts[1], &texts[2], &texts[3], &entries);
+    Overlay *overlay = overlay_new();
+    edition_take(&overlay->current, texts[0], texts[1]);
+    edition_take(&overlay->earlier, texts[2], texts[3]);
+    for (gsize i = 0; i < g_variant_n_children(entries); i++) {
+        g_autoptr(GVariant) entry = g_variant_get_child_value(entries, i);
+        entry_decode(entry, overlay);
+    }
+    return overlay;
+}
+
+Overlay *overlay_read(int dir, GError **error)
+{
+    g_autoptr(GBytes) bytes = file_read(dir, OVERLAY_NAME, G_MAXSSIZE);
+    if (!bytes) {
+        if (errno != ENOENT)
+            fail_with_errno(error, "cannot read its view");
+        return NULL;
+    }
+    Overlay *overlay = overlay_decode(bytes);
+    if (!overlay)
+        fail(error, EIO, "its view is damaged");
+    return overlay;
+}
+
+gboolean overlay_write(int dir, const Overlay *overlay, GError **error)
+{
+    g_autoptr(GBytes) bytes = overlay_encode(overlay);
+    return file_put((Spot){dir, OVERLAY_NAME}, bytes, (Likeness){-1, 0600}, PUT_OVER, error) &&
+           dir_commit(dir, error);
+}

@@ -1,0 +1,64 @@
+/* The overlay of one game file: what its directory shows that the file does not hold. */
+#pragma once
+
+#include "fs/store/io.h"
+
+#define OVERLAY_NAME ".savefs-view"
+
+/* These letters are stored. */
+typedef enum {
+    ROLE_TEXT = 't',      /* a record's text as typed, or just its mode if the text is empty */
+    ROLE_SCRATCH = 's',   /* any other file; only in a state of version 1 */
+    ROLE_DRAFT = 'd',     /* refused text that stays as it is */
+    ROLE_WAITING = 'w',   /* refused text that is tried again */
+    ROLE_REMOVED = 'r',   /* an entry that is to go when it can */
+    ROLE_MISSING = 'm',   /* an entry that is only out of sight */
+    ROLE_DIRECTORY = 'a', /* a directory that the file does not have yet */
+    ROLE_NOTE = 'n',
+} Role;
+
+typedef struct {
+    Role role;
+    char *path;   /* within the game directory */
+    guint32 mode; /* 0 to follow the game file's */
+    gint64 mtime; /* in nanoseconds */
+    GBytes *text;
+    GPtrArray *problems;
+} OverlayEntry;
+
+/* Read hints, and the digest of the bytes that they were made for. Both are empty for none. */
+typedef struct {
+    char *digest;
+    char *read_hints;
+} Edition;
+
+typedef struct {
+    Edition current;
+    /* The overlay is written before the game file, so this one holds if a crash came in between. */
+    Edition earlier;
+    GPtrArray *entries;
+} Overlay;
+
+Overlay *overlay_new(void);
+void overlay_free(Overlay *overlay);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Overlay, overlay_free)
+
+/* `bytes` and `read_hints` may be NULL. */
+void edition_set(Edition *edition, GBytes *bytes, const char *read_hints);
+
+/* Adds an entry with no text, mode or problems; or a copy of another overlay's. */
+OverlayEntry *overlay_add(Overlay *overlay, Role role, const char *path);
+void overlay_add_copy(Overlay *overlay, const OverlayEntry *entry);
+
+/* The hints to load `bytes` with. `known` says whether the overlay was made for those very bytes.
+ */
+const char *overlay_hints_for(const Overlay *overlay, GBytes *bytes, gboolean *known);
+
+gboolean overlay_is_empty(const Overlay *overlay);
+
+GBytes *overlay_encode(const Overlay *overlay);
+Overlay *overlay_decode(GBytes *bytes); /* NULL if damaged */
+
+/* In a file's directory of the state. The first gives NULL without an error if there is none. */
+Overlay *overlay_read(int dir, GError **error);
+gboolean overlay_write(int dir, const Overlay *overlay, GError **error);

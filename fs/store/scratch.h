@@ -1,0 +1,27 @@
+/* The files in a game directory that are not records. They are real files in the state, at the
+ * path that they have within the game directory; the directories of records that lead to them are
+ * mirrored as needed.
+ *
+ * A state of version 1 has them inside the overlay. They can be read there without a write, and
+ * the first change migrates the state. */
+#pragma once
+
+#include "fs/store/game_file.h"
+
+enum {
+    SCRATCH_SIZE_LIMIT = 64 << 20
+};
+
+/* These three only read, and set errno. */
+GPtrArray *scratch_list(GameFile *file, const char *directory); /* empty if there is none */
+gboolean scratch_stat(GameFile *file, const char *path, struct stat *status);
+Fd scratch_open_to_read(GameFile *file, const char *path);
+
+/* Readies a change at `path`. The spot borrows its name from that. */
+gboolean scratch_spot(GameFile *file, const char *path, Spot *spot, GError **error);
+
+/* Makes the names that lead to `path` outlast a power cut. Sets errno. */
+gboolean scratch_sync(GameFile *file, const char *path);
+
+/* Removes the mirrored `directory`, and those below it, as far as they are empty. */
+void scratch_prune(GameFile *file, const char *directory);

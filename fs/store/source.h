@@ -1,0 +1,53 @@
+/* The directory of game files that is being worked on, with its state. Paths are relative to it. */
+#pragma once
+
+#include "fs/store/claim.h"
+#include "fs/store/replace.h"
+#include "fs/store/state.h"
+
+#define GIT_NAME ".git"
+/* Git would find every game file of the source "deleted" if the mount's .git were the source's. */
+#define STORED_GIT_NAME RESERVED_PREFIX "git"
+
+#define SOURCE_GONE "the source is gone from its place; unmount, and mount it again"
+
+/* How much of the overlays to use. */
+typedef enum {
+    RECALL_ALL,
+    RECALL_READ_HINTS, /* record numbers and `format`, but no drafts or typed text */
+    RECALL_NOTHING,
+} Recall;
+
+typedef struct {
+    const char *path;  /* absolute, and without links */
+    const char *only;  /* the one name in it to work on, or NULL */
+    const char *state; /* absolute, or NULL for the default */
+    gboolean read_only;
+    Recall recall;
+} SourceOptions;
+
+typedef struct {
+    SourceOptions options;
+    Fd root;
+    struct stat status;
+    State *state;
+    char *state_trouble; /* why the state cannot be used; the source is read-only then */
+    Claim *claim;
+    Worker *reaper; /* closes replaced files */
+} Source;
+
+/* Borrows all that `options` points to. */
+Source *source_open(const SourceOptions *options, GError **error);
+void source_close(Source *source);
+
+/* Whether the source's path no longer leads to the directory that is open. */
+gboolean source_is_gone(const Source *source);
+/* 0; EROFS; or ESTALE, since an edit would land where no one looks for it. */
+int source_may_change(const Source *source);
+
+/* What a name in the source's own directory is called on disk. */
+const char *source_stored_name(const char *name);
+
+/* Opens the directory of `path`, or sets errno. The spot borrows its name from `path`. With a
+ * `mode` other than 0, makes the folders that are missing. */
+gboolean source_spot(const Source *source, const char *path, mode_t mode, Spot *spot);

@@ -1,0 +1,124 @@
+#include "fs/tree/backing.h"
+
+#include <sys/xattr.h>
+
+enum {
+    QUIET_TIME = G_USEC_PER_SEC
+};
+
+Backing *backing_new(const struct stat *status)
+{
+    Backing *backing = g_new0(Backing, 1);
+    backing->status = *status;
+    backing->watch = WATCH_UNTRIED;
+    return backing;
+}
+
+void backing_clear(Node *node)
+{
+    problem_free(node->backing->damage);
+    g_clear_pointer(&node->backing->doubtful, g_hash_table_unref);
+    g_clear_pointer(&node->backing, g_free);
+}
+
+void backing_await_quiet(Node *node)
+{
+    if (!node->parent || node_is_in_git(node))
+        return;
+    node->backing->quiet_until = g_get_monotonic_time() + QUIET_TIME;
+    node_schedule(node, node->backing->quiet_until);
+}
+
+gboolean backing_is_quiet_now(Node *node, gint64 now)
+{
+    const gint64 until = node->backing->quiet_until;
+    if (until > now)
+        node_schedule(node, until);
+    else
+        node->backing->quiet_until = 0;
+    return until && until <= now;
+}
+
+Fd folder_open(const Node *folder)
+{
+    if (folder->id == ROOT_ID)
+        return dir_open(folder->tree->source->root, "", 0);
+    g_auto(Spot) spot = SPOT_INIT;
+    return node_spot(folder, &spot) ? dir_open(spot.dir, spot.name, 0) : -1;
+}
+
+gboolean folder_spot(const Node *folder, const char *name, Spot *spot)
+{
+    *spot = (Spot){folder_open(folder), folder->id == ROOT_ID ? source_stored_name(name) : name};
+    return spot->dir >= 0;
+}
+
+gboolean node_spot(const Node *node, Spot *spot)
+{
+    if (node->id == ROOT_ID)
+        return folder_spot(node, ".", spot);
+    errno = ESTALE;
+    return node->parent && folder_spot(node->parent, node->name, spot);
+}
+
+int backing_look(Node *node, struct stat *status)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    const Handle *handle = node->handles ? node->handles->data : NULL;
+    if (handle && handle->fd >= 0)
+        return fstat(handle->fd, status) == 0 ? 0 : errno;
+    if (!node_has_name(node)) {
+        *status = node->backing->status;
+        status->st_nlink = 0;
+        return node->vanished ? ESTALE : 0;
+    }
+    if (!node_spot(node, &spot) || fstatat(spot.dir, spot.name, status, AT_SYMLINK_NOFOLLOW) != 0)
+        return errno == ENOENT ? ESTALE : errno;
+    return same_file(status, &node->backing->status) ? 0 : ESTALE;
+}
+
+int backing_stat(Node *node, const Handle *handle, struct stat *status, gboolean *lasting)
+{
+    const int code = backing_look(node, status);
+    if (code != 0)
+        return code;
+    /* A change through another link raises no event here. */
+    const Node *folder = node->parent ? node->parent : node;
+    *lasting = (S_ISDIR(status->st_mode) || status->st_nlink == 1) && folder->backing->watch >= 0;
+    /* The source does not count game files as directories; 1 tells find not to rely on the count.
+     */
+    if (S_ISDIR(status->st_mode))
+        status->st_nlink = MIN(status->st_nlink, 1);
+    return 0;
+}
+
+int backing_access(Node *node, int mask)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    return node_spot(node, &spot) && faccessat(spot.dir, spot.name, mask, AT_SYMLINK_NOFOLLOW) == 0
+               ? 0
+               : errno;
+}
+
+static char *pin(const Node *node, Fd *pinned)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    return node->handles || node_spot(node, &spot) ? descriptor_path(node, spot, pinned) : NULL;
+}
+
+int backing_set_attributes(Node *node, const Attributes *attributes)
+{
+    g_auto(Fd) pinned = -1;
+    g_autofree char *file = pin(node, &pinned);
+    return file ? descriptor_set_attributes(file, attributes) : errno;
+}
+
+int backing_set_xattr(Node *node, const char *name, Text value, int flags)
+{
+    /* cp takes a filesystem that accepts an access list for one that can also remove it. */
+    if (!g_str_has_prefix(name, "user."))
+        return EOPNOTSUPP;
+    g_auto(Fd) pinned = -1;
+    g_autofree char *file = pin(node, &pinned);
+    return file && setxattr(file, name, value.data, value.length, flags) == 0 ? 0 : errno;
+}

@@ -1,0 +1,40 @@
+/* What folders and plain nodes share: each operation is the same one on the source. */
+#pragma once
+
+#include "fs/tree/handle.h"
+
+typedef enum {
+    WATCH_UNTRIED = -1,
+    WATCH_POLLED = -2,
+} WatchState;
+
+/* What a folder or a plain node knows of the source. */
+struct Backing {
+    struct stat status; /* as last seen */
+    Problem *damage;    /* why it is not the game file that it claims to be */
+    gboolean born_here; /* made through this mount */
+    gint64 quiet_until; /* when a new file may be taken for a game, or a new folder for complete */
+
+    /* Of a folder: */
+    int watch; /* its number, or a WatchState */
+    gint64 recheck_due;
+    GHashTable *doubtful; /* names to check then; NULL for all */
+};
+
+Backing *backing_new(const struct stat *status);
+void backing_clear(Node *node);
+
+/* Starts the second after which what was made through the mount may be a game file. */
+void backing_await_quiet(Node *node);
+/* Whether that second has just run out. Schedules the node if it has not. */
+gboolean backing_is_quiet_now(Node *node, gint64 now);
+
+/* Opens a name in a folder, or sets errno. */
+gboolean folder_spot(const Node *folder, const char *name, Spot *spot);
+
+/* The file's status as it is on disk. */
+int backing_look(Node *node, struct stat *status);
+int backing_stat(Node *node, const Handle *handle, struct stat *status, gboolean *lasting);
+int backing_access(Node *node, int mask);
+int backing_set_attributes(Node *node, const Attributes *attributes);
+int backing_set_xattr(Node *node, const char *name, Text value, int flags);

@@ -1,0 +1,298 @@
+/* On disk the file and the folder change places in one step. In the tree every node stays, with a
+ * new type: cp and git are in the midst of using them. */
+#include "fs/tree/convert.h"
+
+#include "fs/tree/game_node.h"
+#include "fs/tree/group.h"
+#include "fs/tree/record.h"
+#include "fs/tree/scratch.h"
+#include "fs/tree/watch.h"
+
+gboolean folder_is_made_here(const Node *folder)
+{
+    g_autofree char *path = node_path(folder);
+    return folder->parent &&
+           (folder->backing->born_here || state_is_made_here(folder->tree->source->state, path));
+}
+
+gboolean folder_has_format(Node *folder)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    if (node_child(folder, FORMAT_RECORD_NAME))
+        return TRUE;
+    return !folder->backing->born_here && folder_spot(folder, FORMAT_RECORD_NAME, &spot) &&
+           faccessat(spot.dir, spot.name, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+gboolean folder_is_unpacked(Node *folder)
+{
+    g_auto(Fd) dir = node_is_in_git(folder) ? -1 : folder_open(folder);
+    g_autoptr(GPtrArray) catalog = dir >= 0 ? folder_catalog(folder) : NULL;
+    return catalog && directory_is_unpacked(catalog, dir);
+}
+
+Unpacked *folder_read_unpacked(Node *folder, const char *shown, const char *file_name)
+{
+    g_auto(Fd) dir = folder_open(folder);
+    g_autoptr(GPtrArray) catalog = folder_catalog(folder);
+    return unpacked_read(catalog, dir, shown, file_name);
+}
+
+/* Gets each file and directory that is to be scratch, a directory before what is in it. */
+typedef gboolean (*ScratchFunc)(Spot spot, const char *path, const struct stat *status,
+                                gpointer data);
+
+static gboolean visit_scratch(int root, const char *path, ScratchFunc func, gpointer data)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    g_autofree char *above = path_split(path, &spot.name);
+    struct stat status = {0};
+    spot.dir = dir_open(root, above, 0);
+    fstatat(spot.dir, spot.name, &status, AT_SYMLINK_NOFOLLOW);
+    if (!func(spot, path, &status, data))
+        return FALSE;
+    g_auto(Fd) dir = S_ISDIR(status.st_mode) ? dir_open(spot.dir, spot.name, 0) : -1;
+    g_autoptr(GPtrArray) names = dir >= 0 ? dir_list(dir) : NULL;
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *below = path_join(path, names->pdata[i]);
+        if (!visit_scratch(root, below, func, data))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean visit_others(const Node *folder, const Unpacked *unpacked, ScratchFunc func,
+                             gpointer data)
+{
+    g_auto(Fd) root = unpacked->others->len > 0 ? folder_open(folder) : -1;
+    for (guint i = 0; i < unpacked->others->len; i++)
+        if (!visit_scratch(root, g_array_index(unpacked->others, Other, i).path, func, data))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean may_be_scratch(Spot spot, const char *path, const struct stat *status,
+                               gpointer obstacle)
+{
+    const gboolean fits = S_ISDIR(status->st_mode)
+                              ? !g_str_equal(spot.name, GIT_NAME) &&
+                                    faccessat(spot.dir, spot.name, R_OK | X_OK, 0) == 0
+                              : S_ISREG(status->st_mode) && status->st_size <= SCRATCH_SIZE_LIMIT;
+    if (!fits)
+        *(char **)obstacle = g_strdup(path);
+    return fits;
+}
+
+char *folder_find_obstacle(const Node *folder, const Unpacked *unpacked)
+{
+    char *obstacle = NULL;
+    visit_others(folder, unpacked, may_be_scratch, &obstacle);
+    return obstacle;
+}
+
+typedef struct {
+    GameFile *file;
+    GError **error;
+} Copying;
+
+/* The folder goes, and with it the only other copy. */
+static gboolean copy_to_scratch(Spot from, const char *path, const struct stat *status,
+                                gpointer data)
+{
+    const Copying *copying = data;
+    g_auto(Spot) to = SPOT_INIT;
+    if (!scratch_spot(copying->file, path, &to, copying->error))
+        return FALSE;
+    g_autoptr(GBytes) content =
+        S_ISDIR(status->st_mode) ? NULL : file_read(from.dir, from.name, SCRATCH_SIZE_LIMIT);
+    if (content &&
+        !file_put(to, content, (Likeness){-1, status->st_mode & 0777}, PUT_OVER, copying->error))
+        return FALSE;
+    const gboolean made =
+        content ||
+        (S_ISDIR(status->st_mode) &&
+         (mkdirat(to.dir, to.name, (status->st_mode & 0777) | S_IRWXU) == 0 || errno == EEXIST));
+    if (!made || !scratch_sync(copying->file, path))
+        return fail_with_errno(copying->error, "cannot keep %s", path);
+    utimensat(to.dir, to.name, (struct timespec[]){status->st_atim, status->st_mtim}, 0);
+    return TRUE;
+}
+
+static void convert_file(Node *node, GHashTable *texts, mode_t mode)
+{
+    g_autofree char *path = home_path(node);
+    GBytes *written = g_hash_table_lookup(texts, path);
+    if (written) {
+        record_take_over(node, written);
+        home_set_mode(node, mode);
+    } else {
+        node->ops = &SCRATCH_FILE_OPS;
+        node_rebind(node);
+    }
+}
+
+static void convert_children(Node *dir, GHashTable *texts)
+{
+    g_autoptr(GPtrArray) children = node_children(dir);
+    dir->listed = FALSE;
+    for (guint i = 0; i < children->len; i++) {
+        Node *node = children->pdata[i];
+        /* A game file that was copied in is an ordinary scratch file from now on. */
+        if (node_type(node) == NODE_GAME) {
+            node_vanish(node);
+            continue;
+        }
+        const struct stat status = node->backing->status;
+        if (node_is_directory(node))
+            folder_unwatch(node);
+        backing_clear(node);
+        home_enlist(dir->home, node);
+        node->mtime = timespec_to_ns(status.st_mtim);
+        node->ctime = timespec_to_ns(status.st_ctim);
+        if (node_is_directory(node)) {
+            node->ops = home_slot(dir, node->name, TRUE) ? &GROUP_OPS : &SCRATCH_FOLDER_OPS;
+            node_touch(node);
+            convert_children(node, texts);
+        } else {
+            convert_file(node, texts, status.st_mode);
+        }
+        node_announce(node);
+    }
+}
+
+/* A built-in game is made while it is still being copied, and the copy's mkdir must succeed. */
+static void hide_lists_to_come(Node *dir)
+{
+    Game *game = dir->home->game;
+    const Branch *root = game_document(game)->root.branch;
+    for (guint32 i = 0; i < root->count; i++) {
+        const Member *list = &root->members[i];
+        g_autofree char *path = address_path("", list->address);
+        if (!member_has_records(list) && !node_child(dir, list->address.slot->name))
+            game_remove(game, path, REMOVAL_OR_NOTHING);
+    }
+}
+
+static void convert_nodes(Node *folder, const Unpacked *unpacked, const FoundGame *found)
+{
+    g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < unpacked->edits->len; i++) {
+        const Edit *edit = unpacked->edits->pdata[i];
+        g_hash_table_insert(texts, edit->path, edit->text);
+    }
+    folder_unwatch(folder);
+    backing_clear(folder);
+    game_node_begin(folder, found, unpacked->edits);
+    convert_children(folder, texts);
+    if (!unpacked->format->described)
+        hide_lists_to_come(folder);
+    group_recheck(folder, NULL);
+    node_announce(folder);
+}
+
+/* The record numbers are on disk before the file is. */
+static gboolean store_read_hints(const GameFile *file, const Document *document, GError **error)
+{
+    g_autoptr(Overlay) overlay = overlay_new();
+    if (document->read_hints)
+        edition_set(&overlay->current, document->bytes, document->read_hints);
+    return game_file_store_overlay(file, overlay, error);
+}
+
+static gboolean convert(Node *folder, const Unpacked *unpacked, GError **error)
+{
+    Source *source = folder->tree->source;
+    Document *document = unpacked->document;
+    g_autofree char *path = node_path(folder);
+    g_autofree char *format = path_join(folder->name, FORMAT_RECORD_NAME);
+    GameFile file = {source, path};
+    g_auto(Spot) spot = SPOT_INIT;
+    g_auto(Temporary) temporary = TEMPORARY_INIT;
+    struct stat status;
+    if (!node_spot(folder, &spot) || fstatat(spot.dir, format, &status, 0) != 0)
+        return fail_with_errno(error, "cannot open the folder");
+    const Likeness likeness = {-1, (status.st_mode & 0666) | S_IRUSR | S_IWUSR};
+    if (!state_begin(source->state, error) || !store_read_hints(&file, document, error) ||
+        !visit_others(folder, unpacked, copy_to_scratch, &(Copying){&file, error}) ||
+        !temporary_write(&temporary, spot.dir, document->bytes, likeness, error))
+        return FALSE;
+    if (fstat(temporary.fd, &status) != 0)
+        return fail_with_errno(error, "cannot write");
+    if (!temporary_put(&temporary, spot.name, PUT_SWAP, error))
+        return FALSE;
+    const Recognition recognition = {unpacked->format, document};
+    convert_nodes(folder, unpacked, &(FoundGame){path, &recognition, document->bytes, &status});
+    state_set_made_here(source->state, path, FALSE, NULL);
+    return TRUE;
+}
+
+/* A save with no fate sets is valid, but more likely still being copied. */
+static gboolean has_empty_stack(const Document *document)
+{
+    const Branch *root = document->root.branch;
+    for (guint32 i = 0; i < root->count; i++) {
+        const Member *list = &root->members[i];
+        const Slot *element =
+            member_is_directory(list) ? slot_child(list->address.slot, NULL, SLOT_RECORD) : NULL;
+        if (element && element->shape == SHAPE_STACK && list->branch->count == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A described game waits for its quiet second: a large one would be written once for each record.
+ */
+static gboolean may_be_complete(Node *folder, const GPtrArray *catalog, int dir, gboolean quiet)
+{
+    for (guint i = 0; i < catalog->len; i++) {
+        const Format *format = catalog->pdata[i];
+        if ((quiet || !format->described) && format->ops->suits_name(format, folder->name) &&
+            directory_may_be_complete(format, dir)) {
+            g_autofree char *kind = directory_kind(dir);
+            if (catalog_named(catalog, kind) == format)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static int convert_if_complete(Node *folder, gboolean quiet)
+{
+    g_auto(Fd) dir = folder_open(folder);
+    g_autoptr(GPtrArray) catalog = folder_catalog(folder->parent);
+    if (dir < 0 || !may_be_complete(folder, catalog, dir, quiet))
+        return 0;
+    g_autoptr(Unpacked) unpacked = unpacked_read(catalog, dir, "", folder->name);
+    g_autofree char *obstacle = unpacked->document ? folder_find_obstacle(folder, unpacked) : NULL;
+    if (!unpacked->document || obstacle || (!quiet && has_empty_stack(unpacked->document)))
+        return 0;
+    g_autoptr(GError) error = NULL;
+    if (convert(folder, unpacked, &error))
+        return 0;
+    g_prefix_error(&error, "not made a game file: ");
+    return node_complain(folder, error);
+}
+
+static gboolean is_candidate(Node *folder)
+{
+    return folder->parent && folder_has_format(folder) && folder_is_made_here(folder);
+}
+
+int convert_around(Node *folder)
+{
+    int code = 0;
+    for (Node *node = node_is_in_git(folder) ? NULL : folder; node && code == 0;
+         node = node->parent) {
+        if (is_candidate(node)) {
+            backing_await_quiet(node);
+            code = convert_if_complete(node, FALSE);
+        }
+    }
+    return code;
+}
+
+void convert_when_quiet(Node *folder)
+{
+    if (is_candidate(folder))
+        convert_if_complete(folder, TRUE);
+}

@@ -1,0 +1,153 @@
+#include "fs/tree/game_node.h"
+
+#include "fs/tree/group.h"
+#include "fs/tree/virtual.h"
+
+static void on_changed(const char *path, gpointer home)
+{
+    group_follow_change(home, path);
+}
+
+static void announce_all(const Node *node)
+{
+    node_announce(node);
+    for (guint i = 0; node->children && i < node->children->in_order->len; i++)
+        announce_all(node->children->in_order->pdata[i]);
+}
+
+static void on_status_changed(gpointer home)
+{
+    announce_all(((GameHome *)home)->node);
+}
+
+static void on_wake(gint64 when, gpointer home)
+{
+    node_schedule(((GameHome *)home)->node, when);
+}
+
+/* The formats before the game's own win over it; those after it, only if its own fails. */
+static gboolean is_other_game(GBytes *bytes, gboolean loads, gpointer data)
+{
+    const GameHome *home = data;
+    Node *folder = home->node->parent;
+    g_autoptr(GPtrArray) catalog = folder_catalog(folder);
+    g_autoptr(GPtrArray) rivals = g_ptr_array_new();
+    const Format *own = game_format(home->game);
+    for (guint i = 0; i < catalog->len && !(loads && catalog->pdata[i] == own); i++)
+        if (catalog->pdata[i] != own &&
+            (((Format *)catalog->pdata[i])->described || !own->described))
+            g_ptr_array_add(rivals, catalog->pdata[i]);
+    g_auto(Recognition) other =
+        catalog_recognise(rivals, folder_candidate(folder, home->node->name), bytes);
+    return other.format != NULL;
+}
+
+static GameListener listener_for(GameHome *home)
+{
+    return (GameListener){on_changed, on_status_changed, on_wake, is_other_game, home};
+}
+
+static int game_node_remove(Node *node)
+{
+    Game *game = node->home->game;
+    const int code = game_may_change(game, NULL);
+    if (code != 0)
+        return code;
+    /* The look at the file may have brought new records. */
+    if (node->children && node->children->in_order->len > 0)
+        return ENOTEMPTY;
+    g_autoptr(GError) error = NULL;
+    if (!game_remove_file(game, &error))
+        return node_complain(node, error);
+    node_detach(node);
+    return 0;
+}
+
+static void game_node_tick(Node *node, gint64 now)
+{
+    game_tick(node->home->game, now);
+}
+
+static void game_node_hurry(Node *node)
+{
+    game_add_new_directories(node->home->game);
+}
+
+static void game_node_before_detach(Node *node)
+{
+    game_put_away(node->home->game);
+    if (node->home->picture)
+        virtual_drop(g_steal_pointer(&node->home->picture));
+}
+
+static void game_node_clear(Node *node)
+{
+    game_free(node->home->game);
+    g_free(node->home);
+}
+
+static Node *game_node_unlisted(Node *dir, const char *name)
+{
+    if (!node_has_name(dir) || !g_str_equal(name, PICTURE_NAME) ||
+        !game_format(dir->home->game)->ops->draw)
+        return NULL;
+    if (!dir->home->picture)
+        dir->home->picture = virtual_new(dir, name);
+    return dir->home->picture;
+}
+
+static const NodeOps GAME_OPS = {
+    .type = NODE_GAME,
+    .stat = group_stat,
+    .access = home_access,
+    .set_attributes = home_set_attributes,
+    .remove = game_node_remove,
+    .tick = game_node_tick,
+    .hurry = game_node_hurry,
+    .before_detach = game_node_before_detach,
+    .clear = game_node_clear,
+    .lookup = group_lookup,
+    .list = group_list,
+    .recheck = group_recheck,
+    .unlisted = game_node_unlisted,
+    .admit = group_admit,
+    .make = group_make,
+    .sync_directory = group_sync,
+};
+
+void game_node_begin(Node *node, const FoundGame *found, const GPtrArray *edits)
+{
+    GameHome *home = g_new(GameHome, 1);
+    *home = (GameHome){.node = node,
+                       .glanced = g_get_monotonic_time(),
+                       .unseen_mtime = timespec_to_ns(found->status->st_mtim),
+                       .unseen_ctime = timespec_to_ns(found->status->st_ctim)};
+    node->ops = &GAME_OPS;
+    node->home = home;
+    node->mtime = home->unseen_mtime;
+    node->ctime = home->unseen_ctime;
+    Source *source = node->tree->source;
+    home->game = edits ? game_new_from_edits(source, found, edits, listener_for(home))
+                       : game_new(source, found, listener_for(home));
+    home_take_serials(home);
+}
+
+void game_node_change_format(Node *node, const FoundGame *found)
+{
+    GameHome *home = node->home;
+    game_node_before_detach(node);
+    game_free(home->game);
+    home->game = game_new(node->tree->source, found, listener_for(home));
+    group_follow_new_game(home);
+}
+
+void game_nodes_follow_rename(Node *node)
+{
+    if (node_type(node) == NODE_GAME) {
+        g_autofree char *path = node_path(node);
+        game_set_path(node->home->game, path);
+    }
+    const gboolean holds_games = node_type(node) == NODE_FOLDER && node->children;
+    for (guint i = 0; holds_games && i < node->children->in_order->len; i++)
+        game_nodes_follow_rename(node->children->in_order->pdata[i]);
+}

@@ -1,0 +1,14 @@
+/* A game file, as a directory. */
+#pragma once
+
+#include "fs/tree/home.h"
+
+/* Makes a node, which has its name, the directory of a game file. With `edits`, the file was just
+ * made from those. */
+void game_node_begin(Node *node, const FoundGame *found, const GPtrArray *edits);
+
+/* Shows the same file by another format. */
+void game_node_change_format(Node *node, const FoundGame *found);
+
+/* To be called after a rename, for the node that was renamed. */
+void game_nodes_follow_rename(Node *node);

@@ -1,0 +1,228 @@
+#include "fs/tree/group.h"
+
+#include "fs/tree/record.h"
+#include "fs/tree/scratch.h"
+#include "fs/tree/writer.h"
+
+int group_stat(Node *node, const Handle *handle, struct stat *status, gboolean *lasting)
+{
+    return home_stat(node, 0, status);
+}
+
+static gboolean is_the_games(const Node *node)
+{
+    return node_type(node) == NODE_RECORD || node_type(node) == NODE_GROUP;
+}
+
+/* The node for what the game shows at `path`, in `dir`. */
+static Node *add_shown(Node *dir, const char *name, const char *path)
+{
+    GameHome *home = dir->home;
+    const gboolean directory = path_is_directory(path);
+    Node *node = node_new(dir->tree, directory ? &GROUP_OPS : &RECORD_OPS);
+    const gint64 written = directory ? 0 : game_draft_time(home->game, path);
+    node->home = home;
+    node->serial = home_serial_of(home, path);
+    node->mode = (guint16)game_mode(home->game, path);
+    node->mtime = written ? written : home->unseen_mtime;
+    node->ctime = written ? written : home->unseen_ctime;
+    node_attach(node, dir, name);
+    return node;
+}
+
+/* The path of what the game shows under this name, or NULL. */
+static char *shown_path(const Node *dir, const char *name)
+{
+    for (guint directory = 0; directory < 2; directory++) {
+        g_autofree char *path = home_path_in(dir, name, directory == 1);
+        if (game_shows(dir->home->game, path))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+int group_lookup(Node *dir, const char *name, Node **found)
+{
+    if ((*found = node_child(dir, name)))
+        return 0;
+    if (!node_has_name(dir) || dir->listed)
+        return ENOENT;
+    g_autofree char *path = shown_path(dir, name);
+    if (!path)
+        return scratch_lookup(dir, name, found);
+    *found = add_shown(dir, name, path);
+    return 0;
+}
+
+static char *last_name(const char *path, gsize start)
+{
+    return g_strndup(path + start, strcspn(path + start, "/"));
+}
+
+int group_list(Node *dir)
+{
+    if (dir->listed)
+        return 0;
+    g_autofree char *own = home_path(dir);
+    g_autoptr(GPtrArray) earlier = node_children(dir);
+    g_autoptr(GPtrArray) paths = game_list(dir->home->game, own);
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *name = last_name(paths->pdata[i], strlen(own));
+        Node *known = node_child(dir, name);
+        if (known)
+            node_list_last(known);
+        else
+            add_shown(dir, name, paths->pdata[i]);
+    }
+    for (guint i = 0; i < earlier->len; i++)
+        if (!is_the_games(earlier->pdata[i]))
+            node_list_last(earlier->pdata[i]);
+    return scratch_list_entries(dir);
+}
+
+/* Makes one name agree with the game, and tells the kernel. Returns its node if that has stayed. */
+static Node *follow_name(Node *dir, const char *name)
+{
+    Node *node = node_child(dir, name);
+    g_autofree char *path = shown_path(dir, name);
+    if (node && (path ? is_the_games(node) && path_is_directory(path) == node_is_directory(node)
+                      : !is_the_games(node)))
+        return node;
+    if (node)
+        node_vanish(node);
+    if (path && dir->listed)
+        node_touch(home_add(dir, name, path_is_directory(path) ? &GROUP_OPS : &RECORD_OPS));
+    else
+        dir->home->unseen_mtime = dir->home->unseen_ctime = time_now();
+    if (node || (path && dir->listed))
+        node_touch(dir);
+    node_announce_entry(dir, name);
+    return NULL;
+}
+
+static void follow_directory(Node *dir, gboolean texts_changed)
+{
+    g_autofree char *own = home_path(dir);
+    g_autoptr(GPtrArray) children = node_children(dir);
+    for (guint i = 0; i < children->len; i++) {
+        g_autofree char *name = g_strdup(((Node *)children->pdata[i])->name);
+        Node *node = follow_name(dir, name);
+        if (node && node_type(node) == NODE_GROUP)
+            follow_directory(node, texts_changed);
+        else if (node && node_type(node) == NODE_RECORD && texts_changed)
+            node_text_changed(node);
+    }
+    /* The kernel may remember that a name was absent. */
+    g_autoptr(GPtrArray) paths =
+        dir->listed || dir->lookups ? game_list(dir->home->game, own) : NULL;
+    for (guint i = 0; paths && i < paths->len; i++) {
+        g_autofree char *name = last_name(paths->pdata[i], strlen(own));
+        if (!node_child(dir, name))
+            follow_name(dir, name);
+    }
+}
+
+void group_recheck(Node *dir, const char *name)
+{
+    if (name)
+        follow_name(dir, name);
+    else
+        follow_directory(dir, FALSE);
+}
+
+void group_follow_change(GameHome *home, const char *path)
+{
+    Node *node = home->node;
+    for (gsize at = 0; node && path[at] && node_type(node) != NODE_RECORD;) {
+        g_autofree char *name = last_name(path, at);
+        at += strlen(name) + (path[at + strlen(name)] == '/');
+        node = follow_name(node, name);
+        if (node && !is_the_games(node))
+            return;
+    }
+    if (node && node_type(node) == NODE_RECORD)
+        node_text_changed(node);
+    else if (node)
+        follow_directory(node, FALSE);
+}
+
+void group_follow_new_game(GameHome *home)
+{
+    home->unseen_mtime = home->unseen_ctime = time_now();
+    follow_directory(home->node, TRUE);
+}
+
+int group_admit(Node *dir, const char *name, mode_t type)
+{
+    if (!S_ISREG(type) && !S_ISDIR(type))
+        return EPERM;
+    if (home_slot(dir, name, S_ISDIR(type)))
+        return 0;
+    return S_ISDIR(type) || home_slot(dir, name, !S_ISDIR(type)) ? EPERM : 0;
+}
+
+int group_make(Node *dir, const char *name, const Creation *creation, int flags, Handle **handle,
+               Node **made)
+{
+    const gboolean directory = S_ISDIR(creation->mode);
+    if (!home_slot(dir, name, directory))
+        return scratch_make(dir, name, creation, flags, handle, made);
+    Game *game = dir->home->game;
+    g_autofree char *path = home_path_in(dir, name, directory);
+    /* The look at the game file may bring the very record that is to be made. */
+    const int code = directory ? 0 : game_may_change(game, path);
+    if (code != 0 || !dir->home || game_shows(game, path))
+        return code != 0 ? code : dir->home ? EEXIST : ESTALE;
+    if (directory)
+        game_make_directory(game, path);
+    else
+        game_create(game, path);
+    *made = home_add(dir, name, directory ? &GROUP_OPS : &RECORD_OPS);
+    home_set_mode(*made, creation->mode);
+    node_touch(dir);
+    if (handle)
+        *handle = handle_new(*made, flags);
+    if (handle && handle_writes(*handle)) {
+        writer_bind(*handle);
+        (*handle)->dirty = TRUE;
+        (*handle)->caching = CACHE_NONE;
+    }
+    return 0;
+}
+
+int group_sync(Node *dir)
+{
+    if (!node_has_name(dir))
+        return 0;
+    const int code = game_sync(dir->home->game);
+    return code != 0 ? code : scratch_sync_directory(dir);
+}
+
+static int group_remove(Node *node)
+{
+    Game *game = node->home->game;
+    g_autofree char *path = home_path(node);
+    g_autofree char *name = home_name(node);
+    const int code = game_remove(game, path, REMOVAL_OR_NOTHING);
+    if (code != 0 || !node->home)
+        return code;
+    scratch_prune(game_file(game), name);
+    node_touch(node->parent);
+    node_detach(node);
+    return 0;
+}
+
+const NodeOps GROUP_OPS = {
+    .type = NODE_GROUP,
+    .stat = group_stat,
+    .access = home_access,
+    .set_attributes = home_set_attributes,
+    .remove = group_remove,
+    .before_detach = home_leave,
+    .lookup = group_lookup,
+    .list = group_list,
+    .recheck = group_recheck,
+    .admit = group_admit,
+    .make = group_make,
+    .sync_directory = group_sync,
+};

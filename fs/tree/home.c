@@ -1,0 +1,166 @@
+#include "fs/tree/home.h"
+
+/* An inode number is a flag that no disk reaches, a hash of the game's path, and a place in the
+ * game: a rank and a number for the records of a built-in format, or else a count. A described
+ * game may have more records than that allows, so theirs are hashes, behind another flag. */
+enum {
+    SERIAL_FLAG_BIT = 52,
+    SERIAL_HASHED_BIT = 50,
+    SERIAL_PLACE_BITS = 24,
+    SERIAL_NUMBER_BITS = 17,
+    SERIAL_LATE_RANK = 8,
+    SERIAL_FIRST_COUNTED = 1 << 22,
+    SERIAL_COUNTED = (1 << SERIAL_PLACE_BITS) - SERIAL_FIRST_COUNTED,
+    IO_BLOCK = 4096,
+};
+
+char *home_name(const Node *node)
+{
+    return g_string_free(node_path_from(node, node->home->node), FALSE);
+}
+
+char *home_path(const Node *node)
+{
+    GString *path = node_path_from(node, node->home->node);
+    if (path->len > 0 && node_is_directory(node))
+        g_string_append_c(path, '/');
+    return g_string_free(path, FALSE);
+}
+
+char *home_path_in(const Node *dir, const char *name, gboolean directory)
+{
+    g_autofree char *above = home_path(dir);
+    return g_strconcat(above, name, directory ? "/" : "", NULL);
+}
+
+const Slot *home_slot(const Node *dir, const char *name, gboolean directory)
+{
+    g_autofree char *path = home_path_in(dir, name, directory);
+    return address_of(game_format(dir->home->game), path).slot;
+}
+
+void home_take_serials(GameHome *home)
+{
+    const guint mask = (1U << (SERIAL_FLAG_BIT - SERIAL_PLACE_BITS)) - 1;
+    guint hash = (g_str_hash(game_file(home->game)->path) * 2654435761U) & mask;
+    while (!g_hash_table_add(home->node->tree->serials, GUINT_TO_POINTER(hash)))
+        hash = (hash + 1) & mask;
+    home->node->serial = G_GUINT64_CONSTANT(1) << SERIAL_FLAG_BIT | (guint64)hash
+                                                                        << SERIAL_PLACE_BITS;
+}
+
+static guint64 next_serial(GameHome *home)
+{
+    return home->node->serial + SERIAL_FIRST_COUNTED + home->last_serial++ % SERIAL_COUNTED;
+}
+
+static guint64 hashed_serial(guint64 hash, const char *path)
+{
+    for (; *path; path++) {
+        hash = (hash ^ (guchar)*path) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+        hash ^= hash >> 29;
+    }
+    return G_GUINT64_CONSTANT(1) << SERIAL_HASHED_BIT | hash >> (64 - SERIAL_HASHED_BIT);
+}
+
+guint64 home_serial_of(GameHome *home, const char *path)
+{
+    const Format *format = game_format(home->game);
+    if (home->renamed)
+        return next_serial(home);
+    if (format->described)
+        return hashed_serial(home->node->serial, path);
+    /* `cp -r` goes by inode number. With `format` first and the other single records last, a copy
+     * becomes a game file when it is whole, and not once for each item. */
+    const Slot *top = address_next(format->root, &path).slot;
+    const gboolean late = top->type == SLOT_RECORD && top->index > 0;
+    const guint64 rank = 1 + (late ? SERIAL_LATE_RANK : 0) + top->index;
+    const guint32 number = *path ? address_next(top, &path).number : 0;
+    return home->node->serial + (rank << SERIAL_NUMBER_BITS) + number;
+}
+
+void home_enlist(GameHome *home, Node *node)
+{
+    node->home = home;
+    node->serial = next_serial(home);
+}
+
+Node *home_add(Node *dir, const char *name, const NodeOps *ops)
+{
+    Node *node = node_new(dir->tree, ops);
+    node_attach(node, dir, name);
+    home_enlist(dir->home, node);
+    node_touch(node);
+    return node;
+}
+
+void home_leave(Node *node)
+{
+    node->home = NULL;
+}
+
+mode_t home_usual_mode(const GameHome *home)
+{
+    return game_status(home->game)->st_mode & 0666;
+}
+
+void home_set_mode(Node *node, mode_t mode)
+{
+    mode &= 07777;
+    const gboolean record = node_type(node) == NODE_RECORD && node->home;
+    node->mode = record && mode == home_usual_mode(node->home) ? 0 : (guint16)(mode | S_IFREG);
+    g_autofree char *path = record ? home_path(node) : NULL;
+    if (path)
+        game_set_mode(node->home->game, path, node->mode);
+}
+
+static mode_t mode_of(const Node *node)
+{
+    mode_t mode = node->home ? home_usual_mode(node->home) : 0644;
+    if (node_is_directory(node))
+        mode |= (mode & 0444) >> 2 | S_IRWXU;
+    if (node->mode)
+        mode = node->mode & 07777;
+    return mode | (node_is_directory(node) ? S_IFDIR : S_IFREG);
+}
+
+int home_stat(const Node *node, off_t size, struct stat *status)
+{
+    if (node->vanished && !node->handles)
+        return ESTALE;
+    const struct stat *file =
+        node->home ? game_status(node->home->game) : &node->tree->source->status;
+    *status = (struct stat){
+        .st_ino = node->serial,
+        .st_mode = mode_of(node),
+        .st_nlink = node->parent != NULL,
+        .st_uid = file->st_uid,
+        .st_gid = file->st_gid,
+        .st_size = size,
+        .st_blksize = IO_BLOCK,
+        .st_blocks = (size + S_BLKSIZE - 1) / S_BLKSIZE,
+        .st_atim = timespec_of_ns(node->mtime),
+        .st_mtim = timespec_of_ns(node->mtime),
+        .st_ctim = timespec_of_ns(node->ctime),
+    };
+    return 0;
+}
+
+int home_access(Node *node, int mask)
+{
+    return (mask & X_OK) && !(mode_of(node) & 0111) ? EACCES : 0;
+}
+
+int home_set_attributes(Node *node, const Attributes *attributes)
+{
+    node->ctime = time_now();
+    if (attributes->mode != (mode_t)-1)
+        home_set_mode(node, attributes->mode);
+    const struct timespec time = attributes->times[1];
+    if (time.tv_nsec == UTIME_OMIT)
+        return 0;
+    node->mtime = time.tv_nsec == UTIME_NOW ? node->ctime : timespec_to_ns(time);
+    for (const GSList *link = node->handles; link; link = link->next)
+        ((Handle *)link->data)->dated = TRUE;
+    return 0;
+}

@@ -1,0 +1,44 @@
+/* What all the nodes of one game directory share. They hold no more than the kernel needs: the Game
+ * says what is there, and a node is made when its name is first looked at. */
+#pragma once
+
+#include "fs/tree/handle.h"
+
+struct GameHome {
+    Node *node; /* the game's directory */
+    Game *game;
+    Node *picture;
+    gint64 glanced; /* when the file's times were last looked at unasked */
+    /* The times of a record that has not been looked at. They move if one such has changed. */
+    gint64 unseen_mtime;
+    gint64 unseen_ctime;
+    guint32 last_serial;
+    gboolean renamed; /* a node has taken its serial to another name */
+};
+
+/* The path that the Game knows a node by; or that of a name in a directory, for a file or for a
+ * directory. */
+char *home_path(const Node *node);
+char *home_path_in(const Node *dir, const char *name, gboolean directory);
+/* The path within the game directory, with no final slash. */
+char *home_name(const Node *node);
+
+/* The slot of a name in a directory of the game, or NULL. There is none in a scratch folder. */
+const Slot *home_slot(const Node *dir, const char *name, gboolean directory);
+
+/* Gives a game that has its name a range of inode numbers, the same from mount to mount. */
+void home_take_serials(GameHome *home);
+/* The inode number for a record or a group, as it was found in the file. */
+guint64 home_serial_of(GameHome *home, const char *path);
+/* Makes a node one of the game's, with an inode number that no other has had. */
+void home_enlist(GameHome *home, Node *node);
+/* A new node of the game's, at the present time. */
+Node *home_add(Node *dir, const char *name, const NodeOps *ops);
+void home_leave(Node *node);
+
+/* The owner is the game file's, and so is the mode until someone sets another. */
+mode_t home_usual_mode(const GameHome *home);
+void home_set_mode(Node *node, mode_t mode);
+int home_stat(const Node *node, off_t size, struct stat *status);
+int home_access(Node *node, int mask);
+int home_set_attributes(Node *node, const Attributes *attributes);

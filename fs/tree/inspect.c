@@ -1,0 +1,79 @@
+#include "fs/tree/inspect.h"
+
+#include "fs/tree/backing.h"
+#include "fs/tree/home.h"
+
+Source *tree_source(const Tree *tree)
+{
+    return tree->source;
+}
+
+gboolean tree_is_mounted(const Tree *tree)
+{
+    return tree->options.watched;
+}
+
+Node *tree_resolve(Tree *tree, const char *path, const char **rest)
+{
+    Node *node = tree->root;
+    while (*path && node_type(node) == NODE_FOLDER) {
+        const gsize length = strcspn(path, "/");
+        g_autofree char *name = g_strndup(path, length);
+        Node *child = NULL;
+        if (node->ops->lookup(node, name, &child) != 0)
+            break;
+        node = child;
+        path += length + (path[length] == '/');
+    }
+    *rest = path;
+    return node;
+}
+
+Tree *node_tree(const Node *node)
+{
+    return node->tree;
+}
+
+Node *node_parent(const Node *node)
+{
+    return node->parent;
+}
+
+const char *node_name(const Node *node)
+{
+    return node->name;
+}
+
+Game *node_game(const Node *node)
+{
+    return node_type(node) == NODE_GAME ? node->home->game : NULL;
+}
+
+const Problem *node_damage(const Node *node)
+{
+    return node_type(node) == NODE_PLAIN ? node->backing->damage : NULL;
+}
+
+const struct stat *node_status(const Node *node)
+{
+    return &node->backing->status;
+}
+
+gboolean node_is_born_here(const Node *node)
+{
+    return node->backing->born_here;
+}
+
+int folder_list(Node *folder)
+{
+    return folder->ops->list(folder);
+}
+
+void folder_forget_name(Node *folder, const char *name)
+{
+    g_autofree char *own = g_strdup(name);
+    Node *node = node_child(folder, own);
+    if (node && node_type(node) != NODE_FOLDER)
+        node_vanish(node);
+    folder->ops->recheck(folder, own);
+}

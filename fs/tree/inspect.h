@@ -1,0 +1,67 @@
+/* A tree as the commands see it. */
+#pragma once
+
+#include "fs/game/game.h"
+#include "fs/game/unpacked.h"
+#include "fs/tree/tree.h"
+
+typedef enum {
+    NODE_FOLDER, /* a directory of the source */
+    NODE_PLAIN,  /* anything else that passes through */
+    NODE_GAME,   /* a game file, as a directory */
+    NODE_GROUP,  /* a directory of records in that */
+    NODE_RECORD,
+    NODE_SCRATCH_FILE,
+    NODE_SCRATCH_FOLDER,
+    NODE_VIRTUAL, /* a name that can be opened, but is not listed */
+} NodeType;
+
+Source *tree_source(const Tree *tree);
+gboolean tree_is_mounted(const Tree *tree);
+/* Does now what only waits for a quiet second, such as adding a new described game. */
+void tree_hurry(Tree *tree);
+/* Does and stores all that waits for a timer, as if that had run out. */
+void tree_flush(Tree *tree);
+
+/* Walks `path` as far as it exists, but not into a game directory; `rest` points at what is left.
+ */
+Node *tree_resolve(Tree *tree, const char *path, const char **rest);
+
+NodeType node_type(const Node *node);
+Tree *node_tree(const Node *node);
+Node *node_parent(const Node *node); /* NULL for the root, and once it has lost its name */
+const char *node_name(const Node *node);
+char *node_path(const Node *node); /* "" for the root */
+gboolean node_is_in_git(const Node *node);
+
+/* Of a game's directory; NULL for any other node. */
+Game *node_game(const Node *node);
+/* Why a plain node is not the game file that it claims to be; NULL for any other node. */
+const Problem *node_damage(const Node *node);
+/* Of a folder or a plain node, as last seen. */
+const struct stat *node_status(const Node *node);
+/* Whether a folder or a plain node was made through this mount. */
+gboolean node_is_born_here(const Node *node);
+/* Where a node of the source is. Sets errno, to ESTALE if the node has lost its name. */
+gboolean node_spot(const Node *node, Spot *spot);
+
+/* Looks at all names of a folder: 0 or an errno. */
+int folder_list(Node *folder);
+/* The children that have nodes now, to go through while they change. */
+GPtrArray *node_children(const Node *dir);
+Fd folder_open(const Node *folder); /* or -1 with errno */
+/* Looks at a name anew, after a command has changed it. */
+void folder_forget_name(Node *folder, const char *name);
+/* The formats that apply in a folder. */
+GPtrArray *folder_catalog(Node *folder);
+/* How the file `name` in the folder is to be recognised. */
+Candidate folder_candidate(const Node *folder, const char *name);
+
+/* Whether a folder holds a game's records as ordinary files; and those, with errors that call it
+ * `shown`. */
+gboolean folder_is_unpacked(Node *folder);
+Unpacked *folder_read_unpacked(Node *folder, const char *shown, const char *file_name);
+/* Whether it was made through a mount, and so may become a game file. */
+gboolean folder_is_made_here(const Node *folder);
+/* The path of something in it that a game directory cannot hold, or NULL. */
+char *folder_find_obstacle(const Node *folder, const Unpacked *unpacked);

@@ -1,0 +1,198 @@
+#include "fs/tree/move.h"
+
+#include "fs/tree/plain.h"
+#include "fs/tree/record.h"
+#include "fs/tree/scratch.h"
+
+/* A file on its way. */
+typedef struct {
+    const Move *move;
+    GBytes *content;
+    struct stat status;
+    GameHome *origin; /* NULL if it comes from a folder */
+    char *record;     /* the path of the record that it is, or NULL */
+} Load;
+
+static void load_clear(Load *load)
+{
+    g_clear_pointer(&load->content, g_bytes_unref);
+    g_free(load->record);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Load, load_clear)
+
+/* The look at its game file may take the node's name away. */
+static int pick_up(Load *load)
+{
+    Node *node = load->move->node;
+    load->origin = node_type(node) == NODE_PLAIN ? NULL : node->home;
+    load->record = node_type(node) == NODE_RECORD ? home_path(node) : NULL;
+    int code = load->record ? game_may_change(node->home->game, load->record) : 0;
+    if (!load->origin)
+        code = backing_access(node->parent, W_OK);
+    gboolean lasting = FALSE;
+    if (code != 0 || !node->parent)
+        return code != 0 ? code : ESTALE;
+    if ((code = node->ops->stat(node, NULL, &load->status, &lasting)) != 0)
+        return code;
+    load->content = node->ops->content(node, SCRATCH_SIZE_LIMIT + 1);
+    if (!load->content)
+        return errno == ELOOP || errno == EINVAL ? EPERM : errno;
+    return g_bytes_get_size(load->content) > SCRATCH_SIZE_LIMIT ? EFBIG : 0;
+}
+
+/* Takes the file off the disk at its old place. Its content is on disk at the new one, so a failure
+ * only means that the old name comes back. */
+static void remove_original(const Load *load)
+{
+    Node *node = load->move->node;
+    g_auto(Spot) spot = SPOT_INIT;
+    const gboolean found = load->origin ? scratch_spot_in(node->parent, node->name, &spot) == 0
+                                        : node_spot(node, &spot) && plain_keep(node) == 0;
+    if (found && unlinkat(spot.dir, spot.name, 0) == 0)
+        return;
+    node->parent->listed = FALSE;
+    node_announce_entry(node->parent, node->name);
+}
+
+/* Gives the node its new name, and what goes with the place. */
+static void set_down(const Load *load)
+{
+    const Move *move = load->move;
+    Node *node = move->node;
+    if (load->origin) {
+        node_touch(node->parent);
+        load->origin->renamed |= load->record != NULL;
+    } else {
+        backing_clear(node);
+    }
+    if (move->replaced && move->replaced->home && node_type(move->replaced) == NODE_RECORD)
+        node_text_hold(move->replaced);
+    node_move(node, move->dir, move->name);
+    g_clear_pointer(&node->text, g_bytes_unref);
+    if (node_type(move->dir) == NODE_FOLDER)
+        return;
+    if (move->dir->home != load->origin)
+        home_enlist(move->dir->home, node);
+    node->mtime = timespec_to_ns(load->status.st_mtim);
+    node->ctime = time_now();
+    node_touch(move->dir);
+}
+
+static int move_to_record(const Load *load)
+{
+    const Move *move = load->move;
+    Node *node = move->node;
+    GameHome *home = move->dir->home;
+    g_autofree char *path = home_path_in(move->dir, move->name, FALSE);
+    g_autoptr(Edit) edit =
+        edit_new(path, load->content, document_record(game_document(home->game), path));
+    /* Whoever has the replaced file open keeps its text. */
+    if (move->replaced)
+        node_text_hold(move->replaced);
+    const int code = game_put(home->game, edit, load->origin == home ? load->record : NULL);
+    if (code != 0) {
+        if (move->replaced)
+            node_text_reload(move->replaced);
+        const gboolean raw = g_str_has_suffix(path, RAW_SUFFIX);
+        return !raw && g_bytes_get_size(load->content) > RECORD_SIZE_LIMIT ? EFBIG : code;
+    }
+    if (!node->parent || !node_has_name(move->dir)) {
+        /* Another program removed one end meanwhile; the target has its text all the same. */
+        game_revert_record(home->game, path);
+        return 0;
+    }
+    if (!load->record)
+        remove_original(load);
+    set_down(load);
+    record_take_over(node, load->content);
+    home_set_mode(node, load->status.st_mode);
+    if (load->record)
+        game_remove(load->origin->game, load->record, REMOVAL_REGARDLESS);
+    return 0;
+}
+
+/* Writes the content beside its new place, so that what may fail has failed before anything is
+ * given up. */
+static int stage(const Load *load, Spot to, Temporary *temporary)
+{
+    const Node *node = load->move->node;
+    g_autoptr(GError) error = NULL;
+    if (!state_begin(node->tree->source->state, &error) ||
+        !temporary_write(temporary, to.dir, load->content,
+                         (Likeness){-1, load->status.st_mode & 0777}, &error))
+        return node_complain(node, error);
+    futimens(temporary->fd, (struct timespec[]){load->status.st_atim, load->status.st_mtim});
+    return 0;
+}
+
+static int put_staged(const Load *load, Spot to, Temporary *temporary)
+{
+    g_autoptr(GError) error = NULL;
+    const PutMode mode = load->move->replaced ? PUT_OVER : PUT_NEW;
+    return temporary_put(temporary, to.name, mode, &error) ? 0
+                                                           : node_complain(load->move->node, error);
+}
+
+static int move_to_scratch(const Load *load)
+{
+    const Move *move = load->move;
+    g_auto(Spot) to = SPOT_INIT;
+    g_auto(Temporary) temporary = TEMPORARY_INIT;
+    int code = scratch_spot_in(move->dir, move->name, &to);
+    if (code != 0 || (code = stage(load, to, &temporary)) != 0 ||
+        (code = put_staged(load, to, &temporary)) != 0)
+        return code;
+    if (!load->record && scratch_sync_directory(move->dir) == 0)
+        remove_original(load);
+    set_down(load);
+    move->node->ops = &SCRATCH_FILE_OPS;
+    node_rebind(move->node);
+    /* An editor has put the record aside, and is about to write a new one. */
+    const gboolean blank = g_bytes_get_size(load->content) == 0 && load->record &&
+                           !game_takes_empty(load->origin->game, load->record);
+    if (load->record)
+        game_remove(load->origin->game, load->record, blank ? REMOVAL_REGARDLESS : REMOVAL_ASIDE);
+    return 0;
+}
+
+/* For a record this is a removal, as it would be if the folder were outside the mount. */
+static int move_to_folder(const Load *load)
+{
+    const Move *move = load->move;
+    Node *node = move->node;
+    g_auto(Spot) to = SPOT_INIT;
+    g_auto(Temporary) temporary = TEMPORARY_INIT;
+    struct stat status;
+    int code = folder_spot(move->dir, move->name, &to) ? stage(load, to, &temporary) : errno;
+    if (code == 0 && move->replaced)
+        code = plain_keep(move->replaced);
+    if (code != 0 || (code = put_staged(load, to, &temporary)) != 0)
+        return code;
+    if (fstat(temporary.fd, &status) != 0)
+        return errno;
+    if (load->record && (code = record_withdraw(node, REMOVAL_OR_NOTHING)) != 0)
+        return code;
+    if (!load->record && dir_sync(to.dir))
+        remove_original(load);
+    set_down(load);
+    node->ops = &PLAIN_OPS;
+    node->backing = backing_new(&status);
+    node->backing->born_here = TRUE;
+    backing_await_quiet(node);
+    node_announce(node);
+    node_rebind(node);
+    move->dir->ops->entry_arrived(move->dir);
+    return 0;
+}
+
+int move_content(const Move *move)
+{
+    g_auto(Load) load = {move};
+    const int code = pick_up(&load);
+    if (code != 0 || !node_has_name(move->dir))
+        return code != 0 ? code : ESTALE;
+    if (node_type(move->dir) == NODE_FOLDER)
+        return move_to_folder(&load);
+    return home_slot(move->dir, move->name, FALSE) ? move_to_record(&load) : move_to_scratch(&load);
+}

@@ -1,0 +1,37 @@
+#include "fs/tree/node_text.h"
+
+GBytes *node_text(const Node *node)
+{
+    if (node->text || !node->home)
+        return node->text ? g_bytes_ref(node->text) : g_bytes_new(NULL, 0);
+    g_autofree char *path = home_path(node);
+    return game_text(node->home->game, path);
+}
+
+void node_text_hold(Node *node)
+{
+    if (!node->text)
+        node->text = node_text(node);
+}
+
+void node_text_release(Node *node)
+{
+    if (node->home && !node->handles)
+        g_clear_pointer(&node->text, g_bytes_unref);
+}
+
+void node_text_reload(Node *node)
+{
+    if (node->home)
+        g_clear_pointer(&node->text, g_bytes_unref);
+    if (node->handles)
+        node_text_hold(node);
+}
+
+void node_text_changed(Node *node)
+{
+    node_text_reload(node);
+    node_touch(node);
+    node->rewritten = TRUE;
+    node_announce(node);
+}

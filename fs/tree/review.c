@@ -1,0 +1,258 @@
+#include "fs/tree/review.h"
+
+#include "fs/tree/game_node.h"
+#include "fs/tree/plain.h"
+#include "fs/tree/watch.h"
+
+/* How long after a change the same times may still be given to the next one. */
+#define RACY_NS G_GINT64_CONSTANT(2000000000)
+
+/* One look at one name. */
+typedef struct {
+    Node *folder;
+    int dir;
+    const char *name;
+    Doubt doubt;
+    struct stat status;
+} Look;
+
+/* What a file turned out to be. */
+typedef struct {
+    Recognition recognition;
+    GBytes *bytes;
+    struct stat status;
+} Finding;
+
+static void finding_clear(Finding *finding)
+{
+    recognition_clear(&finding->recognition);
+    g_clear_pointer(&finding->bytes, g_bytes_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Finding, finding_clear)
+
+static const char *shown_name(const Node *folder, const char *stored)
+{
+    return folder->id == ROOT_ID && g_str_equal(stored, STORED_GIT_NAME) ? GIT_NAME : stored;
+}
+
+gboolean name_is_ours(const Node *folder, const char *name)
+{
+    if (name_is_reserved(name))
+        return TRUE;
+    const char *state = folder->tree->state_path;
+    g_autofree char *above = state ? node_path(folder) : NULL;
+    return state && g_strcmp0(path_below(above, state), name) == 0;
+}
+
+gboolean name_is_left_out(const Node *folder, const char *name)
+{
+    GHashTable *shown = folder->tree->shown;
+    return shown && folder->id == ROOT_ID && !g_str_equal(name, GIT_NAME) &&
+           !g_hash_table_contains(shown, name);
+}
+
+static gboolean may_be_game(const Look *look)
+{
+    return S_ISREG(look->status.st_mode) && !g_str_equal(look->name, GIT_NAME) &&
+           !node_is_in_git(look->folder);
+}
+
+static void examine(const Look *look, Finding *finding)
+{
+    g_autoptr(GPtrArray) catalog = folder_catalog(look->folder);
+    const Candidate file = folder_candidate(look->folder, look->name);
+    g_auto(Fd) fd = file_open(look->dir, look->name, &finding->status);
+    const gsize size = fd >= 0 ? (gsize)finding->status.st_size : 0;
+    g_autoptr(GBytes) head = fd >= 0 ? fd_read(fd, size, SNIFF_SIZE) : NULL;
+    const int code = errno;
+    g_autoptr(GBytes) nothing = head ? NULL : g_bytes_new(NULL, 0);
+    const gsize wanted = catalog_wanted_size(catalog, file, head ? head : nothing);
+    if (wanted == 0)
+        return;
+    if (head)
+        finding->bytes =
+            g_bytes_get_size(head) < SNIFF_SIZE ? g_bytes_ref(head) : fd_read(fd, size, wanted);
+    if (finding->bytes)
+        finding->recognition = catalog_recognise(catalog, file, finding->bytes);
+    else
+        finding->recognition.damage =
+            problem_new(0, "cannot read: %s", g_strerror(head ? errno : code));
+}
+
+static gboolean is_doubtful(const Look *look, const struct stat *known)
+{
+    const gboolean racy = look->folder->backing->watch == WATCH_POLLED &&
+                          ABS(time_now() - timespec_to_ns(known->st_ctim)) < RACY_NS;
+    return look->doubt != DOUBT_NONE || racy || !same_stamp(&look->status, known);
+}
+
+Node *review_add(Node *folder, const char *name, const struct stat *status)
+{
+    Node *node = node_new(folder->tree, S_ISDIR(status->st_mode) ? folder->ops : &PLAIN_OPS);
+    node->backing = backing_new(status);
+    node_attach(node, folder, name);
+    return node;
+}
+
+static Node *add(const Look *look, Finding *finding)
+{
+    Node *node = NULL;
+    if (finding->recognition.format) {
+        node = node_new(look->folder->tree, NULL);
+        node_attach(node, look->folder, look->name);
+        g_autofree char *path = node_path(node);
+        game_node_begin(node,
+                        &(FoundGame){path, &finding->recognition, finding->bytes, &finding->status},
+                        NULL);
+    } else {
+        node = review_add(look->folder, look->name, &look->status);
+        node->backing->damage = g_steal_pointer(&finding->recognition.damage);
+    }
+    if (look->doubt != DOUBT_NONE || look->folder->listed)
+        node_announce_entry(look->folder, look->name);
+    return node;
+}
+
+static Node *discover(const Look *look)
+{
+    g_auto(Finding) finding = {0};
+    if (may_be_game(look))
+        examine(look, &finding);
+    return add(look, &finding);
+}
+
+static Node *review_backed(const Look *look, Node *node)
+{
+    if (!is_doubtful(look, &node->backing->status))
+        return node;
+    node->backing->status = look->status;
+    node_announce(node);
+    if (!may_be_game(look) || node->backing->quiet_until || node_has_writer(node))
+        return node;
+    g_auto(Finding) finding = {0};
+    examine(look, &finding);
+    if (finding.recognition.format) {
+        node_vanish(node);
+        return add(look, &finding);
+    }
+    problem_free(node->backing->damage);
+    node->backing->damage = g_steal_pointer(&finding.recognition.damage);
+    return node;
+}
+
+/* Whether the formats that apply now take the file as before, up to and including its own. */
+static gboolean keeps_its_format(const Look *look, const Format *own)
+{
+    g_autoptr(GPtrArray) catalog = folder_catalog(look->folder);
+    const Candidate file = folder_candidate(look->folder, look->name);
+    for (guint i = 0; i < catalog->len; i++) {
+        const Format *format = catalog->pdata[i];
+        if (format == own)
+            return format_considers(own, file);
+        if (look->doubt == DOUBT_FORMAT && format->described && format_considers(format, file))
+            return FALSE;
+    }
+    return FALSE;
+}
+
+static gboolean is_still_a_game(const Look *look, Node *node)
+{
+    Game *game = node->home->game;
+    if (!may_be_game(look))
+        return FALSE;
+    if (keeps_its_format(look, game_format(game)))
+        return !is_doubtful(look, game_status(game)) || game_refresh(game) != ESTALE;
+    /* The node stays if it can, since someone may be working in its directory. */
+    g_auto(Finding) finding = {0};
+    examine(look, &finding);
+    g_autofree char *path = node_path(node);
+    if (finding.recognition.format == game_format(game))
+        return game_refresh(game) != ESTALE;
+    if (finding.recognition.format)
+        game_node_change_format(
+            node, &(FoundGame){path, &finding.recognition, finding.bytes, &finding.status});
+    return finding.recognition.format != NULL;
+}
+
+static int review(Node *folder, int dir, const char *name, Doubt doubt, Node **found)
+{
+    *found = NULL;
+    if (name_is_ours(folder, name) || name_is_left_out(folder, name))
+        return ENOENT;
+    Look look = {folder, dir, name, doubt};
+    Node *node = node_child(folder, name);
+    const char *stored = folder->id == ROOT_ID ? source_stored_name(name) : name;
+    if (fstatat(dir, stored, &look.status, AT_SYMLINK_NOFOLLOW) != 0) {
+        const int code = errno;
+        if (node && code == ENOENT)
+            node_vanish(node);
+        *found = code == ENOENT ? NULL : node;
+        return *found ? 0 : code;
+    }
+    if (node && !(node_type(node) == NODE_GAME ? is_still_a_game(&look, node)
+                                               : same_file(&node->backing->status, &look.status))) {
+        node_vanish(node);
+        node = NULL;
+    }
+    if (node && doubt != DOUBT_NONE && node->lookups == 0)
+        node_announce_entry(folder, name);
+    if (!node)
+        *found = discover(&look);
+    else
+        *found = node_type(node) == NODE_GAME ? node : review_backed(&look, node);
+    return 0;
+}
+
+static Fd open_watched(Node *folder)
+{
+    const Fd dir = folder_open(folder);
+    if (dir >= 0)
+        folder_watch(folder, dir);
+    return dir;
+}
+
+int review_name(Node *folder, const char *name, Doubt doubt, Node **found)
+{
+    *found = NULL;
+    g_auto(Fd) dir = open_watched(folder);
+    if (dir < 0)
+        return errno;
+    return review(folder, dir, doubt == DOUBT_NONE ? name : shown_name(folder, name), doubt, found);
+}
+
+int review_folder(Node *folder, Doubt doubt)
+{
+    if (doubt != DOUBT_NONE)
+        node_announce(folder);
+    g_auto(Fd) dir = open_watched(folder);
+    g_autoptr(GPtrArray) names = dir >= 0 ? dir_list(dir) : NULL;
+    if (!names)
+        return errno;
+    g_autoptr(GPtrArray) earlier = node_children(folder);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    Node *found = NULL;
+    for (guint i = 0; i < names->len; i++) {
+        review(folder, dir, shown_name(folder, names->pdata[i]), doubt, &found);
+        if (earlier->len > 0)
+            g_hash_table_add(seen, found);
+    }
+    for (guint i = 0; i < earlier->len; i++) {
+        const Node *node = earlier->pdata[i];
+        if (node->parent == folder && !g_hash_table_contains(seen, node))
+            review(folder, dir, node->name, doubt, &found);
+    }
+    folder->listed = TRUE;
+    return 0;
+}
+
+void review_deep(Node *folder, Doubt doubt)
+{
+    if (folder->backing->watch == WATCH_UNTRIED && !folder->children)
+        return;
+    review_folder(folder, doubt);
+    g_autoptr(GPtrArray) children = node_children(folder);
+    for (guint i = 0; i < children->len; i++)
+        if (node_type(children->pdata[i]) == NODE_FOLDER)
+            review_deep(children->pdata[i], doubt);
+}

@@ -1,0 +1,17 @@
+/* Scratch files and scratch folders: all in a game directory that is not the game's. */
+#pragma once
+
+#include "fs/store/scratch.h"
+#include "fs/tree/home.h"
+
+extern const NodeOps SCRATCH_FILE_OPS, SCRATCH_FOLDER_OPS;
+
+/* As in NodeOps, for the scratch entries of any directory of a game. */
+int scratch_lookup(Node *dir, const char *name, Node **found);
+int scratch_list_entries(Node *dir);
+int scratch_make(Node *dir, const char *name, const Creation *creation, int flags, Handle **handle,
+                 Node **made);
+int scratch_sync_directory(Node *dir);
+
+/* Readies a change to a name in a directory of a game: 0 or an errno. The spot borrows `name`. */
+int scratch_spot_in(const Node *dir, const char *name, Spot *spot);

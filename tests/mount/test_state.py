@@ -1,0 +1,99 @@
+"""Scratch files as real files in the state, and what earlier versions of the state stored."""
+
+import errno
+import itertools
+import os
+import shutil
+import struct
+
+import pytest
+
+from harness import ROOT, snapshot
+from test_faults import FAULTY, KILL, faults
+
+
+def unpack_stored(rig, version):
+    """The archives are never made again: they stand for users' data."""
+    stored = rig.home / "stored"
+    shutil.unpack_archive(ROOT / f"tests/stored/v{version}.tar.gz", stored)
+    return stored
+
+
+def mount_stored(rig, stored, *options, **more):
+    return rig.mount(f"state={stored / 'state'}", *options, source=stored / "source", **more)
+
+
+def everything(root):
+    return {
+        path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes())
+        for path in root.rglob("*")
+    }
+
+
+@pytest.mark.parametrize("options", [[], ["ro"]])
+def test_reading_a_state_of_version_1_writes_nothing(rig, options):
+    stored = unpack_stored(rig, 1)
+    before = everything(stored)
+    mount_stored(rig, stored, *options)
+    assert snapshot(rig.mnt) == snapshot(stored / "shown")
+    rig.check(status=1)
+    rig.savefs("log", "mnt/map.hmb")
+    rig.unmount()
+    assert everything(stored) == before
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "echo 'x = 9' > text.hmb/items/001",
+        "echo more >> save/notes",
+        "mv save/notes save/players/notes",
+        "echo 'cash = bad' > save/players/2 || :",
+        "mkdir a; mv save a/save",
+    ],
+)
+def test_the_first_change_migrates_version_1_and_loses_nothing(rig, change):
+    stored = unpack_stored(rig, 1)
+    mount_stored(rig, stored)
+    notes, status = rig.read("save/notes"), (rig.mnt / "save/notes").stat()
+    rig.sh(change)
+    shown = snapshot(rig.mnt)
+    rig.unmount()
+    assert (stored / "state/version").read_text() == "savefs state 2\n"
+    [real] = (stored / "state").rglob("notes")
+    assert real.read_text().startswith(notes) and real.stat().st_mode == status.st_mode
+    assert "more" in change or real.stat().st_mtime_ns == status.st_mtime_ns
+    assert snapshot(mount_stored(rig, stored).mnt) == shown
+    assert len(shown) == len(snapshot(stored / "shown"))
+
+
+@pytest.mark.parametrize("code", [errno.ENOSPC, KILL])
+def test_a_migration_that_fails_at_any_call_loses_nothing(rigs, code):
+    for nth in itertools.count(1):
+        rig = rigs()
+        stored = unpack_stored(rig, 1)
+        with faults(rig) as shared:
+            mount_stored(rig, stored, program=FAULTY)
+            shared[:8] = struct.pack("ii", nth, code)
+            rig.sh("chmod 644 save/notes", status=None)
+            shared[:4] = bytes(4)
+            failed = shared[8:].rstrip(b"\0")
+        rig.kill()
+        mount_stored(rig, stored)
+        assert snapshot(rig.mnt / "save") == snapshot(stored / "shown/save"), failed
+        rig.sh("chmod 644 save/notes")
+        assert snapshot(rig.mnt / "save") == snapshot(stored / "shown/save"), failed
+        rig.close()
+        if not failed:
+            break
+    assert nth > 10
+
+
+def test_a_scratch_file_is_a_real_file_as_soon_as_it_is_written(fs):
+    fs.sh("echo mine > map.hmb/items/notes; chmod 600 map.hmb/items/notes")
+    fs.kill()
+    real = fs.src / ".savefs/files/map.hmb/.savefs-scratch/items/notes"
+    assert real.read_text() == "mine\n" and real.stat().st_mode == 0o100600
+    assert fs.mount().read("map.hmb/items/notes") == "mine\n"
+    fs.sh("rm -r map.hmb")
+    assert not list(fs.src.rglob(".savefs-scratch")) and os.listdir(fs.mnt) == ["save"]
