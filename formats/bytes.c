@@ -5,18 +5,28 @@ static gsize shift_of(gsize index, gsize size, Endian endian)
     return 8 * (endian == ENDIAN_LITTLE ? index : size - 1 - index);
 }
 
+guint64 bytes_get_wide(const char *at, gsize size, Endian endian)
+{
+    guint64 value = 0;
+    for (gsize i = 0; i < size; i++)
+        value |= (guint64)(guchar)at[i] << shift_of(i, size, endian);
+    return value;
+}
+
+void bytes_set_wide(char *at, gsize size, Endian endian, guint64 value)
+{
+    for (gsize i = 0; i < size; i++)
+        at[i] = (char)(value >> shift_of(i, size, endian));
+}
+
 guint32 bytes_get(const char *at, gsize size, Endian endian)
 {
-    guint32 value = 0;
-    for (gsize i = 0; i < size; i++)
-        value |= (guint32)(guchar)at[i] << shift_of(i, size, endian);
-    return value;
+    return (guint32)bytes_get_wide(at, size, endian);
 }
 
 void bytes_set(char *at, gsize size, Endian endian, guint32 value)
 {
-    for (gsize i = 0; i < size; i++)
-        at[i] = (char)(value >> shift_of(i, size, endian));
+    bytes_set_wide(at, size, endian, value);
 }
 
 void bytes_append(GString *out, gsize size, Endian endian, guint32 value)

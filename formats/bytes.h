@@ -13,5 +13,9 @@ guint32 bytes_get(const char *at, gsize size, Endian endian);
 void bytes_set(char *at, gsize size, Endian endian, guint32 value);
 void bytes_append(GString *out, gsize size, Endian endian, guint32 value);
 
+/* The same for any size up to 8. */
+guint64 bytes_get_wide(const char *at, gsize size, Endian endian);
+void bytes_set_wide(char *at, gsize size, Endian endian, guint64 value);
+
 void bytes_append_zeros(GString *out, gsize count);
 gboolean bytes_are_zero(const char *at, gsize count);

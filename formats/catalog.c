@@ -12,7 +12,7 @@ const Format *catalog_named(const GPtrArray *catalog, const char *name)
 
 gboolean format_considers(const Format *format, Candidate file)
 {
-    return (file.singled_out && format->described) || format->ops->suits_name(format, file.name);
+    return (file.singled_out && format->asked_for) || format->ops->suits_name(format, file.name);
 }
 
 static gboolean claims(const Format *format, Candidate file, GBytes *head)

@@ -66,6 +66,7 @@ struct Format {
     const char *name_rule; /* "*.hmb"; NULL if any name will do */
     gsize size_limit;
     gboolean described; /* made from a description */
+    gboolean asked_for; /* named in an option, so it tries a file that is singled out */
     Slot *root;
 
     grefcount refs;

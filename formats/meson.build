@@ -31,6 +31,29 @@ formats_sources = files(
   'knkf/warn.c',
   'knkf/wrapper.c',
   'knkf/write.c',
+  'ksy/analyse.c',
+  'ksy/described.c',
+  'ksy/eval.c',
+  'ksy/hints.c',
+  'ksy/leaf.c',
+  'ksy/load.c',
+  'ksy/load_attr.c',
+  'ksy/loader.c',
+  'ksy/measure.c',
+  'ksy/methods.c',
+  'ksy/model.c',
+  'ksy/objects.c',
+  'ksy/output.c',
+  'ksy/parse.c',
+  'ksy/project.c',
+  'ksy/read.c',
+  'ksy/region.c',
+  'ksy/resolve.c',
+  'ksy/shipped.c',
+  'ksy/slots.c',
+  'ksy/supply.c',
+  'ksy/write.c',
+  'ksy/yaml.c',
   'merge.c',
   'number.c',
   'numbering.c',
@@ -43,7 +66,18 @@ formats_sources = files(
   'value.c',
 )
 
+# The shipped descriptions are built into the program, as rows of C strings.
+shipped = []
+foreach name : ['chips']
+  text = import('fs').read('ksy/shipped' / name + '.ksy')
+  literal = text.replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n')
+  shipped += '{"' + name + '", "' + literal + '"}'
+endforeach
+configure_file(output: 'shipped_rows.h', configuration: {'SHIPPED_ROWS': ', '.join(shipped)})
+
 formats = declare_dependency(
-  link_with: static_library('formats', formats_sources, include_directories: root, dependencies: glib),
+  link_with: static_library('formats', formats_sources,
+    include_directories: root,
+    dependencies: [glib, yaml, math]),
   include_directories: root,
-  dependencies: glib)
+  dependencies: [glib, yaml, math])

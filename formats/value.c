@@ -193,7 +193,7 @@ char *value_normalise(const Field *field, const char *text, ValueSource source)
 {
     if (is_canonical_already(field, text))
         return g_strdup(text);
-    if (source == VALUE_TYPED && value_is_hex(field, text)) {
+    if (source == VALUE_TYPED && !(field->flags & FIELD_LIST) && value_is_hex(field, text)) {
         g_autoptr(GBytes) bytes = value_bytes(field, text);
         return bytes ? value_of_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes))
                      : g_strdup(text);
@@ -346,9 +346,30 @@ static ValueVerdict check_integer(const Field *field, const char *value, const c
     return VALUE_DANGLING;
 }
 
+static ValueVerdict check_text(const Field *field, const char *value, char **complaint)
+{
+    if (!(field->flags & FIELD_MANY_LINES) && strpbrk(value, "\r\n"))
+        return expected("text without a line break", value, complaint);
+    if ((field->flags & FIELD_NO_COMMA) && strchr(value, ','))
+        return expected("text without a comma, which the file cannot hold", value, complaint);
+    if (!*value)
+        return expected("some text", value, complaint);
+    const gboolean padded = strchr(BLANKS, *value) || strchr(BLANKS, value[strlen(value) - 1]);
+    if ((field->flags & FIELD_TRIMMED) && padded)
+        return expected("text without outer blanks", value, complaint);
+    return VALUE_GOOD;
+}
+
 static ValueVerdict check_word(const Field *field, const char *value, const char *found,
                                guint32 referable, char **complaint)
 {
+    if (value_is_hex(field, value)) {
+        g_autoptr(GBytes) bytes = value_bytes(field, value);
+        return bytes ? VALUE_GOOD
+                     : expected("pairs of hex digits after \"" HEX_PREFIX "\"", found, complaint);
+    }
+    if (field->type == FIELD_TEXT || field->type == FIELD_ANY)
+        return check_text(field, value, complaint);
     if (field->type == FIELD_INTEGER)
         return check_integer(field, value, found, referable, complaint);
     if (field->type == FIELD_AMOUNT)
@@ -380,20 +401,6 @@ static ValueVerdict check_list(const Field *field, const char *value, const Valu
     return VALUE_GOOD;
 }
 
-static ValueVerdict check_text(const Field *field, const char *value, char **complaint)
-{
-    if (!(field->flags & FIELD_MANY_LINES) && strpbrk(value, "\r\n"))
-        return expected("text without a line break", value, complaint);
-    if ((field->flags & FIELD_NO_COMMA) && strchr(value, ','))
-        return expected("text without a comma, which the file cannot hold", value, complaint);
-    if (!*value)
-        return expected("some text", value, complaint);
-    const gboolean padded = strchr(BLANKS, *value) || strchr(BLANKS, value[strlen(value) - 1]);
-    if ((field->flags & FIELD_TRIMMED) && padded)
-        return expected("text without outer blanks", value, complaint);
-    return VALUE_GOOD;
-}
-
 ValueVerdict value_check(const Field *field, const char *value, const ValueContext *context,
                          char **complaint)
 {
@@ -401,13 +408,6 @@ ValueVerdict value_check(const Field *field, const char *value, const ValueConte
     if (g_strcmp0(value, context->held) == 0 ||
         (!*value && (field->flags & (FIELD_MAY_BE_EMPTY | FIELD_OPTIONAL))))
         return VALUE_GOOD;
-    if (value_is_hex(field, value)) {
-        g_autoptr(GBytes) bytes = value_bytes(field, value);
-        return bytes ? VALUE_GOOD
-                     : expected("pairs of hex digits after \"" HEX_PREFIX "\"", found, complaint);
-    }
-    if (field->type == FIELD_TEXT || field->type == FIELD_ANY)
-        return check_text(field, value, complaint);
     return field->flags & FIELD_LIST
                ? check_list(field, value, context, complaint)
                : check_word(field, value, found, context->referable, complaint);

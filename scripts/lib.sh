@@ -3,7 +3,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-build_packages=(gcc libc6-dev meson ninja-build pkg-config libfuse3-dev fuse3 libglib2.0-dev scdoc)
+build_packages=(gcc libc6-dev meson ninja-build pkg-config libfuse3-dev fuse3 libglib2.0-dev
+    libyaml-dev scdoc)
 
 # Debian's own Python, which has Debian's modules, whatever else comes first in PATH.
 export PYTHON=/usr/bin/python3
@@ -63,7 +64,8 @@ build_for_tests() {
     need_lint_packages
     need_packages libclang-rt-dev python3-pytest python3-pytest-xdist \
         vim neovim emacs-nox nano micro tmux ed libglib2.0-bin gawk perl patch moreutils rsync \
-        bindfs hfsutils macutils librsvg2-bin bsdutils mount util-linux dpkg-dev man-db zsh
+        bindfs hfsutils macutils librsvg2-bin bsdutils mount util-linux dpkg-dev man-db zsh \
+        tworld tworld-data
     local strict=(-Dwerror=true -Doptimization=1 -Db_lundef=false)
     build release all
     CC=gcc build asan checks "${strict[@]}" -Db_sanitize=address,undefined

@@ -1,6 +1,7 @@
 #include "fs/cli/cli.h"
 
 #include "formats/builtin/builtin.h"
+#include "formats/ksy/shipped.h"
 #include "formats/value.h"
 
 static void complain(const char *format, va_list arguments) G_GNUC_PRINTF(1, 0);
@@ -54,6 +55,22 @@ static gboolean take_guess(Options *options, const Field *field, const char *tex
     return TRUE;
 }
 
+static gboolean take_formats(Options *options, const char *list, GError **error)
+{
+    g_auto(GStrv) items = words_split(list, ":");
+    for (char **item = items; *item; item++) {
+        const gboolean shipped = shipped_text(*item) != NULL;
+        if (!shipped && access(*item, F_OK) != 0) {
+            g_autofree char *names = shipped_names();
+            return fail(error, EINVAL,
+                        "-o formats=%s: %s; the descriptions that come with savefs are: %s", *item,
+                        g_strerror(errno), names);
+        }
+        g_ptr_array_add(options->formats, shipped ? g_strdup(*item) : path_resolve(*item));
+    }
+    return *items || fail(error, EINVAL, "-o formats= needs a description, or a folder of them");
+}
+
 static gboolean take_option(Options *options, const char *option, OptionSet set, GError **error)
 {
     g_autofree char *key = g_strndup(option, strcspn(option, "="));
@@ -61,6 +78,8 @@ static gboolean take_option(Options *options, const char *option, OptionSet set,
     const Field *field = builtin_guessed_field(key);
     if (field)
         return take_guess(options, field, value, error);
+    if (g_str_equal(key, "formats"))
+        return take_formats(options, value, error);
     if (g_str_equal(key, "state")) {
         g_free(options->state);
         options->state = path_resolve(value);
@@ -98,7 +117,7 @@ static gboolean parse(Call *call, char ***words, GError **error)
                                         &call->flags[count], flag->meaning, NULL};
     }
     g_autofree char *guesses = builtin_describe_guesses();
-    g_autofree char *options = g_strconcat(guesses, ", state=DIR", NULL);
+    g_autofree char *options = g_strconcat(guesses, ", formats=A:B, state=DIR", NULL);
     if (command->options != OPTIONS_NONE)
         entries[count] = (GOptionEntry){
             "options", 'o', 0, G_OPTION_ARG_FILENAME_ARRAY, &lists, options, "OPTION,..."};
@@ -145,7 +164,9 @@ Status command_run(const Command *command, char **words)
     g_auto(GStrv) own = g_strv_builder_end(builder);
     g_autoptr(GHashTable) guesses = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
-    Call call = {.command = command, .options = {.guesses = guesses, .others = others}};
+    g_autoptr(GPtrArray) formats = g_ptr_array_new_with_free_func(g_free);
+    Call call = {.command = command,
+                 .options = {.guesses = guesses, .formats = formats, .others = others}};
     g_autoptr(GError) error = NULL;
     const gboolean parsed = parse(&call, &own, &error);
     const Status status =

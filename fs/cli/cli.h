@@ -16,7 +16,8 @@ typedef enum {
 /* What was given with -o. */
 typedef struct {
     GHashTable *guesses;
-    char *state; /* absolute */
+    GPtrArray *formats; /* names of shipped descriptions, and absolute paths */
+    char *state;        /* absolute */
     gboolean read_only;
     GPtrArray *others; /* for libfuse */
 } Options;
@@ -39,7 +40,7 @@ typedef struct {
 
 typedef enum {
     OPTIONS_NONE,
-    OPTIONS_OURS, /* state=, and the guesses */
+    OPTIONS_OURS, /* formats=, state=, and the guesses */
     OPTIONS_ALL,
 } OptionSet;
 
@@ -56,7 +57,7 @@ struct Command {
 };
 
 extern const Command COMMAND_MOUNT, COMMAND_UNMOUNT, COMMAND_CHECK, COMMAND_REVERT, COMMAND_UNPACK,
-    COMMAND_PACK, COMMAND_CAT, COMMAND_DRAW, COMMAND_LOG, COMMAND_RESTORE;
+    COMMAND_PACK, COMMAND_CAT, COMMAND_DRAW, COMMAND_LOG, COMMAND_RESTORE, COMMAND_DESCRIBE;
 
 /* In help.c, which has the table of commands, since `help` is one of them and lists them all. */
 const Command *command_named(const char *name);

@@ -1,6 +1,6 @@
 #include "formats/builtin/builtin.h"
 #include "formats/describe.h"
-#include "fs/cli/cli.h"
+#include "fs/cli/place.h"
 
 static Status run(const Call *call)
 {
@@ -12,8 +12,18 @@ static Status run(const Call *call)
         printf("The keys of a record: savefs help RECORD, for %s.\n", kinds);
         return STATUS_DONE;
     }
-    /* A record's path will do for its kind. */
+    /* What the records of a described file hold, only their path tells. */
     g_auto(Reply) reply = reply_new();
+    g_autoptr(GError) error = NULL;
+    const Request request = {.verb = VERB_HELP, .argument = ""};
+    if (!place_ask(call, call->operands[0], USE_FILES, request, &reply, &error) &&
+        call->options.formats->len > 0)
+        return cli_fail("%s", error->message);
+    g_string_truncate(reply.err, 0);
+    reply.failed = FALSE;
+    if (reply.out->len > 0)
+        return cli_print(&reply);
+    /* A built-in record's path will do for its kind. */
     g_auto(GStrv) names = g_strsplit(call->operands[0], "/", -1);
     for (guint i = g_strv_length(names); i-- > 0;)
         if (describe_name(catalog, names[i], reply.out))
@@ -31,15 +41,16 @@ static const Command COMMAND_HELP = {
     .fewest = 0,
     .most = 1,
     .summary = "List the commands; or a record's keys, with meaning and range.",
-    .details = "For example: savefs help players",
-    .options = OPTIONS_NONE,
+    .details = "For example: savefs help players\n"
+               "For a file that has a description, give the path of a record in it.",
+    .options = OPTIONS_OURS,
     .run = run,
 };
 
 static const Command *const COMMANDS[] = {
-    &COMMAND_MOUNT, &COMMAND_UNMOUNT, &COMMAND_CHECK,  &COMMAND_REVERT,
-    &COMMAND_LOG,   &COMMAND_RESTORE, &COMMAND_UNPACK, &COMMAND_PACK,
-    &COMMAND_CAT,   &COMMAND_DRAW,    &COMMAND_HELP,   NULL,
+    &COMMAND_MOUNT,    &COMMAND_UNMOUNT, &COMMAND_CHECK, &COMMAND_REVERT, &COMMAND_LOG,
+    &COMMAND_RESTORE,  &COMMAND_UNPACK,  &COMMAND_PACK,  &COMMAND_CAT,    &COMMAND_DRAW,
+    &COMMAND_DESCRIBE, &COMMAND_HELP,    NULL,
 };
 
 const Command *command_named(const char *name)
@@ -52,7 +63,9 @@ const Command *command_named(const char *name)
 
 void commands_print(FILE *stream)
 {
-    fputs("savefs shows Knockoffaly saves and Gold Miner maps as small text files.\n\n", stream);
+    fputs("savefs shows Knockoffaly saves, Gold Miner maps and described files as small text "
+          "files.\n\n",
+          stream);
     for (const Command *const *command = COMMANDS; *command; command++)
         fprintf(stream, "  savefs %s %s\n      %s\n", (*command)->name, (*command)->operands,
                 (*command)->summary);

@@ -64,6 +64,10 @@ static gboolean check_paths(const Call *call, const char *source, const char *po
     if (call->options.state && path_below(call->options.state, source))
         return fail(error, ELOOP,
                     "-o state= needs a directory of its own, not one that holds the source");
+    for (guint i = 0; i < call->options.formats->len; i++)
+        if (path_below(point, call->options.formats->pdata[i]))
+            return fail(error, ELOOP, "the mountpoint %s would hide a description; choose another",
+                        given);
     return TRUE;
 }
 
@@ -81,6 +85,8 @@ static Status run(const Call *call)
     const Mount mount = {
         .tree = {{directory, name, call->options.state, call->options.read_only, RECALL_ALL},
                  .guesses = call->options.guesses,
+                 .formats = call->options.formats,
+                 .named = name,
                  .watched = TRUE,
                  .services = &COMMAND_SERVICES},
         .mountpoint = point,

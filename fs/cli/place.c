@@ -106,7 +106,9 @@ gboolean place_open(Place *place, const char *path, Use use, const Options *opti
                                          .state = options->state,
                                          .read_only = use != USE_CHANGE,
                                          .recall = RECALLS[use]},
-                              .guesses = options->guesses};
+                              .guesses = options->guesses,
+                              .formats = options->formats,
+                              .named = place->path};
     place->tree = tree_open(&tree, error);
     return place->tree != NULL;
 }
@@ -131,30 +133,38 @@ static const Mounted *find_mount(const GPtrArray *mounts, const char *resolved, 
     return NULL;
 }
 
-Status place_run(const Call *call, const char *path, Use use, const char *verb,
-                 const char *argument)
+gboolean place_ask(const Call *call, const char *path, Use use, Request request, Reply *reply,
+                   GError **error)
 {
     g_autofree char *resolved = path_resolve(path);
     g_autofree char *shown = path_shown(path);
     g_autoptr(GPtrArray) mounts = mounts_list();
-    Request request = {verb, NULL, shown, argument};
-    g_auto(Reply) reply = reply_new();
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) trouble = NULL;
+    request.shown = shown;
     const Mounted *mount = find_mount(mounts, resolved, use, &request.path);
-    if (mount && g_hash_table_size(call->options.guesses) > 0)
-        return cli_usage(call->command, "%s is mounted, and read with the options of its mount",
-                         path);
-    if (mount && mount_ask(mount, &request, &reply, &error))
-        return cli_print(&reply);
+    if (mount && (g_hash_table_size(call->options.guesses) > 0 || call->options.formats->len > 0))
+        return fail(error, EALREADY, "%s is mounted, and read with the options of its mount", path);
+    if (mount && mount_ask(mount, &request, reply, &trouble))
+        return TRUE;
     /* A daemon that has died leaves its source free. */
-    if (mount && (error->code != ENOTCONN || path_below(mount->point, resolved)))
-        return cli_fail("%s", error->message);
-    g_clear_error(&error);
+    if (mount && (trouble->code != ENOTCONN || path_below(mount->point, resolved)))
+        return fail(error, trouble->code, "%s", trouble->message);
 
     g_auto(Place) place = {0};
-    if (!place_open(&place, path, use, &call->options, &error))
-        return cli_fail("%s", error->message);
+    if (!place_open(&place, path, use, &call->options, error))
+        return FALSE;
     request.path = place.path;
-    tree_command(place.tree, &request, &reply);
+    tree_command(place.tree, &request, reply);
+    return TRUE;
+}
+
+Status place_run(const Call *call, const char *path, Use use, const char *verb,
+                 const char *argument)
+{
+    g_auto(Reply) reply = reply_new();
+    g_autoptr(GError) error = NULL;
+    if (!place_ask(call, path, use, (Request){.verb = verb, .argument = argument}, &reply, &error))
+        return error->code == EALREADY ? cli_usage(call->command, "%s", error->message)
+                                       : cli_fail("%s", error->message);
     return cli_print(&reply);
 }

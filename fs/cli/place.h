@@ -30,6 +30,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Place, place_clear)
 gboolean place_open(Place *place, const char *path, Use use, const Options *options,
                     GError **error);
 
-/* Runs a verb on a path, wherever that is, and prints the reply. */
+/* Runs the request's verb on a path, wherever that is. Fails with EALREADY if it is mounted, and
+ * the call has options that only a new mount could take. */
+gboolean place_ask(const Call *call, const char *path, Use use, Request request, Reply *reply,
+                   GError **error);
+
+/* The same, and prints the reply. */
 Status place_run(const Call *call, const char *path, Use use, const char *verb,
                  const char *argument);

@@ -172,6 +172,9 @@ static void check_any(const Scope *scope, Node *node, const Surroundings *around
 static void check_folder(const Scope *scope, Node *folder)
 {
     const gboolean thorough = !scope->report->unsaved_only;
+    if (thorough)
+        scope->report->errors +=
+            descriptions_report_in(folder, scope->shown, SEVERITY_ERROR, scope->report->out);
     const int code = thorough ? folder_list(folder) : 0;
     if (code != 0)
         tell(scope, SEVERITY_WARNING, "", problem_new(0, "cannot read: %s", g_strerror(code)));
@@ -209,6 +212,8 @@ static void check_node(Node *node, const char *shown, const char *within, Report
     }
     if (source->state_trouble)
         tell(&scope, SEVERITY_WARNING, "", problem_new(0, "%s", source->state_trouble));
+    if (!report->unsaved_only)
+        report->errors += descriptions_report_above(node, shown, SEVERITY_ERROR, report->out);
     g_autoptr(GHashTable) pictures = pictures_in(node_parent(node));
     check_any(&scope, node, &(Surroundings){pictures});
 }
@@ -217,6 +222,10 @@ void command_check(const Target *target, const Request *request, Reply *reply)
 {
     Node *node = target->node;
     Report report = {.out = reply->out};
+    if (node_type(node) == NODE_PLAIN && name_is_description(node_name(node))) {
+        reply->failed |= !description_check(node, request->shown, reply->out);
+        return;
+    }
     if (node_type(node) == NODE_PLAIN && !node_damage(node)) {
         say_not_a_game(node, request->shown, reply->out);
         report.errors++;

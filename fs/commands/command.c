@@ -38,25 +38,12 @@ static const Verb VERBS[] = {
     {VERB_REVERT, command_revert, VERB_CHANGES},
     {VERB_CAT, command_cat, 0},
     {VERB_DRAW, command_draw, 0},
+    {VERB_HELP, command_help, 0},
     {VERB_LOG, command_log, VERB_OF_HISTORY},
     {VERB_RESTORE, command_restore, VERB_CHANGES | VERB_OF_HISTORY},
     {VERB_PID, command_pid, 0},
     {VERB_UNSAVED, command_unsaved, 0},
 };
-
-/* What the user calls the node that is `rest` above their path. They may stand anywhere in it. */
-static char *shown_above(const char *shown, const char *rest)
-{
-    g_auto(GStrv) names = g_strsplit(rest, "/", -1);
-    char *above = g_strdup(shown);
-    for (guint i = g_strv_length(names); i-- > 0;) {
-        g_autofree char *below = above;
-        const char *last = NULL;
-        g_autofree char *directory = path_split(below, &last);
-        above = g_str_equal(last, names[i]) ? g_steal_pointer(&directory) : path_join(below, "..");
-    }
-    return above;
-}
 
 /* A record or a directory of an unpacked game stands for that game, as it does in a mount. Returns
  * the path from the game to it. */
@@ -87,6 +74,7 @@ static void run_verb(Tree *tree, const Verb *verb, const Request *request, Reply
     const char *below = may_be_gone ? target.rest : widen_to_unpacked(&target, request->path);
     g_autofree char *shown = shown_above(request->shown, below);
     target.shown = shown;
+    target.below = below;
     verb->run(&target, request, reply);
 }
 
@@ -101,6 +89,7 @@ void tree_command(Tree *tree, const Request *request, Reply *reply)
     } else if ((verb->flags & VERB_CHANGES) && refusal != 0) {
         reply_fail(reply, request, refusal == EROFS ? "the mount is read-only" : SOURCE_GONE);
     } else {
+        folder_reload_descriptions(tree_node(tree, ROOT_ID));
         tree_hurry(tree);
         run_verb(tree, verb, request, reply);
     }

@@ -1,11 +1,14 @@
 #include "fs/commands/export.h"
 
+#include "formats/ksy/shipped.h"
+#include "fs/commands/descriptions.h"
 #include "fs/commands/output.h"
 
 typedef struct {
     const Export *export;
     GArray *outputs;
     gboolean failed;
+    guint broken; /* descriptions with a mistake, so far */
 } Plan;
 
 static void output_clear(Output *output)
@@ -65,15 +68,38 @@ static gboolean has_all_but_format(const Format *format, int dir)
     return found > 0;
 }
 
+/* A directory may have such a file by chance; but not with the name of a description that we ship.
+ */
+static void remark_on_kind(Plan *plan, const char *kind, const char *path)
+{
+    g_autofree char *quoted = quote(kind);
+    if (shipped_text(kind))
+        remark(plan, SEVERITY_ERROR, path,
+               problem_new(0, "it is of the kind %s; give -o formats=%s", quoted, kind));
+    else if (plan->broken > 0)
+        remark(plan, SEVERITY_ERROR, path,
+               problem_new(0, "no description that loads has the id %s", quoted));
+    else
+        remark(plan, SEVERITY_WARNING, path,
+               problem_new(0,
+                           "copied, not packed: no description has the id %s; put it beside this "
+                           "directory, or name it with -o formats=",
+                           quoted));
+}
+
 /* A game directory that has lost its `format` is an ordinary one, which its owner may not expect.
  */
 static void warn_if_formatless(Plan *plan, Node *folder, const char *path)
 {
     g_autoptr(GPtrArray) catalog = folder_catalog(folder);
     g_auto(Fd) dir = folder_open(folder);
+    g_autofree char *kind = directory_kind(dir);
+    if (kind)
+        remark_on_kind(plan, kind, path);
     for (guint i = 0; i < catalog->len; i++) {
         const Format *format = catalog->pdata[i];
-        if (has_all_but_format(format, dir))
+        if ((!format->described || format->ops->suits_name(format, node_name(folder))) &&
+            has_all_but_format(format, dir))
             remark(plan, SEVERITY_WARNING, path,
                    problem_new(0,
                                "copied, not packed: it has no \"" FORMAT_RECORD_NAME
@@ -87,12 +113,14 @@ static void plan_plain(Plan *plan, Node *node, const char *path)
     const mode_t mode = node_status(node)->st_mode;
     const Problem *damage = node_damage(node);
     const gboolean alone = !*path;
+    g_autofree char *advice = alone && !damage ? descriptions_advice(node) : NULL;
     if (damage)
         remark(
             plan, alone ? SEVERITY_ERROR : SEVERITY_WARNING, path,
             problem_new(damage->line, "%s%s", damage->message, alone ? "" : "; copied as it is"));
     else if (alone)
-        remark(plan, SEVERITY_ERROR, path, problem_new(0, "not a game file, nor a directory"));
+        remark(plan, SEVERITY_ERROR, path,
+               problem_new(0, "not a game file, nor a directory%s", advice));
     if (S_ISREG(mode) && node_access(node, R_OK) != 0)
         remark(plan, SEVERITY_ERROR, path, problem_new(0, "cannot read: %s", g_strerror(EACCES)));
     else if (S_ISREG(mode) || S_ISLNK(mode))
@@ -124,6 +152,8 @@ static void plan_folder(Plan *plan, Node *folder, const char *path)
     const int code = folder_list(folder);
     if (code != 0)
         remark(plan, SEVERITY_ERROR, path, problem_new(0, "cannot read: %s", g_strerror(code)));
+    g_autofree char *shown = path_join(plan->export->shown, path);
+    plan->broken += descriptions_report_in(folder, shown, SEVERITY_WARNING, plan->export->messages);
     if (plan->export->direction == EXPORT_PACK)
         warn_if_formatless(plan, folder, path);
     add(plan, path, (Output){OUTPUT_DIRECTORY});
@@ -157,6 +187,8 @@ gboolean tree_export(Node *node, const Export *export)
     g_autoptr(GArray) outputs = g_array_new(FALSE, FALSE, sizeof(Output));
     g_array_set_clear_func(outputs, (GDestroyNotify)output_clear);
     Plan plan = {export, outputs, FALSE};
+    plan.broken =
+        descriptions_report_above(node, export->shown, SEVERITY_WARNING, export->messages);
     plan_node(&plan, node, "");
     return !plan.failed && outputs_write(outputs, export);
 }

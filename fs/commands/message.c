@@ -1,6 +1,20 @@
 #include "fs/commands/message.h"
 
 #include "formats/problem.h"
+#include "fs/store/io.h"
+
+char *shown_above(const char *shown, const char *rest)
+{
+    g_auto(GStrv) names = g_strsplit(rest, "/", -1);
+    char *above = g_strdup(shown);
+    for (guint i = g_strv_length(names); i-- > 0;) {
+        g_autofree char *below = above;
+        const char *last = NULL;
+        g_autofree char *directory = path_split(below, &last);
+        above = g_str_equal(last, names[i]) ? g_steal_pointer(&directory) : path_join(below, "..");
+    }
+    return above;
+}
 
 Reply reply_new(void)
 {

@@ -20,10 +20,14 @@ typedef struct {
 #define VERB_REVERT "revert"
 #define VERB_CAT "cat"
 #define VERB_DRAW "draw"
+#define VERB_HELP "help" /* says nothing unless the path lies in a described game */
 #define VERB_LOG "log"
 #define VERB_RESTORE "restore" /* a step's number */
 #define VERB_UNSAVED "unsaved" /* stores all that is pending, and lists what is not saved */
 #define VERB_PID "pid"
+
+/* What the user calls the place that is `rest` above the one that they call `shown`. */
+char *shown_above(const char *shown, const char *rest);
 
 typedef struct {
     gboolean failed;

@@ -1,4 +1,4 @@
-/* `savefs cat` and `savefs draw`. */
+/* `savefs cat`, `savefs draw`, and `savefs help` for a path. */
 #include "formats/describe.h"
 #include "fs/commands/verbs.h"
 
@@ -7,7 +7,8 @@ void say_not_a_game(Node *node, const char *shown, GString *out)
     g_autoptr(GPtrArray) catalog =
         folder_catalog(node_type(node) == NODE_FOLDER ? node : node_parent(node));
     g_autofree char *formats = describe_formats(catalog);
-    g_autoptr(Problem) problem = problem_new(0, "not a game file; expected %s", formats);
+    g_autofree char *advice = descriptions_advice(node);
+    g_autoptr(Problem) problem = problem_new(0, "not a game file; expected %s%s", formats, advice);
     problem_print(problem, SEVERITY_ERROR, shown, out);
 }
 
@@ -18,6 +19,7 @@ static Document *document_at(const Target *target, const Request *request, Reply
     if (node_game(node))
         return document_ref(game_document(node_game(node)));
     reply->failed = TRUE;
+    descriptions_report_above(node, target->shown, SEVERITY_ERROR, reply->err);
     if (node_type(node) == NODE_FOLDER && folder_is_unpacked(node)) {
         g_autoptr(Unpacked) unpacked = folder_read_unpacked(node, target->shown, node_name(node));
         g_string_append(reply->err, unpacked->errors->str);
@@ -46,4 +48,18 @@ void command_draw(const Target *target, const Request *request, Reply *reply)
         format->ops->draw(format, document, node_name(target->node), reply->out);
     else if (format)
         reply_fail(reply, request, "there is no picture of %s", format->title);
+}
+
+void command_help(const Target *target, const Request *request, Reply *reply)
+{
+    Node *node = target->node;
+    const Format *format = node_game(node) ? game_format(node_game(node)) : NULL;
+    g_autoptr(GPtrArray) catalog = node_type(node) == NODE_FOLDER ? folder_catalog(node) : NULL;
+    if (catalog) {
+        g_auto(Fd) dir = folder_open(node);
+        g_autofree char *kind = directory_kind(dir);
+        format = catalog_named(catalog, kind);
+    }
+    if (format && format->described)
+        describe_place(format, target->below, reply->out);
 }

@@ -1,6 +1,7 @@
 /* The commands that take one path. */
 #pragma once
 
+#include "fs/commands/descriptions.h"
 #include "fs/commands/message.h"
 #include "fs/tree/inspect.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     Node *node;
     const char *rest;
     const char *shown; /* what the user calls the node */
+    const char *below; /* `rest`, or the path within the unpacked game that the node is */
 } Target;
 
 /* In check.c. */
@@ -23,6 +25,7 @@ void command_revert(const Target *target, const Request *request, Reply *reply);
 /* In show.c. */
 void command_cat(const Target *target, const Request *request, Reply *reply);
 void command_draw(const Target *target, const Request *request, Reply *reply);
+void command_help(const Target *target, const Request *request, Reply *reply);
 void say_not_a_game(Node *node, const char *shown, GString *out);
 
 /* In history.c. */

@@ -18,6 +18,7 @@ void backing_clear(Node *node)
 {
     problem_free(node->backing->damage);
     g_clear_pointer(&node->backing->doubtful, g_hash_table_unref);
+    g_clear_pointer(&node->backing->shelf, shelf_free);
     g_clear_pointer(&node->backing, g_free);
 }
 

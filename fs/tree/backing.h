@@ -1,6 +1,7 @@
 /* What folders and plain nodes share: each operation is the same one on the source. */
 #pragma once
 
+#include "fs/store/shelf.h"
 #include "fs/tree/handle.h"
 
 typedef enum {
@@ -19,6 +20,8 @@ struct Backing {
     int watch; /* its number, or a WatchState */
     gint64 recheck_due;
     GHashTable *doubtful; /* names to check then; NULL for all */
+    Shelf *shelf;         /* its descriptions, once they were needed */
+    gint64 shelf_due;     /* when to read those again */
 };
 
 Backing *backing_new(const struct stat *status);

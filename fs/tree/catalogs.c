@@ -1,12 +1,214 @@
-/* Which formats apply where. */
-#include "fs/tree/backing.h"
+#include "fs/tree/catalogs.h"
+
+#include "formats/builtin/builtin.h"
+#include "formats/ksy/shipped.h"
+#include "fs/tree/watch.h"
+
+enum {
+    DOUBT_DELAY = G_USEC_PER_SEC / 20,
+    OUTER_POLL_INTERVAL = G_USEC_PER_SEC * 2 / 5,
+};
+
+struct Catalogs {
+    GPtrArray *outer; /* Shelves: those above the source, nearest first; then those asked for */
+    GPtrArray *builtin;
+};
+
+static ShelfNews refresh_outer(Shelf *shelf, gboolean patient)
+{
+    g_auto(Fd) dir = shelf->path ? open(shelf->path, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
+    return shelf_refresh(shelf, dir, patient);
+}
+
+static Shelf *add_outer(Catalogs *catalogs, char *path)
+{
+    Shelf *shelf = shelf_new();
+    shelf->path = path;
+    g_ptr_array_add(catalogs->outer, shelf);
+    return shelf;
+}
+
+static void add_ancestors(Catalogs *catalogs, const char *root)
+{
+    struct stat own;
+    struct stat status;
+    const char *below = stat(root, &own) == 0 ? root : "/";
+    while (!g_str_equal(below, "/")) {
+        g_autofree char *path = g_path_get_dirname(below);
+        if (stat(path, &status) != 0 || status.st_uid != own.st_uid)
+            return;
+        Shelf *shelf = add_outer(catalogs, g_steal_pointer(&path));
+        shelf->owner = own.st_uid;
+        refresh_outer(shelf, FALSE);
+        below = shelf->path;
+    }
+}
+
+static void add_shipped(Catalogs *catalogs, const char *name)
+{
+    Sheet *sheet = g_new(Sheet, 1);
+    *sheet = (Sheet){g_strdup(name), shipped_format_new(name)};
+    sheet->format->asked_for = TRUE;
+    Shelf *shelf = add_outer(catalogs, NULL);
+    shelf->asked_for = TRUE;
+    g_ptr_array_add(shelf->sheets, sheet);
+}
+
+/* A mistake in one of a folder's descriptions is for `check` to show; the others still serve. */
+static gboolean add_asked_for(Catalogs *catalogs, const char *path, GError **error)
+{
+    const gboolean single = !g_file_test(path, G_FILE_TEST_IS_DIR);
+    Shelf *shelf = add_outer(catalogs, single ? g_path_get_dirname(path) : g_strdup(path));
+    shelf->only = single ? g_path_get_basename(path) : NULL;
+    shelf->asked_for = TRUE;
+    refresh_outer(shelf, FALSE);
+    if (shelf->sheets->len == 0)
+        return fail(error, ENOENT, "-o formats=%s: expected a .ksy file, or a folder that has some",
+                    path);
+    const Problem *problem = ((const Sheet *)shelf->sheets->pdata[0])->problem;
+    if (single && problem && problem->line > 0)
+        return fail(error, ENOEXEC, "%s:%u: %s", path, problem->line, problem->message);
+    return !single || !problem || fail(error, ENOEXEC, "%s: %s", path, problem->message);
+}
+
+Catalogs *catalogs_new(const TreeOptions *options, GError **error)
+{
+    g_autoptr(Catalogs) catalogs = g_new(Catalogs, 1);
+    *catalogs =
+        (Catalogs){g_ptr_array_new_with_free_func((GDestroyNotify)shelf_free), formats_new()};
+    builtin_formats_add(catalogs->builtin, options->guesses);
+    add_ancestors(catalogs, options->source.path);
+    for (guint i = 0; options->formats && i < options->formats->len; i++) {
+        const char *item = options->formats->pdata[i];
+        if (shipped_text(item))
+            add_shipped(catalogs, item);
+        else if (!add_asked_for(catalogs, item, error))
+            return NULL;
+    }
+    return g_steal_pointer(&catalogs);
+}
+
+void catalogs_free(Catalogs *catalogs)
+{
+    g_ptr_array_unref(catalogs->outer);
+    g_ptr_array_unref(catalogs->builtin);
+    g_free(catalogs);
+}
+
+const GPtrArray *tree_outer_shelves(const Tree *tree)
+{
+    return tree->catalogs->outer;
+}
+
+static void plan_refresh(Node *folder, gint64 delay)
+{
+    Backing *backing = folder->backing;
+    const gint64 when = g_get_monotonic_time() + delay;
+    if (!folder->tree->options.watched)
+        return;
+    backing->shelf_due = backing->shelf_due ? MIN(backing->shelf_due, when) : when;
+    node_schedule(folder, backing->shelf_due);
+}
+
+/* Nothing outside the source is watched, so that is polled for as long as it has descriptions. */
+static void plan_outer_poll(Node *root)
+{
+    const GPtrArray *outer = root->tree->catalogs->outer;
+    for (guint i = 0; i < outer->len; i++) {
+        const Shelf *shelf = outer->pdata[i];
+        if (shelf->path && (shelf->asked_for || shelf->sheets->len > 0))
+            plan_refresh(root, OUTER_POLL_INTERVAL);
+    }
+}
+
+ShelfNews folder_refresh_shelves(Node *folder, gboolean patient)
+{
+    Backing *backing = folder->backing;
+    backing->shelf_due = 0;
+    if (!backing->shelf)
+        return 0;
+    g_auto(Fd) dir = node_is_in_git(folder) ? -1 : folder_open(folder);
+    ShelfNews news = shelf_refresh(backing->shelf, dir, patient);
+    if (folder->id == ROOT_ID) {
+        for (guint i = 0; i < folder->tree->catalogs->outer->len; i++)
+            news |= refresh_outer(folder->tree->catalogs->outer->pdata[i], patient);
+        plan_outer_poll(folder);
+    }
+    if (news & SHELF_UNSURE)
+        plan_refresh(folder, DOUBT_DELAY);
+    return news;
+}
+
+void folder_doubt_descriptions(Node *folder)
+{
+    if (folder->backing->shelf)
+        plan_refresh(folder, DOUBT_DELAY);
+}
+
+const Shelf *folder_shelf(Node *folder)
+{
+    if (folder->backing->shelf)
+        return folder->backing->shelf;
+    folder->backing->shelf = shelf_new();
+    g_auto(Fd) dir = node_is_in_git(folder) ? -1 : folder_open(folder);
+    if (dir >= 0)
+        folder_watch(folder, dir);
+    shelf_refresh(folder->backing->shelf, dir, FALSE);
+    if (folder->id == ROOT_ID)
+        plan_outer_poll(folder);
+    return folder->backing->shelf;
+}
+
+/* The name of the file that a command was given, if that lies in this folder. */
+static const char *named_in(const Node *folder, gsize *length)
+{
+    const TreeOptions *options = &folder->tree->options;
+    if (!options->named || !options->formats || options->formats->len == 0)
+        return NULL;
+    g_autofree char *path = node_path(folder);
+    const char *name = path_below(path, options->named);
+    if (!name || !*name)
+        return NULL;
+    /* The path may go on into the game. */
+    *length = strcspn(name, "/");
+    g_autofree char *own = g_strndup(name, *length);
+    g_auto(Spot) spot = SPOT_INIT;
+    struct stat status;
+    const gboolean is_folder = folder_spot(folder, own, &spot) &&
+                               fstatat(spot.dir, spot.name, &status, 0) == 0 &&
+                               S_ISDIR(status.st_mode);
+    return is_folder ? NULL : name;
+}
+
+static void add_outer_formats(const Catalogs *catalogs, gboolean asked_for, GPtrArray *catalog)
+{
+    for (guint i = 0; i < catalogs->outer->len; i++)
+        if (((const Shelf *)catalogs->outer->pdata[i])->asked_for == asked_for)
+            shelf_add_formats(catalogs->outer->pdata[i], catalog);
+}
 
 GPtrArray *folder_catalog(Node *folder)
 {
-    return g_ptr_array_ref(folder->tree->catalog);
+    const Catalogs *catalogs = folder->tree->catalogs;
+    GPtrArray *catalog = formats_new();
+    gsize length = 0;
+    const gboolean options_first = named_in(folder, &length) != NULL;
+    if (options_first)
+        add_outer_formats(catalogs, TRUE, catalog);
+    for (Node *node = folder; node; node = node->parent)
+        shelf_add_formats(folder_shelf(node), catalog);
+    add_outer_formats(catalogs, FALSE, catalog);
+    if (!options_first)
+        add_outer_formats(catalogs, TRUE, catalog);
+    for (guint i = 0; i < catalogs->builtin->len; i++)
+        g_ptr_array_add(catalog, format_ref(catalogs->builtin->pdata[i]));
+    return catalog;
 }
 
 Candidate folder_candidate(const Node *folder, const char *name)
 {
-    return (Candidate){name, FALSE};
+    gsize length = 0;
+    const char *named = named_in(folder, &length);
+    return (Candidate){name, named && strlen(name) == length && strncmp(name, named, length) == 0 &&
+                                 !name_is_description(name)};
 }

@@ -296,3 +296,25 @@ void convert_when_quiet(Node *folder)
     if (is_candidate(folder))
         convert_if_complete(folder, TRUE);
 }
+
+void convert_if_described(Node *folder)
+{
+    g_auto(Fd) dir = is_candidate(folder) ? folder_open(folder) : -1;
+    if (dir < 0)
+        return;
+    g_autofree char *kind = directory_kind(dir);
+    g_autoptr(GPtrArray) catalog = folder_catalog(folder->parent);
+    const Format *format = catalog_named(catalog, kind);
+    if (format && format->described)
+        convert_if_complete(folder, TRUE);
+}
+
+void convert_reconsider(Node *folder)
+{
+    if (is_candidate(folder))
+        backing_await_quiet(folder);
+    g_autoptr(GPtrArray) children = node_children(folder);
+    for (guint i = 0; i < children->len; i++)
+        if (node_type(children->pdata[i]) == NODE_FOLDER)
+            convert_reconsider(children->pdata[i]);
+}

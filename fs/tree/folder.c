@@ -1,6 +1,7 @@
 #include "fs/tree/folder.h"
 
 #include "fs/tree/convert.h"
+#include "fs/tree/reload.h"
 #include "fs/tree/review.h"
 #include "fs/tree/virtual.h"
 #include "fs/tree/watch.h"
@@ -106,11 +107,28 @@ static void note_made_here(Node *folder)
 static void folder_tick(Node *folder, gint64 now)
 {
     folder_watch_tick(folder, now);
+    reload_tick(folder, now);
     if (!backing_is_quiet_now(folder, now))
         return;
     convert_when_quiet(folder);
     if (node_type(folder) == NODE_FOLDER && folder->backing->born_here)
         note_made_here(folder);
+}
+
+static void folder_hurry(Node *folder)
+{
+    if (folder->backing->shelf_due)
+        folder_reload_descriptions(folder);
+    if (folder->backing->quiet_until)
+        convert_if_described(folder);
+}
+
+/* Git may write the records that need a new description right after it. */
+static int folder_entry_arrived(Node *folder, const char *name)
+{
+    if (name_is_description(name))
+        reload_now(folder);
+    return convert_around(folder);
 }
 
 const NodeOps FOLDER_OPS = {
@@ -121,6 +139,7 @@ const NodeOps FOLDER_OPS = {
     .set_xattr = backing_set_xattr,
     .remove = folder_remove,
     .tick = folder_tick,
+    .hurry = folder_hurry,
     .before_detach = folder_unwatch,
     .clear = backing_clear,
     .lookup = folder_lookup,
@@ -129,6 +148,6 @@ const NodeOps FOLDER_OPS = {
     .unlisted = folder_unlisted,
     .admit = folder_admit,
     .make = folder_make,
-    .entry_arrived = convert_around,
+    .entry_arrived = folder_entry_arrived,
     .sync_directory = folder_sync,
 };

@@ -158,7 +158,7 @@ int group_admit(Node *dir, const char *name, mode_t type)
         return EPERM;
     if (home_slot(dir, name, S_ISDIR(type)))
         return 0;
-    return S_ISDIR(type) || home_slot(dir, name, !S_ISDIR(type)) ? EPERM : 0;
+    return home_slot(dir, name, !S_ISDIR(type)) ? EPERM : 0;
 }
 
 int group_make(Node *dir, const char *name, const Creation *creation, int flags, Handle **handle,

@@ -3,6 +3,7 @@
 
 #include "fs/game/game.h"
 #include "fs/game/unpacked.h"
+#include "fs/store/shelf.h"
 #include "fs/tree/tree.h"
 
 typedef enum {
@@ -54,6 +55,12 @@ Fd folder_open(const Node *folder); /* or -1 with errno */
 void folder_forget_name(Node *folder, const char *name);
 /* The formats that apply in a folder. */
 GPtrArray *folder_catalog(Node *folder);
+/* The shelves of descriptions that apply from outside the source, each with its path. */
+const GPtrArray *tree_outer_shelves(const Tree *tree);
+/* The descriptions that lie in a folder. */
+const Shelf *folder_shelf(Node *folder);
+/* Takes in at once what has become of those; at the root, of the outer ones too. */
+void folder_reload_descriptions(Node *folder);
 /* How the file `name` in the folder is to be recognised. */
 Candidate folder_candidate(const Node *folder, const char *name);
 

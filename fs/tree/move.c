@@ -182,7 +182,7 @@ static int move_to_folder(const Load *load)
     backing_await_quiet(node);
     node_announce(node);
     node_rebind(node);
-    move->dir->ops->entry_arrived(move->dir);
+    move->dir->ops->entry_arrived(move->dir, node->name);
     return 0;
 }
 

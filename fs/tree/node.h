@@ -9,6 +9,7 @@
 #include "fs/tree/inspect.h"
 
 typedef struct Backing Backing;
+typedef struct Catalogs Catalogs;
 typedef struct GameHome GameHome;
 
 /* What a type of node does. An operation that is NULL does nothing, or does not apply. */
@@ -45,7 +46,7 @@ typedef struct {
     int (*make)(Node *dir, const char *name, const Creation *creation, int flags, Handle **handle,
                 Node **made);
     /* Something in it was written or renamed into place. Fails only if the disk refuses. */
-    int (*entry_arrived)(Node *dir);
+    int (*entry_arrived)(Node *dir, const char *name);
     int (*sync_directory)(Node *dir);
 
     /* Files. */
@@ -103,7 +104,7 @@ struct Node {
 struct Tree {
     TreeOptions options;
     Source *source;
-    GPtrArray *catalog;
+    Catalogs *catalogs;
     char *state_path;  /* within the source, if an option puts it there */
     GHashTable *shown; /* with `only`: the names in the root that are ours */
     Observer observer;

@@ -101,7 +101,8 @@ static int plain_flush(Handle *handle)
     const gboolean written = handle->dirty;
     const int code = descriptor_flush(handle);
     Node *folder = handle->node->parent;
-    return code == 0 && written && folder ? folder->ops->entry_arrived(folder) : code;
+    return code == 0 && written && folder ? folder->ops->entry_arrived(folder, handle->node->name)
+                                          : code;
 }
 
 static int plain_sync(Handle *handle)

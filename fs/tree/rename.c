@@ -82,7 +82,7 @@ static void finish_move_in_source(const Move *move, gboolean born_here)
     /* The rename has happened, whatever becomes of this. */
     Node *folder = plain ? move->dir : node;
     if (node->parent && node_type(folder) == NODE_FOLDER)
-        folder->ops->entry_arrived(folder);
+        folder->ops->entry_arrived(folder, plain ? node->name : "");
 }
 
 static int move_in_source(const Move *move)

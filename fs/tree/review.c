@@ -1,5 +1,6 @@
 #include "fs/tree/review.h"
 
+#include "fs/tree/catalogs.h"
 #include "fs/tree/game_node.h"
 #include "fs/tree/plain.h"
 #include "fs/tree/watch.h"
@@ -178,6 +179,8 @@ static gboolean is_still_a_game(const Look *look, Node *node)
 static int review(Node *folder, int dir, const char *name, Doubt doubt, Node **found)
 {
     *found = NULL;
+    if (name_is_description(name))
+        folder_doubt_descriptions(folder);
     if (name_is_ours(folder, name) || name_is_left_out(folder, name))
         return ENOENT;
     Look look = {folder, dir, name, doubt};
@@ -225,6 +228,8 @@ int review_folder(Node *folder, Doubt doubt)
 {
     if (doubt != DOUBT_NONE)
         node_announce(folder);
+    if (doubt == DOUBT_CONTENT)
+        folder_doubt_descriptions(folder);
     g_auto(Fd) dir = open_watched(folder);
     g_autoptr(GPtrArray) names = dir >= 0 ? dir_list(dir) : NULL;
     if (!names)

@@ -1,23 +1,23 @@
 /* A tree's life: opening, timers, closing. */
 #include "fs/tree/tree.h"
 
-#include "formats/builtin/builtin.h"
 #include "fs/store/watch.h"
+#include "fs/tree/catalogs.h"
 #include "fs/tree/folder.h"
 #include "fs/tree/virtual.h"
 #include "fs/tree/writer.h"
 
 Tree *tree_open(const TreeOptions *options, GError **error)
 {
-    Source *source = source_open(&options->source, error);
+    g_autoptr(Catalogs) catalogs = catalogs_new(options, error);
+    Source *source = catalogs ? source_open(&options->source, error) : NULL;
     if (!source)
         return NULL;
     const SourceOptions *where = &options->source;
     Tree *tree = g_new0(Tree, 1);
     tree->options = *options;
     tree->source = source;
-    tree->catalog = formats_new();
-    builtin_formats_add(tree->catalog, options->guesses);
+    tree->catalogs = g_steal_pointer(&catalogs);
     tree->state_path = where->state ? g_strdup(path_below(where->path, where->state)) : NULL;
     tree->nodes = g_hash_table_new(NULL, NULL);
     tree->serials = g_hash_table_new(NULL, NULL);
@@ -65,7 +65,7 @@ gint64 tree_tick(Tree *tree)
     return tree->due;
 }
 
-void tree_hurry(Tree *tree)
+static void hurry_timed(Tree *tree)
 {
     g_autoptr(GList) nodes = g_hash_table_get_keys(tree->timed);
     for (const GList *link = nodes; link; link = link->next) {
@@ -73,6 +73,13 @@ void tree_hurry(Tree *tree)
         if (node_has_name(node) && node->ops->hurry)
             node->ops->hurry(node);
     }
+}
+
+void tree_hurry(Tree *tree)
+{
+    /* A description that the first round takes in may complete a new game. */
+    hurry_timed(tree);
+    hurry_timed(tree);
 }
 
 void tree_flush(Tree *tree)
@@ -98,7 +105,7 @@ void tree_close(Tree *tree)
     g_hash_table_unref(tree->watched);
     g_clear_pointer(&tree->shown, g_hash_table_unref);
     g_ptr_array_unref(tree->condemned);
-    g_ptr_array_unref(tree->catalog);
+    catalogs_free(tree->catalogs);
     source_close(tree->source);
     fd_close(tree->watcher);
     g_free(tree->state_path);

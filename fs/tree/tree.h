@@ -31,6 +31,8 @@ typedef struct {
 typedef struct {
     SourceOptions source;
     GHashTable *guesses;          /* the user's answers to the built-in formats' guesses, or NULL */
+    const GPtrArray *formats;     /* names of shipped descriptions, and absolute paths; or NULL */
+    const char *named;            /* the path that a command was given, or NULL */
     gboolean watched;             /* whether to follow outside changes */
     const TreeServices *services; /* NULL if the tree is not mounted */
 } TreeOptions;

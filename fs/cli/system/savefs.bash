@@ -4,15 +4,18 @@
 _savefs() {
     local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} choices=
     if ((COMP_CWORD == 1)); then
-        choices="mount unmount check revert log restore unpack pack cat draw help --help --version"
+        choices="mount unmount check revert log restore unpack pack cat draw describe help"
+        choices+=" --help --version"
     elif [[ ${COMP_WORDS[COMP_CWORD - 1]} == -o ]]; then
-        choices="encoding= item_order= state="
+        choices="encoding= item_order= formats= state="
         [[ $command != mount ]] || choices+=" ro allow_other"
         compopt -o nospace 2>/dev/null
     elif [[ $word == -* ]]; then
         choices=$(savefs "$command" --help 2>/dev/null | grep -E '^ +-' | grep -oE -- '--[a-z]+')
     elif [[ $command == help ]]; then
         choices="game squares players fate map items format"
+    elif [[ $command == describe ]]; then
+        choices=$(savefs describe 2>/dev/null | cut -d ' ' -f 1)
     elif [[ $command == unmount ]]; then
         choices=$(findmnt -nro TARGET -t fuse.savefs)
     fi

@@ -12,6 +12,7 @@ commands=(
   'pack:turn an unpacked tree into game files'
   'cat:print every field of a game file'
   'draw:print a picture as SVG'
+  'describe:list or print the descriptions that come with savefs'
   'help:list the commands, or the keys of a record'
 )
 
@@ -20,7 +21,7 @@ if (( CURRENT == 2 )); then
   return
 fi
 
-local ours='encoding\=macroman encoding\=latin1 encoding\=utf-8 item_order\=txy item_order\=xyt state\='
+local ours='encoding\=macroman encoding\=latin1 encoding\=utf-8 item_order\=txy item_order\=xyt formats\= state\='
 options=('--help[show the usage]' "*-o[options]:option:($ours)")
 shift words
 (( CURRENT-- ))
@@ -31,6 +32,7 @@ case $words[1] in
   check) _arguments $options '--strict[fail on warnings too]' '--fix[correct what can be]' '*:path:_files' ;;
   restore) _arguments $options '--original[the file as first seen]' ':path:_files' '::step:' ;;
   pack|unpack) _arguments $options '--force[overwrite files]' ':from:_files' ':to:_files' ;;
-  help) _arguments ':record:(game squares players fate map items format)' ;;
+  describe) _arguments ":description:($(savefs describe 2>/dev/null | cut -d ' ' -f 1))" ;;
+  help) _alternative 'records:record:(game squares players fate map items format)' 'files:path:_files' ;;
   *) _arguments $options '*:path:_files' ;;
 esac

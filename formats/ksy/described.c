@@ -1,0 +1,272 @@
+/* The read hints of a described file are a line for each list with gaps, and an empty line. If the
+ * file's own hints are not those that a reader would find, "hints = " and those follow, in Base64.
+ */
+#include "formats/ksy/described.h"
+
+#include "formats/catalog.h"
+#include "formats/charset.h"
+#include "formats/ksy/load.h"
+#include "formats/ksy/project.h"
+#include "formats/ksy/slots.h"
+#include "formats/ksy/write.h"
+#include "formats/numbering.h"
+
+#define OWN_HINTS HINTS_KEY " = "
+
+static const Description *description_of(const Format *format)
+{
+    return ((const DescribedFormat *)format)->description;
+}
+
+static gboolean suits_name(const Format *self, const char *file_name)
+{
+    const GPtrArray *patterns = description_of(self)->patterns;
+    /* A description passes through, whatever its patterns. */
+    for (guint i = 0; i < patterns->len; i++)
+        if (file_name_matches(file_name, patterns->pdata[i]))
+            return !g_str_has_suffix(file_name, DESCRIPTION_SUFFIX);
+    return FALSE;
+}
+
+static void print_gaps(const Branch *branch, GString *path, GString *out)
+{
+    const gsize length = path->len;
+    if (branch_has_gaps(branch))
+        numbering_print(path->str, branch, out);
+    for (guint32 i = 0; i < branch->count; i++) {
+        if (member_is_directory(&branch->members[i])) {
+            address_append(branch->members[i].address, g_string_truncate(path, length));
+            print_gaps(branch->members[i].branch, path, out);
+        }
+    }
+}
+
+static GString *describe_gaps(const Document *document)
+{
+    GString *out = g_string_new(NULL);
+    g_autoptr(GString) path = g_string_new(NULL);
+    print_gaps(document->root.branch, path, out);
+    return out;
+}
+
+static GHashTable *parse_gaps(const char *text)
+{
+    const char *end = strstr(text, "\n\n");
+    g_autofree char *head = end ? g_strndup(text, (gsize)(end - text)) : g_strdup(text);
+    g_auto(GStrv) lines = g_strsplit(head, "\n", -1);
+    return numbering_parse((const char *const *)lines, MOST_OBJECTS);
+}
+
+static GBytes *hints_of(const Document *document)
+{
+    const Record *file = document_record(document, HINTS_NAME);
+    return file ? record_raw(file) : NULL;
+}
+
+/* `hints` may be NULL. */
+static void put_hints(Document *document, GBytes *hints)
+{
+    const Slot *slot = address_of(document->format, FORMAT_RECORD_NAME).slot;
+    const char *const values[] = {document->format->name, hints ? HINTS_NAME : NULL};
+    document_put_record(document, FORMAT_RECORD_NAME, record_new(slot_kind(slot), 0, values));
+    if (hints)
+        document_put_record(document, HINTS_NAME, record_new_raw(hints));
+    else
+        document_remove(document, HINTS_NAME);
+}
+
+/* `found` are the hints that a reader gives for the bytes. */
+static void complete(Document *document, GBytes *bytes, GBytes *found)
+{
+    g_autoptr(GString) text = describe_gaps(document);
+    GBytes *own = hints_of(document);
+    const gboolean as_found = own && found ? g_bytes_equal(own, found) : own == found;
+    document->bytes = g_bytes_ref(bytes);
+    if (text->len == 0 && as_found)
+        return;
+    g_autofree char *encoded = own && !as_found ? base64_encode(text_of_bytes(own)) : NULL;
+    document->read_hints =
+        g_strconcat(text->len ? text->str : "\n", "\n", as_found ? "" : OWN_HINTS, encoded, NULL);
+}
+
+/* The records of a file that was read, and its hints. NULL with the reading's damage. */
+static Document *project(const Format *self, Reading *reading, const char *gaps, GBytes **hints)
+{
+    g_autoptr(GHashTable) numbering = parse_gaps(gaps);
+    g_autoptr(Document) document = ksy_project(self, reading, numbering);
+    *hints = document ? hints_encode(reading->hints) : NULL;
+    if (!document)
+        reading->damage = problem_new(0, "%s", reading->run->error);
+    else if (*hints && g_bytes_get_size(*hints) > LARGEST_GAME_FILE)
+        reading->damage = problem_new(
+            0, "too large: the bytes that no field covers would pass the limit of 64 MiB");
+    else
+        reading->damage = document_find_excess(document);
+    return reading->damage ? NULL : g_steal_pointer(&document);
+}
+
+/* A file is shown only if its records give it back, since that is what `pack` and an edit rely on.
+ */
+static Problem *find_loss(const Document *document, GBytes *bytes)
+{
+    g_autoptr(Run) written = NULL;
+    g_auto(Fault) fault = {0};
+    g_autoptr(GBytes) again =
+        ksy_write(description_of(document->format), document, &written, &fault);
+    if (again && g_bytes_equal(again, bytes))
+        return NULL;
+    const char *const start = "savefs can read this layout, but could not write it back";
+    if (!again)
+        return problem_new(0, "%s: %s%s%s%s%s", start, fault.path ? fault.path : "",
+                           fault.path ? ": " : "", fault.key ? fault.key : "",
+                           fault.key ? ": " : "", fault.message);
+    const Text ours = text_of_bytes(again);
+    const Text theirs = text_of_bytes(bytes);
+    gsize offset = 0;
+    while (offset < MIN(ours.length, theirs.length) && ours.data[offset] == theirs.data[offset])
+        offset++;
+    return problem_new(0, "offset %zu: %s", offset, start);
+}
+
+/* Takes the hints that the file had before, if they still give its bytes. */
+static gboolean take_own_hints(Document *document, GBytes *bytes, const char *read_hints)
+{
+    const char *stored = strstr(read_hints, "\n\n" OWN_HINTS);
+    const char *encoded = stored ? stored + strlen("\n\n" OWN_HINTS) : NULL;
+    g_autoptr(GString) decoded = encoded ? base64_decode(*encoded ? encoded : NULL) : NULL;
+    if (!decoded)
+        return FALSE;
+    g_autoptr(GBytes) own = decoded->len ? g_bytes_new(decoded->str, decoded->len) : NULL;
+    put_hints(document, own);
+    g_autoptr(Problem) loss = find_loss(document, bytes);
+    return !loss;
+}
+
+static Document *read_document(const Format *self, GBytes *bytes, const char *read_hints,
+                               gboolean *foreign, Problem **damage)
+{
+    g_autoptr(GBytes) found = NULL;
+    g_auto(Reading) reading = ksy_read(description_of(self), bytes);
+    *foreign = reading.foreign;
+    if (!reading.foreign && (*damage = format_find_excess(self, bytes)))
+        return NULL;
+    g_autoptr(Document) document =
+        reading.damage ? NULL : project(self, &reading, read_hints, &found);
+    *damage = g_steal_pointer(&reading.damage);
+    reading_clear(&reading);
+    if (!document)
+        return NULL;
+    if (!take_own_hints(document, bytes, read_hints)) {
+        put_hints(document, found);
+        if ((*damage = find_loss(document, bytes)))
+            return NULL;
+    }
+    complete(document, bytes, found);
+    return g_steal_pointer(&document);
+}
+
+static Probe probe(const Format *self, GBytes *bytes, Document **loaded, Problem **damage)
+{
+    gboolean foreign = FALSE;
+    *loaded = read_document(self, bytes, "", &foreign, damage);
+    if (*loaded)
+        return PROBE_GOOD;
+    return foreign ? PROBE_OTHER : PROBE_DAMAGED;
+}
+
+static Document *load(const Format *self, GBytes *bytes, const char *read_hints,
+                      const Document *previous, Problem **damage)
+{
+    gboolean foreign = FALSE;
+    Document *document = read_document(self, bytes, read_hints ? read_hints : "", &foreign, damage);
+    if (document || !read_hints || foreign)
+        return document;
+    /* Longer numbers make longer hints, so a file at the limit may load only without them. */
+    g_clear_pointer(damage, problem_free);
+    return read_document(self, bytes, "", &foreign, damage);
+}
+
+static gboolean reads_back(Run *written, const Reading *reading, Fault *fault)
+{
+    Site site = {0};
+    if (reading->damage)
+        return fault_set(fault, NULL, NULL, "the file would not load again: %s",
+                         reading->damage->message);
+    if (objects_equal(written->root, reading->run->root, &site))
+        return TRUE;
+    g_autofree char *path = site_path(site, SITE_SHOWN);
+    return fault_set(fault, NULL, NULL, "the file would not read back: %s would come out otherwise",
+                     path);
+}
+
+static Document *encode_verified(const Format *self, Document *meant, Extent extent, Fault *fault)
+{
+    g_autoptr(Run) written = NULL;
+    g_autoptr(GBytes) bytes = ksy_write(description_of(self), meant, &written, fault);
+    if (!bytes)
+        return NULL;
+    g_auto(Reading) reading = ksy_read(description_of(self), bytes);
+    if (!reads_back(written, &reading, fault))
+        return NULL;
+    g_clear_pointer(&written, run_free);
+
+    g_autoptr(GString) gaps = describe_gaps(meant);
+    g_autoptr(GBytes) found = NULL;
+    Document *document = project(self, &reading, gaps->str, &found);
+    if (!document) {
+        reads_back(NULL, &reading, fault);
+        return NULL;
+    }
+    put_hints(document, hints_of(meant));
+    complete(document, bytes, found);
+    return document;
+}
+
+static void clear(Format *self)
+{
+    slots_clear((DescribedFormat *)self);
+    description_free(((DescribedFormat *)self)->description);
+}
+
+static const FormatOps OPS = {
+    .suits_name = suits_name,
+    .probe = probe,
+    .load = load,
+    .encode_verified = encode_verified,
+    .expand = slots_expand,
+    .find_field = slots_find_field,
+    .clear = clear,
+};
+
+Format *described_format_new(const char *file_name, Text text, Problem **problem)
+{
+    Description *description = description_load(file_name, text, problem);
+    if (!description)
+        return NULL;
+    DescribedFormat *self = format_new(sizeof(DescribedFormat), &OPS);
+    Format *format = &self->format;
+    self->description = description;
+    GString *rule = g_string_new(NULL);
+    for (guint i = 0; i < description->patterns->len; i++)
+        escape_into(g_string_append(rule, i ? " or " : ""), description->patterns->pdata[i], "");
+    format->name = description->id;
+    format->title =
+        description_keep(description, g_strdup_printf("a \"%s\" file", description->id));
+    format->name_rule = description_keep(description, g_string_free(rule, rule->len == 0));
+    format->size_limit = LARGEST_GAME_FILE;
+    format->described = TRUE;
+    format->root->meaning = description->title;
+    slots_begin(self);
+    return format;
+}
+
+gboolean described_format_claims_files(const Format *format)
+{
+    return description_of(format)->claims_files;
+}
+
+gboolean description_text_claims_files(Text text)
+{
+    static const char KEY[] = "-savefs-files";
+    return memmem(text.data, text.length, KEY, strlen(KEY)) != NULL;
+}

@@ -1,0 +1,20 @@
+/* A format from a description in Kaitai Struct's language. */
+#pragma once
+
+#include "formats/format.h"
+#include "formats/problem.h"
+#include "formats/text.h"
+
+#define DESCRIPTION_SUFFIX ".ksy"
+
+enum {
+    DESCRIPTION_READ_LIMIT = (1 << 20) + 1 /* enough to see that one is too large */
+};
+
+/* NULL with the first mistake, which has its line. Errors in files name it `file_name`. */
+Format *described_format_new(const char *file_name, Text text, Problem **problem);
+
+/* Whether it says which files it describes, and so applies by lying beside them. */
+gboolean described_format_claims_files(const Format *format);
+/* The same for one that does not load, as far as can be told. */
+gboolean description_text_claims_files(Text text);

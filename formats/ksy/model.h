@@ -1,0 +1,302 @@
+/* A description, loaded: its types, their attributes, and the expressions in those. All of it
+ * belongs to the Description, and does not change once that is loaded. */
+#pragma once
+
+#include "formats/bytes.h"
+#include "formats/problem.h"
+#include "formats/text.h"
+
+enum {
+    MOST_OBJECTS = 2000000,
+    MOST_LEVELS = 64,  /* of objects in objects, and of brackets in an expression */
+    SMALL_ARRAY = 256, /* bytes; a longer array is a raw file */
+};
+
+#define FIELDS_NAME "fields"
+#define VALUE_KEY "value"
+
+typedef struct Attr Attr;
+typedef struct Datum Datum;
+typedef struct Enum Enum;
+typedef struct Expr Expr;
+typedef struct Type Type;
+
+typedef enum {
+    EXPR_INTEGER,
+    EXPR_FLOAT,
+    EXPR_BOOLEAN,
+    EXPR_STRING,
+    EXPR_FORMAT, /* f"...": the operands, joined as text */
+    EXPR_LIST,
+    EXPR_ENUM,   /* `name` is the whole path */
+    EXPR_NAME,   /* an attribute of the object at hand */
+    EXPR_MEMBER, /* an attribute or a method of the first operand; the others are arguments */
+    EXPR_INDEX,
+    EXPR_CAST,
+    EXPR_SIZEOF,
+    EXPR_UNARY,
+    EXPR_BINARY,
+    EXPR_CHOICE,
+} ExprType;
+
+typedef enum {
+    OP_OR,
+    OP_AND,
+    OP_NOT,
+    OP_EQUAL, /* the first comparison */
+    OP_UNEQUAL,
+    OP_AT_MOST,
+    OP_AT_LEAST,
+    OP_LESS,
+    OP_GREATER, /* the last */
+    OP_BIT_OR,
+    OP_BIT_XOR,
+    OP_BIT_AND,
+    OP_SHIFT_LEFT,
+    OP_SHIFT_RIGHT,
+    OP_ADD,
+    OP_SUBTRACT,
+    OP_MULTIPLY,
+    OP_DIVIDE,
+    OP_MODULO,
+    OP_NEGATE,
+    OP_INVERT,
+} Operator;
+
+/* The names that are no attributes. */
+typedef enum {
+    SPECIAL_NONE,
+    SPECIAL_ROOT,
+    SPECIAL_PARENT,
+    SPECIAL_IO,
+    SPECIAL_INDEX,
+    SPECIAL_ITEM, /* `_` */
+    SPECIAL_SIZEOF,
+} Special;
+
+/* A size or a count that is `factor * field + offset`, or `field / factor`. */
+typedef struct {
+    const Expr *field;
+    gint64 factor;
+    gint64 offset;
+    gboolean divides;
+} Derivation;
+
+struct Expr {
+    ExprType type;
+    Operator op;
+    Special special;
+    guint32 line;
+    const char *source; /* of a whole expression; NULL for a part */
+    const char *name;   /* or the bytes of a string */
+    gsize length;       /* of a string; the bits in the unit of a sizeof */
+    guint64 integer;    /* also a boolean's or an enum's value, or a number type's bits */
+    gboolean negative;  /* an enum's value is */
+    double real;
+    GPtrArray *operands;
+    guint height;
+
+    /* Set when its names are resolved: */
+    const Attr *attr;      /* of a name; or whose size is meant */
+    const Type *user_type; /* of a cast or a sizeof */
+    const Enum *enumeration;
+    GPtrArray *fields; /* the attributes that it may name, if it is a plain path to them */
+    const Derivation *derivation;
+};
+
+typedef enum {
+    DATUM_INTEGER,
+    DATUM_FLOAT,
+    DATUM_BITS,
+    DATUM_BYTES,
+    DATUM_STRING,
+    DATUM_OBJECT,
+} DatumType;
+
+typedef enum {
+    ORDER_INHERITED, /* from the object, whose type chooses it by a switch */
+    ORDER_LITTLE,
+    ORDER_BIG,
+} Order;
+
+typedef struct {
+    const char *name;
+    guint unit; /* the bytes in a terminator */
+    gboolean is_ascii;
+    gboolean is_utf8;
+    GIConv decoder;
+    GIConv encoder;
+} Encoding;
+
+/* One thing that an attribute may hold: its only type, or one case of its switch. */
+struct Datum {
+    DatumType type;
+    guint width; /* in bytes, or in bits */
+    gboolean is_signed;
+    Order order;
+    int terminator; /* or -1 */
+    const Enum *enumeration;
+    const Encoding *encoding;
+    const char *type_name;
+    Type *user_type;
+    GPtrArray *arguments;
+    Expr *when; /* its case; NULL for the default */
+    guint32 line;
+    gboolean large;  /* bytes that are shown as a raw file */
+    gboolean listed; /* one of a list of numbers */
+    Field field;     /* what may be typed for one value; it has no key */
+};
+
+struct Enum {
+    const char *name;
+    Names names;
+    Datum datum; /* for values that no attribute holds */
+};
+
+typedef enum {
+    ATTR_SEQUENTIAL,
+    ATTR_PARAMETER,
+    ATTR_COMPUTED, /* a value instance */
+} AttrRole;
+
+typedef enum {
+    REPEAT_NONE,
+    REPEAT_COUNT,
+    REPEAT_TO_END,
+    REPEAT_UNTIL,
+} Repeat;
+
+typedef enum {
+    PROCESS_NONE,
+    PROCESS_XOR,
+    PROCESS_ROTATE_LEFT,
+    PROCESS_ROTATE_RIGHT,
+} Process;
+
+struct Attr {
+    const char *id; /* "_unnamed3" if it has none */
+    const char *doc;
+    guint32 line;
+    AttrRole role;
+    Type *owner;
+    guint index; /* among all its type's attributes */
+
+    Expr *condition;
+    Expr *value; /* of a computed one */
+    const char *enum_name;
+    const Enum *enumeration;
+    Expr *switch_on;
+    GPtrArray *datums; /* the default, if there is one, comes last */
+    GBytes *contents;
+    Repeat repeat;
+    Expr *count; /* or the condition that ends the list */
+    Expr *parent;
+    gboolean orphan;     /* `parent: false` */
+    Expr *valid;         /* in `_` */
+    gboolean only_named; /* valid only if its enum has a name for it */
+
+    /* Where its bytes end. */
+    Expr *size;
+    gboolean size_to_end;
+    int padding; /* or -1 */
+    gboolean includes_terminator;
+    gboolean leaves_terminator;
+    gboolean may_lack_terminator;
+    Process process;
+    Expr *process_key;
+
+    /* How it is shown. */
+    gboolean opaque;         /* it has no id, so its bytes are kept in the hints */
+    gboolean derivable;      /* a size or a count may give its value */
+    gboolean always_derived; /* and one always does */
+    gboolean tells_presence; /* if it is there, the records have something of it */
+    gboolean is_directory;   /* a list with an entry for each element */
+    gboolean is_one_key;     /* a list of numbers */
+    const char *entry_name;
+    const char *raw_name;
+
+    gint64 bits; /* see attr_bits */
+    gboolean measured;
+};
+
+struct Type {
+    const char *name;
+    const char *doc;
+    guint32 line;
+    Type *outer;
+    GPtrArray *attrs; /* the parameters, then the sequence, then the instances */
+    guint n_parameters;
+    guint n_stored; /* parameters and sequence */
+    GHashTable *attrs_by_id;
+    GHashTable *types;
+    GHashTable *enums;
+
+    Order order;
+    gboolean has_order; /* it, or a type around it, says which */
+    Attr *order_switch; /* its datums' `order` is the outcome */
+    Order bit_order;
+    const char *encoding;
+
+    GPtrArray *parents; /* the types that hold it; NULL if an expression decides */
+    gboolean flat;
+    const Attr *sole; /* the one object that it shows, in whose place it stands; or NULL */
+    gint64 bits;      /* its size, or -1 if that depends on the file */
+    gboolean measured;
+};
+
+typedef struct {
+    const char *file_name;
+    const char *id;
+    const char *title;     /* or NULL */
+    GPtrArray *patterns;   /* of file names */
+    gboolean claims_files; /* they come from -savefs-files */
+    Expr *condition;
+    Type *root;
+    GPtrArray *all_types;
+    GHashTable *encodings;
+
+    GPtrArray *blocks;
+    GPtrArray *arrays;
+    GPtrArray *tables;
+    GPtrArray *byte_strings;
+} Description;
+
+Description *description_new(const char *file_name);
+void description_free(Description *description);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Description, description_free)
+
+/* These are freed with the description. The first takes its block. */
+gpointer description_keep(Description *description, gpointer block);
+GPtrArray *description_array(Description *description);
+GHashTable *description_table(Description *description);
+#define description_alloc(description, Struct)                                                     \
+    ((Struct *)description_keep(description, g_new0(Struct, 1)))
+
+/* NULL if the system does not know it. */
+const Encoding *description_encoding(Description *description, const char *name);
+
+static inline Expr *expr_operand(const Expr *expr, guint index)
+{
+    return expr->operands->pdata[index];
+}
+
+static inline Attr *type_attr(const Type *type, guint index)
+{
+    return type->attrs->pdata[index];
+}
+
+static inline Datum *attr_datum(const Attr *attr, guint index)
+{
+    return attr->datums->pdata[index];
+}
+
+static inline gboolean datum_is_number(const Datum *datum)
+{
+    return datum->type <= DATUM_BITS;
+}
+
+/* Whether its bytes are first cut out of the stream, and then read. */
+gboolean datum_has_region(const Attr *attr, const Datum *datum);
+
+/* Whether the tree can show anything of it. */
+gboolean attr_is_shown(const Attr *attr);

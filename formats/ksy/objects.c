@@ -1,0 +1,145 @@
+#include "formats/ksy/objects.h"
+
+#define MOST_MEMORY ((gsize)512 << 20)
+#define MOST_WORK G_GUINT64_CONSTANT(150000000)
+
+enum {
+    BLOCK_SIZE = 8 << 10, /* at first; it grows with the run */
+    LARGEST_BLOCK = 1 << 20,
+};
+
+static void list_clear(List *list)
+{
+    g_free(list->items);
+    g_free(list->numbers);
+}
+
+Run *run_new(const Description *description)
+{
+    Run *run = g_new0(Run, 1);
+    run->description = description;
+    run->blocks = g_ptr_array_new_with_free_func(g_free);
+    run->lists = g_ptr_array_new_with_free_func((GDestroyNotify)list_clear);
+    return run;
+}
+
+void run_free(Run *run)
+{
+    g_ptr_array_unref(run->lists);
+    g_ptr_array_unref(run->blocks);
+    g_free(run->error);
+    g_free(run);
+}
+
+gboolean run_fail(Run *run, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!run->error)
+        run->error = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return FALSE;
+}
+
+gboolean run_spend(Run *run, guint64 steps)
+{
+    run->work += steps;
+    return run->work <= MOST_WORK ||
+           run_fail(run, "too large: the description takes more work for this file than the limit");
+}
+
+static gboolean reserve(Run *run, gsize size)
+{
+    if (size > MOST_MEMORY - run->memory)
+        return run_fail(run, "too large: the file's values would pass the limit of 512 MiB");
+    run->memory += size;
+    return TRUE;
+}
+
+/* Values are many and small, and all go at once. */
+gpointer run_alloc(Run *run, gsize size)
+{
+    size = (MIN(size, MOST_MEMORY) + 8) / 8 * 8;
+    if (!reserve(run, size))
+        return NULL;
+    if (size > run->free_size) {
+        const gsize block = CLAMP(run->memory / 4, BLOCK_SIZE, LARGEST_BLOCK) / 8 * 8;
+        char *fresh = g_malloc0(size > block / 4 ? size : block);
+        g_ptr_array_add(run->blocks, fresh);
+        if (size > block / 4)
+            return fresh;
+        run->free_start = fresh;
+        run->free_size = block;
+    }
+    run->free_size -= size;
+    run->free_start += size;
+    return run->free_start - size;
+}
+
+char *run_copy(Run *run, Text text)
+{
+    char *copy = run_alloc(run, text.length);
+    if (copy && text.length > 0)
+        memcpy(copy, text.data, text.length);
+    return copy;
+}
+
+List *list_new(Run *run)
+{
+    List *list = run_alloc(run, sizeof(List));
+    if (list)
+        g_ptr_array_add(run->lists, list);
+    return list;
+}
+
+gboolean list_append(Run *run, List *list, Value item)
+{
+    if (list->count == list->room) {
+        const guint32 more = list->room / 2 + 4;
+        if (!reserve(run, more * sizeof(Value)))
+            return FALSE;
+        list->room += more;
+        list->items = g_renew(Value, list->items, list->room);
+    }
+    list->items[list->count++] = item;
+    return TRUE;
+}
+
+Object *object_new(Run *run, const Type *type, Site site, Stream *stream)
+{
+    const guint depth = site.object ? site.object->depth + 1 : 0;
+    if (depth > MOST_LEVELS)
+        run_fail(run, "too deep: the limit is 64 levels of objects");
+    else if (++run->objects > MOST_OBJECTS)
+        run_fail(run, "too large: the limit is 2,000,000 objects");
+    Object *object =
+        run->error ? NULL : run_alloc(run, sizeof(Object) + type->attrs->len * sizeof(Value));
+    if (!object)
+        return NULL;
+    const Order inherited = site.object ? site.object->order : ORDER_LITTLE;
+    *object =
+        (Object){type, site, site.object, stream, type->order ? type->order : inherited, depth};
+    if (!site.object)
+        run->root = object;
+    return object;
+}
+
+static void site_append(Site site, SiteStyle style, GString *out)
+{
+    if (!site.object)
+        return;
+    site_append(site.object->site, style, out);
+    if (style == SITE_SHOWN && site.object->type->sole == site.attr && site.object->site.object)
+        return;
+    g_string_append(g_string_append(out, out->len ? "/" : ""), site.attr->id);
+    if (site.index >= 0)
+        g_string_append_printf(out, "/%03u",
+                               list_number(site_attr_value(site)->list, (guint32)site.index));
+}
+
+char *site_path(Site site, SiteStyle style)
+{
+    GString *path = g_string_new(NULL);
+    site_append(site, style, path);
+    return g_string_free(path, FALSE);
+}

@@ -1,0 +1,39 @@
+/* A description's YAML as a tree that knows its lines. libyaml reads it; aliases are resolved here,
+ * within a limit. */
+#pragma once
+
+#include "formats/problem.h"
+#include "formats/text.h"
+
+enum {
+    DESCRIPTION_LIMIT = 1 << 20 /* bytes, with the aliases expanded */
+};
+
+typedef enum {
+    YAML_SCALAR,
+    YAML_LIST,
+    YAML_MAP,
+} YamlType;
+
+typedef struct {
+    YamlType type;
+    guint32 line;
+    char *text;       /* of a scalar; it may have NULs in it */
+    gsize length;     /* of that */
+    gboolean plain;   /* the scalar is not quoted */
+    GPtrArray *items; /* of a list; or a map's keys and values in turn */
+    gsize weight;     /* its size with the aliases expanded */
+    guint height;
+} Yaml;
+
+/* The first document, or NULL with a problem. */
+Yaml *yaml_read(Text text, Problem **problem);
+void yaml_unref(Yaml *node);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Yaml, yaml_unref)
+
+guint yaml_count(const Yaml *node); /* of items, or of pairs; 0 for NULL */
+const Yaml *yaml_item(const Yaml *list, guint index);
+const Yaml *yaml_key(const Yaml *map, guint index);
+const Yaml *yaml_value(const Yaml *map, guint index);
+/* NULL if `map` has no such key, or is no map. */
+const Yaml *yaml_get(const Yaml *map, const char *key);

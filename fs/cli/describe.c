@@ -1,0 +1,39 @@
+#include "formats/ksy/shipped.h"
+#include "fs/cli/cli.h"
+
+static void list_shipped(GString *out)
+{
+    g_autoptr(GPtrArray) formats = shipped_formats();
+    for (guint i = 0; i < formats->len; i++) {
+        const Format *format = formats->pdata[i];
+        g_string_append_printf(out, "%-12s %s (%s)\n", format->name, format->root->meaning,
+                               format->name_rule);
+    }
+}
+
+static Status run(const Call *call)
+{
+    g_auto(Reply) reply = reply_new();
+    const char *text = call->count > 0 ? shipped_text(call->operands[0]) : NULL;
+    if (call->count == 0) {
+        list_shipped(reply.out);
+    } else if (text) {
+        g_string_append(reply.out, text);
+    } else {
+        g_autofree char *names = shipped_names();
+        return cli_fail("no description is called \"%s\"; those that come with savefs are: %s",
+                        call->operands[0], names);
+    }
+    return cli_print(&reply);
+}
+
+const Command COMMAND_DESCRIBE = {
+    .name = "describe",
+    .operands = "[NAME]",
+    .fewest = 0,
+    .most = 1,
+    .summary = "List the descriptions that come with savefs, or print one.",
+    .details = "Use one with -o formats=NAME, or save it as NAME.ksy beside the game files.",
+    .options = OPTIONS_NONE,
+    .run = run,
+};

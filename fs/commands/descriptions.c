@@ -1,0 +1,79 @@
+#include "fs/commands/descriptions.h"
+
+#include "formats/ksy/described.h"
+#include "formats/ksy/shipped.h"
+#include "fs/commands/message.h"
+
+static guint report_shelf(const Shelf *shelf, const char *shown, Severity severity, GString *out)
+{
+    guint count = 0;
+    for (guint i = 0; i < shelf->sheets->len; i++) {
+        const Sheet *sheet = shelf->sheets->pdata[i];
+        if (!sheet->problem)
+            continue;
+        g_autofree char *path = path_join(shown, sheet->name);
+        problem_print(sheet->problem, severity, path, out);
+        count++;
+        if (sheet->format)
+            problem_print(&(Problem){0, "its last good version stays in force"}, SEVERITY_NOTE,
+                          path, out);
+    }
+    return count;
+}
+
+guint descriptions_report_in(Node *folder, const char *shown, Severity severity, GString *out)
+{
+    folder_reload_descriptions(folder);
+    return report_shelf(folder_shelf(folder), shown, severity, out);
+}
+
+guint descriptions_report_above(Node *node, const char *shown, Severity severity, GString *out)
+{
+    guint count = 0;
+    g_autofree char *place = g_strdup(shown);
+    for (Node *below = node; node_parent(below); below = node_parent(below)) {
+        g_autofree char *inner = place;
+        place = shown_above(inner, node_name(below));
+        count += report_shelf(folder_shelf(node_parent(below)), place, severity, out);
+    }
+    const GPtrArray *outer = tree_outer_shelves(node_tree(node));
+    for (guint i = 0; i < outer->len; i++) {
+        const Shelf *shelf = outer->pdata[i];
+        count += report_shelf(shelf, shelf->path, severity, out);
+    }
+    return count;
+}
+
+static GBytes *read_plain(const Node *node, gsize most)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    return node_spot(node, &spot) ? file_read(spot.dir, spot.name, most) : NULL;
+}
+
+gboolean description_check(Node *node, const char *shown, GString *out)
+{
+    g_autoptr(GBytes) text = read_plain(node, DESCRIPTION_READ_LIMIT);
+    g_autoptr(Problem) problem = text ? NULL : problem_new(0, "cannot read: %s", g_strerror(errno));
+    g_autoptr(Format) format =
+        text ? described_format_new(node_name(node), text_of_bytes(text), &problem) : NULL;
+    if (!format)
+        problem_print(problem, SEVERITY_ERROR, shown, out);
+    else if (!described_format_claims_files(format))
+        problem_print(&(Problem){0, "it has no -savefs-files, so it applies only with -o formats="},
+                      SEVERITY_NOTE, shown, out);
+    return format != NULL;
+}
+
+char *descriptions_advice(Node *node)
+{
+    g_autoptr(GPtrArray) shipped = shipped_formats();
+    for (guint i = 0; i < shipped->len; i++)
+        ((Format *)shipped->pdata[i])->asked_for = TRUE;
+    const Candidate file = {node_name(node), TRUE};
+    g_autoptr(GBytes) head = node_type(node) == NODE_PLAIN ? read_plain(node, SNIFF_SIZE) : NULL;
+    g_autoptr(GBytes) bytes =
+        head ? read_plain(node, catalog_wanted_size(shipped, file, head)) : NULL;
+    g_auto(Recognition) found = bytes ? catalog_recognise(shipped, file, bytes) : (Recognition){0};
+    return found.format ? g_strdup_printf("; it can be read with -o formats=%s", found.format->name)
+                        : g_strdup("");
+}

@@ -1,0 +1,17 @@
+/* Which formats apply where. In a folder, these are tried in order: the descriptions in it and in
+ * each folder above it, those of `-o formats=`, and the built-in formats. For a file that a command
+ * names, those of the option come first. */
+#pragma once
+
+#include "fs/tree/backing.h"
+
+/* What applies from outside the source. Fails if a description that was named does not load. */
+Catalogs *catalogs_new(const TreeOptions *options, GError **error);
+void catalogs_free(Catalogs *catalogs);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalogs, catalogs_free)
+
+/* Reads the folder's descriptions again; at the root, the outer ones too. Plans the next look. */
+ShelfNews folder_refresh_shelves(Node *folder, gboolean patient);
+
+/* Has that done soon, by the folder's tick. */
+void folder_doubt_descriptions(Node *folder);

@@ -1,0 +1,33 @@
+#include "fs/tree/reload.h"
+
+#include "fs/tree/catalogs.h"
+#include "fs/tree/convert.h"
+#include "fs/tree/review.h"
+
+static void reload(Node *folder, gboolean patient)
+{
+    if (!(folder_refresh_shelves(folder, patient) & SHELF_CHANGED))
+        return;
+    review_deep(folder, DOUBT_FORMAT);
+    convert_reconsider(folder);
+}
+
+void reload_tick(Node *folder, gint64 now)
+{
+    const gint64 due = folder->backing->shelf_due;
+    if (due > now)
+        node_schedule(folder, due);
+    else if (due)
+        reload(folder, TRUE);
+}
+
+void reload_now(Node *folder)
+{
+    reload(folder, TRUE);
+}
+
+void folder_reload_descriptions(Node *folder)
+{
+    if (folder->tree->options.watched)
+        reload(folder, FALSE);
+}
