@@ -131,7 +131,7 @@ static gboolean evaluate_truth(const Expr *expr, Scope *scope, Value *value)
 
 static gboolean evaluate_operation(const Expr *expr, Scope *scope, Value *value)
 {
-    if (expr->op == OP_AND || expr->op == OP_OR)
+    if (expr->type == EXPR_BINARY && (expr->op == OP_AND || expr->op == OP_OR))
         return evaluate_truth(expr_operand(expr, 0), scope, value) &&
                (value->integer == (expr->op == OP_OR) ||
                 evaluate_truth(expr_operand(expr, 1), scope, value));

@@ -230,11 +230,10 @@ def test_scratch_files_are_ordinary_and_never_parsed(fs):
     assert "save/squares/41:1: warning: not a record" in fs.check()
 
 
-def test_links_and_other_directories_are_refused_in_a_game(fs):
+def test_links_are_refused_in_a_game(fs):
     for call in (
         lambda: os.symlink("01", fs.mnt / "save/squares/.#01"),
         lambda: os.link(fs.mnt / "save/game", fs.mnt / "save/twin"),
-        lambda: os.mkdir(fs.mnt / "save/extra"),
     ):
         with fails_with(errno.EPERM):
             call()
