@@ -10,3 +10,5 @@ foreach section : ['1', '5']
     install: true,
     install_dir: get_option('mandir') / 'man' + section)
 endforeach
+
+install_data('descriptions.md', install_dir: get_option('datadir') / 'doc/savefs/docs')

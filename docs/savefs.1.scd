@@ -2,7 +2,7 @@ savefs(1)
 
 # NAME
 
-savefs - edit Knockoffaly saves and Gold Miner maps as text files
+savefs - edit game files as text files
 
 # SYNOPSIS
 
@@ -16,6 +16,7 @@ savefs - edit Knockoffaly saves and Gold Miner maps as text files
 *savefs pack* [*--force*] _DIR_ _DEST_++
 *savefs cat* _FILE_++
 *savefs draw* _PATH_++
+*savefs describe* [_NAME_]++
 *savefs help* [_RECORD_]
 
 # DESCRIPTION
@@ -23,6 +24,9 @@ savefs - edit Knockoffaly saves and Gold Miner maps as text files
 savefs mounts a directory of game files as a tree in which each square, player,
 fate set and map item is a small text file, a _record_. An edit is in the game
 file when *close*(2) or *rename*(2) returns. *savefs*(5) describes the tree.
+
+Knockoffaly saves and Gold Miner maps are built in. Other games need a
+_description_ in Kaitai Struct's language; see _doc/savefs/docs/descriptions.md_.
 
 Every command takes *--help*. *savefs --version* prints the release. Only *mount*
 and *unmount* need FUSE.
@@ -48,7 +52,7 @@ and *unmount* need FUSE.
 	Prints errors, warnings and notes as _path_:_line_: _message_, with each path
 	starting as it was given. _PATH_ is in a mount, or is a game file, a
 	directory of them, or (part of) an unpacked tree. Drafts and notes show only through a
-	mount.
+	mount. A _.ksy_ file is checked as a description.
 
 	*--strict* makes warnings fail too; notes never do. *--fix* first rebuilds
 	each player's *squares* from the squares' owners.
@@ -89,13 +93,17 @@ and *unmount* need FUSE.
 	Prints an SVG picture of a map or a board. _PATH_ is a game file, or a game
 	directory, mounted or unpacked.
 
+*savefs describe* [_NAME_]
+	Lists the descriptions that come with savefs, or prints one.
+
 *savefs help* [_RECORD_]
 	Lists the commands; or the keys of *game*, *squares*, *players*, *fate*, *map*,
-	*items* or *format*, with meaning and range.
+	*items* or *format*, with meaning and range. For a described file, _RECORD_
+	is a path in it.
 
 # OPTIONS
 
-These go after *-o*. The first three also apply to the other commands, for paths
+These go after *-o*. The first four also apply to the other commands, for paths
 that are not mounted.
 
 *encoding=macroman*|*latin1*|*utf-8*
@@ -105,6 +113,11 @@ that are not mounted.
 *item_order=txy*|*xyt*
 	Reads each item of a map as type, x, y, or as x, y, type, instead of
 	guessing.
+
+*formats=*_A_:_B_
+	Adds descriptions. Each is a _.ksy_ file, a folder of them, or the name of one
+	that comes with savefs. A file that is named on the command line is read
+	with the first that reads it, whatever it is called.
 
 *state=*_DIR_
 	Keeps the history and the view in _DIR_ instead of _SOURCE/.savefs_. Each

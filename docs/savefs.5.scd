@@ -8,6 +8,7 @@ savefs - the tree of a savefs mount, and the text of its records
 
 A game file appears as a directory of the same name. Saves are recognised by
 content; maps by _.hmb_ in any letter case. Nothing under _.git_ is a game.
+_doc/savefs/docs/descriptions.md_ gives the tree of other games.
 
 ```
 rainy-sunday/game              map7.hmb/map
@@ -48,12 +49,11 @@ _format_
 	the values.
 
 Any other name in a game directory is a _scratch file_: ordinary, never parsed,
-and kept in the state directory. Links and other directories cannot be made
-there.
+and kept in the state directory. It may be a folder, but not a link.
 
 Two read-only names can be opened but are not listed: _.problems_ at the root,
-the text of *savefs check .* there; and _.picture.svg_ in each game directory,
-the text of *savefs draw*.
+the text of *savefs check .* there; and _.picture.svg_ in each save and map, the
+text of *savefs draw*.
 
 Everything else passes through, readable and writable; so does a damaged game
 file. Symbolic links are shown as links. Extended attributes named _user.\*_ can
@@ -209,8 +209,8 @@ fields; *background_padding*, leftovers at the end of a fixed-width name. And
 
 # LIMITS
 
-A game file may have 16 MiB, a map 100,000 items, a record 1 MiB and a scratch
-file 64 MiB. A game file over a limit passes through, and *savefs check* says why.
+A save or a map may have 16 MiB, a map 100,000 items, a record 1 MiB and a
+scratch file 64 MiB. A game file over a limit passes through, and *savefs check* says why.
 A write over one fails with *EFBIG*. _items/100001_ is a scratch file, with a
 warning.
 

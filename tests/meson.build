@@ -3,7 +3,7 @@
 support = files('unit/support.c')
 
 checks = []
-foreach name : ['text', 'knkf', 'hmb', 'pending', 'game', 'tree']
+foreach name : ['text', 'knkf', 'hmb', 'ksy', 'pending', 'game', 'tree']
   checks += executable('test_' + name, 'unit/test_' + name + '.c', support,
     dependencies: tree,
     build_by_default: false)
@@ -25,7 +25,7 @@ fuzz_support = static_library('fuzz_support', 'fuzz/wrapped.c', support,
   dependencies: formats,
   build_by_default: false)
 fuzzers = []
-foreach name : ['knkf', 'hmb', 'text', 'state', 'macbinary', 'binhex']
+foreach name : ['knkf', 'hmb', 'text', 'state', 'macbinary', 'binhex', 'ksy']
   fuzzers += executable('fuzz_' + name, 'fuzz/' + name + '.c',
     link_with: fuzz_support,
     link_args: '-fsanitize=fuzzer',

@@ -1,6 +1,7 @@
 """Each fuzz target, briefly and seeded; for ten minutes under scripts/soak. An input that once
 failed goes in findings/TARGET, and is tried on every run."""
 
+import random
 import re
 import subprocess
 
@@ -8,6 +9,7 @@ import pytest
 
 from games import binhex, macbinary
 from harness import BUILD, ROOT, SEED, SOAK
+from layouts import Layout
 
 
 def seeds(rig, target):
@@ -22,6 +24,11 @@ def seeds(rig, target):
             rig.savefs("cat", "src/map.hmb").stdout.split("format: ", 1)[1].replace("format: ", "")
         )
         return [view, f"items = 1-1 5-5\nguided = yes\n\n{spelling}".encode()]
+    if target == "ksy":
+        layouts = [Layout(random.Random(number)) for number in range(60)]
+        texts = [re.sub(r"\n *", " ", one.description("g")).replace('"', "'") for one in layouts]
+        pairs = [text.encode() + b"\0" + one.root.make().encode() for text, one in zip(texts, layouts)]
+        return [pair for pair in pairs if len(pair) < 2048]
     return {
         "knkf": [save, b"\xef\xbb\xbf" + rig.save.to_bytes("\r\n", "utf-8") + b"more"],
         "hmb": [
@@ -42,7 +49,7 @@ def seeds(rig, target):
     }[target]
 
 
-@pytest.mark.parametrize("target", ["knkf", "hmb", "text", "state", "macbinary", "binhex"])
+@pytest.mark.parametrize("target", ["knkf", "hmb", "text", "state", "macbinary", "binhex", "ksy"])
 def test_fuzz(rig, target):
     corpus = rig.home / "corpus"
     corpus.mkdir()

@@ -1,5 +1,6 @@
 """Random descriptions and files: the round trip is exact, and an edit changes nothing else."""
 
+import itertools
 import random
 import re
 import shutil
@@ -11,6 +12,8 @@ from layouts import Elements, Layout, Raw
 
 LAYOUTS = 150 if SOAK else 12
 EDITS = 8
+# A number that was used before may still have hints.
+UNUSED_NUMBERS = itertools.count(100)
 
 
 def occurrence(whole, cell):
@@ -50,7 +53,7 @@ def edit_list(rig, game, whole, cell, chance):
         rig.run("rm", "-r", elements[index])
         del cell.value[index]
     else:
-        rig.run("cp", "-r", elements[index], directory / f"{int(elements[-1].name) + 1:03}")
+        rig.run("cp", "-r", elements[index], directory / str(next(UNUSED_NUMBERS)))
         cell.value.append(cell.value[index].copy())
     assert rig.savefs("check", game).stdout == ""
     return directory

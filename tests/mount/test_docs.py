@@ -13,7 +13,8 @@ MARK = "@@@ next command"
 def transcript(page):
     """(command, output) for each `$` line of the page's console blocks."""
     text = "".join(re.findall(r"^```console\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S))
-    return re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", text, re.M)
+    steps = re.findall(r"^\$ ((?:.*\\\n)*.*(?:\n> .*)*)\n((?:(?!\$ ).*\n)*)", text, re.M)
+    return [(command.replace("\n> ", "\n"), output) for command, output in steps]
 
 
 def timeless(text):
@@ -21,7 +22,7 @@ def timeless(text):
     return re.sub(r"bash: line \d+:", "bash:", text)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/git.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/git.md", "docs/descriptions.md"])
 def test_the_transcript_is_true(rig, page):
     shutil.copytree(ROOT / "tests/samples", rig.home / "saves")
     (rig.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.org\n")
@@ -36,7 +37,7 @@ def test_the_transcript_is_true(rig, page):
 
 def test_every_link_leads_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
 
 

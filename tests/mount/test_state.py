@@ -97,3 +97,14 @@ def test_a_scratch_file_is_a_real_file_as_soon_as_it_is_written(fs):
     assert fs.mount().read("map.hmb/items/notes") == "mine\n"
     fs.sh("rm -r map.hmb")
     assert not list(fs.src.rglob(".savefs-scratch")) and os.listdir(fs.mnt) == ["save"]
+
+def test_what_version_2_stored_still_opens(rig):
+    """A described file with hints, gaps, a draft, an unfinished element and a scratch folder."""
+    stored = unpack_stored(rig, 2)
+    mount_stored(rig, stored)
+    assert snapshot(rig.mnt) == snapshot(stored / "shown")
+    assert "g.sav/rooms/009" in rig.check(status=1)
+    rig.savefs("pack", stored / "unpacked", "packed")
+    assert snapshot(rig.home / "packed") == snapshot(stored / "source")
+    rig.savefs("restore", "mnt/g.sav", "--original")
+    assert (stored / "source/g.sav").read_bytes() == (stored / "original").read_bytes()
