@@ -266,7 +266,9 @@ char *document_removal_obstacle(const Document *document, const char *path)
 {
     const Slot *slot = address_of(document->format, path).slot;
     if (slot->shape == SHAPE_SINGLE || slot->shape == SHAPE_FIXED)
-        return g_strdup("every game has it");
+        return g_strdup(slot->shape == SHAPE_SINGLE && strchr(path, '/')
+                            ? "it can only go with its directory"
+                            : "every game has it");
     if (slot->shape == SHAPE_STACK && !is_removable(document, path))
         return g_strdup_printf("only the last %s can be removed", slot->noun);
     g_autoptr(Document) candidate = document_copy(document);

@@ -21,6 +21,7 @@ game_sources = files(
   'game/marks.c',
   'game/outside.c',
   'game/plan.c',
+  'game/rebuild.c',
   'game/report.c',
   'game/step.c',
   'game/stored.c',

@@ -186,16 +186,23 @@ static Document *load(const Format *self, GBytes *bytes, const char *read_hints,
     return read_document(self, bytes, "", &foreign, damage);
 }
 
+static gboolean would_not_load(const Reading *reading, Fault *fault)
+{
+    return fault_set(fault, NULL, NULL, "the file would not load again: %s",
+                     reading->damage->message);
+}
+
 static gboolean reads_back(Run *written, const Reading *reading, Fault *fault)
 {
     Site site = {0};
     if (reading->damage)
-        return fault_set(fault, NULL, NULL, "the file would not load again: %s",
-                         reading->damage->message);
+        return would_not_load(reading, fault);
     if (objects_equal(written->root, reading->run->root, &site))
         return TRUE;
     g_autofree char *path = site_path(site, SITE_SHOWN);
-    return fault_set(fault, NULL, NULL, "the file would not read back: %s would come out otherwise",
+    return fault_set(fault, NULL, NULL,
+                     "the file would not read back: %s would come out otherwise, as happens if it "
+                     "holds its own terminator or ends in its padding",
                      path);
 }
 
@@ -214,7 +221,7 @@ static Document *encode_verified(const Format *self, Document *meant, Extent ext
     g_autoptr(GBytes) found = NULL;
     Document *document = project(self, &reading, gaps->str, &found);
     if (!document) {
-        reads_back(NULL, &reading, fault);
+        would_not_load(&reading, fault);
         return NULL;
     }
     put_hints(document, hints_of(meant));

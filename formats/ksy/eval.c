@@ -118,6 +118,8 @@ static gboolean evaluate_name(const Expr *expr, Scope *scope, Value *value)
 {
     if (expr->special != SPECIAL_INDEX && expr->special != SPECIAL_ITEM)
         return member_of_object(expr, scope, scope->self, value);
+    if (expr->special == SPECIAL_ITEM && !scope->item)
+        return run_fail(scope->run, "\"_\" stands for nothing here");
     *value = expr->special == SPECIAL_ITEM ? *scope->item : value_of_integer(scope->index);
     return value_load(scope->run, value);
 }

@@ -41,7 +41,8 @@ static gboolean decode_one(Text *rest, GHashTable *table)
     const gsize left = end ? rest->length - (gsize)(end - rest->data) - 1 : 0;
     Hint hint = {0};
     guint64 length = 0;
-    if (left == 0 || g_strv_length(words) != 4 || !value_integer(words[2], &hint.number) ||
+    if (!words || left == 0 || g_strv_length(words) != 4 ||
+        !value_integer(words[2], &hint.number) ||
         !g_ascii_string_to_unsigned(words[3], 10, 0, left - 1, &length, NULL) ||
         end[1 + length] != '\n')
         return FALSE;

@@ -421,7 +421,7 @@ static Expr *finish(Parser *parser, Expr *expr, Problem **problem)
     if (expr && *parser->at)
         expected(parser, "an operator");
     *problem = parser->problem;
-    if (parser->problem)
+    if (parser->problem || !expr)
         return NULL;
     expr->source = g_strstrip(description_keep(parser->description, g_strdup(parser->source)));
     return expr;

@@ -12,7 +12,7 @@ static Address address_for(const Supply *supply, SlotType type)
 static const Member *use(const Folder *folder, Address address)
 {
     const Member *member = branch_find(folder->branch, address);
-    if (member)
+    if (member && folder->branch)
         folder->used[member - folder->branch->members] = TRUE;
     return member;
 }
@@ -54,7 +54,8 @@ gboolean folder_end(const Folder *folder, Fault *fault)
         if (folder->used[i] || !member_has_records(member))
             continue;
         g_autofree char *path = path_in(folder, member->address);
-        fault_set(fault, path, NULL, "the other values leave no place for it in the file");
+        fault_set(fault, path, NULL,
+                  "the other values leave no place for it in the file; remove it");
         fault->sort = FAULT_WAITS;
         return FALSE;
     }

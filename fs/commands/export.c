@@ -76,9 +76,10 @@ static void remark_on_kind(Plan *plan, const char *kind, const char *path)
     if (shipped_text(kind))
         remark(plan, SEVERITY_ERROR, path,
                problem_new(0, "it is of the kind %s; give -o formats=%s", quoted, kind));
-    else if (plan->broken > 0)
+    else if (plan->broken > 0 || !*path)
         remark(plan, SEVERITY_ERROR, path,
-               problem_new(0, "no description that loads has the id %s", quoted));
+               problem_new(0, "no description that loads has the id %s; name one with -o formats=",
+                           quoted));
     else
         remark(plan, SEVERITY_WARNING, path,
                problem_new(0,

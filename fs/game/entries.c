@@ -16,6 +16,8 @@ int game_remove(Game *game, const char *path, Removal removal)
     game_load(game);
     const Member *member = document_member(game->document, path);
     const Absence before = absence_at(game, path);
+    if (removal == REMOVAL_OR_NOTHING)
+        game->checked_out = g_get_monotonic_time();
     Absence after = before ? before : ABSENCE_REMOVED;
     if (removal == REMOVAL_ASIDE)
         after = ABSENCE_ASIDE;

@@ -126,6 +126,12 @@ void game_record_move(Game *game, const char *old_path);
 gboolean game_expect_file(Game *game, const Content *content, GError **error);
 void game_take_restored(Game *game, const Document *document);
 
+/* Whether records have just been removed or made anew, as git does. */
+gboolean game_is_being_checked_out(const Game *game);
+/* Makes the file what `format` gives for the records and scratch files that are shown, and takes
+ * that format. Reports no change. FALSE, with nothing done, if they are not a whole game. */
+gboolean game_rebuild(Game *game, const Format *format);
+
 /* Does what is due. */
 void game_tick(Game *game, gint64 now);
 /* Adds the new directories that are complete, without waiting for their quiet second. */

@@ -49,8 +49,9 @@ struct Game {
     Document *document;
     Marks marks;
 
-    gint64 step_ends; /* 0 between steps */
-    gint64 quiet_at;  /* when to look at the new directories again; or 0 */
+    gint64 step_ends;   /* 0 between steps */
+    gint64 quiet_at;    /* when to look at the new directories again; or 0 */
+    gint64 checked_out; /* when a record was last removed or made, as git does it; or 0 */
     gint64 store_due;
     char *stored_hints;    /* of the overlay on disk; NULL if there is none */
     char *overlay_trouble; /* why that could not be read */

@@ -83,6 +83,8 @@ int game_write(Game *game, Edit *edit, Arrival arrival)
 {
     game_load(game);
     const GPtrArray alone = batch_of(&edit);
+    if (arrival == ARRIVAL_EXCLUSIVE)
+        game->checked_out = g_get_monotonic_time();
     const gboolean deferred = judge_in_new_element(game, edit);
     const int code = deferred ? 0 : game_commit(game, edit->path, &(Proposal){&alone});
     if (code != 0) {

@@ -19,9 +19,10 @@ struct Backing {
     /* Of a folder: */
     int watch; /* its number, or a WatchState */
     gint64 recheck_due;
-    GHashTable *doubtful; /* names to check then; NULL for all */
-    Shelf *shelf;         /* its descriptions, once they were needed */
-    gint64 shelf_due;     /* when to read those again */
+    GHashTable *doubtful;       /* names to check then; NULL for all */
+    Shelf *shelf;               /* its descriptions, once they were needed */
+    gint64 shelf_due;           /* when to read those again */
+    gboolean shelf_checked_out; /* one is being written as a new file, as git does it */
 };
 
 Backing *backing_new(const struct stat *status);

@@ -61,6 +61,8 @@ static int folder_make(Node *folder, const char *name, const Creation *creation,
         return code != 0 ? code : errno;
     *made = review_add(folder, name, &status);
     (*made)->backing->born_here = TRUE;
+    if ((flags & O_EXCL) && name_is_description(name))
+        folder->backing->shelf_checked_out = TRUE;
     /* A new game around it is not being left alone. */
     for (Node *node = *made; node; node = node->parent)
         if (node == *made || node->backing->quiet_until)

@@ -1,5 +1,6 @@
 #include "fs/tree/game_node.h"
 
+#include "formats/build.h"
 #include "fs/tree/group.h"
 #include "fs/tree/virtual.h"
 
@@ -139,6 +140,29 @@ void game_node_change_format(Node *node, const FoundGame *found)
     game_free(home->game);
     home->game = game_new(node->tree->source, found, listener_for(home));
     group_follow_new_game(home);
+}
+
+static void follow_checkout(Node *node)
+{
+    Game *game = node->home->game;
+    g_autoptr(GPtrArray) catalog = folder_catalog(node->parent);
+    g_autoptr(GBytes) text = game_text(game, FORMAT_RECORD_NAME);
+    g_autofree char *kind = kind_of_text(text_of_bytes(text));
+    const Format *format = catalog_named(catalog, kind);
+    if (format && format != game_format(game) && game_rebuild(game, format))
+        group_follow_new_game(node->home);
+}
+
+void game_nodes_prepare_for_formats(Node *node, gboolean checked_out)
+{
+    Game *game = node_game(node);
+    if (game && checked_out && game_is_being_checked_out(game))
+        follow_checkout(node);
+    if (game)
+        game_add_new_directories(game);
+    g_autoptr(GPtrArray) children = node_type(node) == NODE_FOLDER ? node_children(node) : NULL;
+    for (guint i = 0; children && i < children->len; i++)
+        game_nodes_prepare_for_formats(children->pdata[i], checked_out);
 }
 
 void game_nodes_follow_rename(Node *node)

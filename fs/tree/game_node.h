@@ -12,3 +12,7 @@ void game_node_change_format(Node *node, const FoundGame *found);
 
 /* To be called after a rename, for the node that was renamed. */
 void game_nodes_follow_rename(Node *node);
+
+/* Finishes what is under way in the games from a node down, before they are read by other
+ * descriptions. `checked_out`: one of those was made anew, as git does it. */
+void game_nodes_prepare_for_formats(Node *node, gboolean checked_out);

@@ -22,6 +22,7 @@ void handle_free(Handle *handle)
     g_clear_pointer(&handle->copy, g_byte_array_unref);
     g_free(handle->path);
     record_unref(handle->base);
+    record_unref(handle->original);
     g_free(handle);
 }
 

@@ -17,6 +17,7 @@ struct Handle {
     guint64 game_id;  /* its game's node */
     char *path;
     Record *base;
+    Record *original;   /* of a raw file: what it held when it was opened */
     int failure;        /* once a write has failed, so does all else */
     gboolean recreated; /* the record had been removed */
     gboolean dated;     /* the node's times already stand for the written text */

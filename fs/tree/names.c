@@ -117,6 +117,32 @@ int tree_link(Node *node, Node *dir, const char *name, Node **made)
     return 0;
 }
 
+static gboolean holds_only_empty_lists(Node *dir)
+{
+    if (dir->ops->list(dir) != 0)
+        return FALSE;
+    for (guint i = 0; dir->children && i < dir->children->in_order->len; i++) {
+        Node *child = dir->children->in_order->pdata[i];
+        if (node_type(child) != NODE_GROUP || !holds_only_empty_lists(child))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Git knows nothing of empty directories, and so leaves them in one that it means to remove. */
+static void remove_empty_lists(Node *dir)
+{
+    g_autoptr(GPtrArray) lists = node_children(dir);
+    for (guint i = 0; i < lists->len; i++) {
+        Node *list = lists->pdata[i];
+        remove_empty_lists(list);
+        if (list->parent) {
+            node_announce_entry(dir, list->name);
+            list->ops->remove(list);
+        }
+    }
+}
+
 int tree_remove(Node *dir, const char *name, gboolean directory)
 {
     int code = names_may_change(dir);
@@ -125,6 +151,9 @@ int tree_remove(Node *dir, const char *name, gboolean directory)
         return code;
     if (directory != node_is_directory(node))
         return directory ? ENOTDIR : EISDIR;
+    if ((node_type(node) == NODE_GROUP || node_type(node) == NODE_GAME) &&
+        holds_only_empty_lists(node))
+        remove_empty_lists(node);
     if (directory && node_type(node) != NODE_FOLDER && (code = directory_require_empty(node)) != 0)
         return code;
     return node->ops->remove(node);

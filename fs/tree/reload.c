@@ -2,12 +2,15 @@
 
 #include "fs/tree/catalogs.h"
 #include "fs/tree/convert.h"
+#include "fs/tree/game_node.h"
 #include "fs/tree/review.h"
 
 static void reload(Node *folder, gboolean patient)
 {
     if (!(folder_refresh_shelves(folder, patient) & SHELF_CHANGED))
         return;
+    game_nodes_prepare_for_formats(folder, folder->backing->shelf_checked_out);
+    folder->backing->shelf_checked_out = FALSE;
     review_deep(folder, DOUBT_FORMAT);
     convert_reconsider(folder);
 }
@@ -24,6 +27,7 @@ void reload_tick(Node *folder, gint64 now)
 void reload_now(Node *folder)
 {
     reload(folder, TRUE);
+    folder->backing->shelf_checked_out = FALSE;
 }
 
 void folder_reload_descriptions(Node *folder)

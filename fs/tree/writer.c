@@ -39,6 +39,8 @@ void writer_bind(Handle *handle)
     handle->saved = 0;
     record_unref(handle->base);
     handle->base = record_ref(document_record(game_document(game), handle->path));
+    record_unref(handle->original);
+    handle->original = handle->base && record_raw(handle->base) ? record_ref(handle->base) : NULL;
     handle->recreated = game_is_removed(game, handle->path);
 }
 
@@ -118,12 +120,30 @@ static int writer_fail(Handle *handle, int code)
     return code;
 }
 
+/* A shell flushes before it writes, and that empties a raw file. If what follows is refused, the
+ * emptying was never meant. */
+static gboolean was_emptied(const Handle *handle)
+{
+    return handle->original && handle->base && handle->base != handle->original &&
+           g_bytes_get_size(record_raw(handle->base)) == 0;
+}
+
+static void undo_emptying(Handle *handle, Game *game)
+{
+    g_autoptr(Edit) edit = edit_new(handle->path, record_raw(handle->original), NULL);
+    game_write(game, edit, ARRIVAL_WRITE);
+    record_unref(handle->base);
+    handle->base = record_ref(handle->original);
+}
+
 static int require_room(Handle *handle, gsize offset, gsize length)
 {
     const gsize limit = is_raw(handle) ? LARGEST_GAME_FILE : RECORD_SIZE_LIMIT;
     if (offset <= limit && offset + length <= limit)
         return 0;
     const Node *dir = writer_directory(handle);
+    if (dir && was_emptied(handle))
+        undo_emptying(handle, dir->home->game);
     if (dir)
         game_note(dir->home->game, handle->path,
                   is_raw(handle) ? "too large: the limit for a raw file is 64 MiB"
@@ -216,11 +236,14 @@ static int flush_text(Handle *handle, Node *target)
     g_autoptr(GBytes) before = node_text(target);
     g_autoptr(Edit) edit = writer_edit(handle, 0, handle->copy->len);
     const gint64 times[] = {target->mtime, target->ctime};
+    g_autoptr(Edit) trial = was_emptied(handle) ? edit_copy(edit) : NULL;
+    if (trial && !game_would_accept(dir->home->game, trial))
+        undo_emptying(handle, dir->home->game);
     const int code = game_write(dir->home->game, edit,
                                 handle->flags & O_EXCL ? ARRIVAL_EXCLUSIVE : ARRIVAL_WRITE);
     if (code == 0 && edit->verdict == VERDICT_ACCEPTED) {
         record_unref(handle->base);
-        handle->base = record_ref(edit->seen);
+        handle->base = is_raw(handle) ? record_new_raw(edit->text) : record_ref(edit->seen);
         handle->saved = handle->copy->len;
     }
     /* The look at the file may have found the record removed by another program. */

@@ -197,3 +197,33 @@ types:
     game.holds(b"\2a\0b\0\7\x09")
     game.sh("rm names/001 ages/001")
     game.holds(b"\1b\0\x09")
+
+
+def test_a_refused_redirection_does_not_leave_a_raw_file_empty(rooms):
+    rooms.sh("head -c 70000 /dev/zero > ../big; cat ../big > rooms/001/art.bin", status=1)
+    assert rooms.file.read_bytes() == b"\2" + FIRST + SECOND + CORNERS
+
+
+GIT = "git init -qb one; git config user.name t; git config user.email t@example.org; git add .; git commit -qm 1"
+
+
+def test_git_removes_an_element_that_holds_an_empty_list(rooms):
+    rooms.rig.sh(f"{GIT}; git rm -rq g.sav/rooms/002")
+    rooms.holds(b"\1" + FIRST + CORNERS)
+
+
+@pytest.mark.parametrize("name", ["a.ksy", "z.ksy"])
+@pytest.mark.parametrize("change", ["s/id: rooms,/id: halls,/", "s/id: light, type: u1/id: light, type: b8le/; s/id: x, type: u1/id: x, type: s1/"])
+def test_git_switches_the_description_before_or_after_the_records(rig, name, change):
+    content = b"\2" + FIRST + SECOND + b"\xff\2\3\4tail"
+    game = Game(rig, ROOMS, content)
+    rig.sh(f"mv game.ksy {name}; {GIT}; git switch -qc two; sed -i '{change}' {name}; savefs check .; git add -A; git commit -qm 2")
+    for branch in ("one", "two", "one"):
+        rig.sh(f"git switch -q {branch}")
+        game.holds(content)
+        assert rig.sh("git status --porcelain").stdout == ""
+
+
+def test_saving_the_description_does_not_strand_a_new_element(rooms):
+    rooms.sh("cp -r rooms/001 rooms/003; echo '# a remark' >> ../game.ksy")
+    rooms.holds(b"\3" + FIRST + SECOND + FIRST + CORNERS)

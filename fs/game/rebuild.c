@@ -1,0 +1,85 @@
+/* Git writes a game's records and its description in the order of their names. Where the records
+ * came first, they were read by the wrong description, and the file has to be made anew from what
+ * the directory shows. */
+#include "formats/build.h"
+#include "fs/game/private.h"
+#include "fs/store/scratch.h"
+
+enum {
+    CHECKOUT_TIME = 5 * G_USEC_PER_SEC /* that git may take between the two */
+};
+
+gboolean game_is_being_checked_out(const Game *game)
+{
+    return game->checked_out && g_get_monotonic_time() < game->checked_out + CHECKOUT_TIME;
+}
+
+static void gather_shown(Game *game, const Format *format, const char *directory, GPtrArray *edits)
+{
+    g_autoptr(GPtrArray) paths = game_list(game, directory);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        if (path_is_directory(path)) {
+            gather_shown(game, format, path, edits);
+        } else if (address_of(format, path).slot) {
+            g_autoptr(GBytes) text = game_text(game, path);
+            g_ptr_array_add(edits, edit_new(path, text, NULL));
+        }
+    }
+}
+
+static void gather_scratch(Game *game, const Format *format, const char *directory,
+                           GPtrArray *edits)
+{
+    g_autoptr(GPtrArray) names = scratch_list(&game->file, directory);
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *path = path_join(directory, names->pdata[i]);
+        g_autofree char *as_directory = g_strconcat(path, "/", NULL);
+        g_auto(Fd) fd = address_of(format, path).slot && !game_shows(game, path)
+                            ? scratch_open_to_read(&game->file, path)
+                            : -1;
+        g_autoptr(GBytes) text = fd >= 0 ? fd_read(fd, 0, SCRATCH_SIZE_LIMIT) : NULL;
+        if (text)
+            g_ptr_array_add(edits, edit_new(path, text, NULL));
+        else if (address_of(format, as_directory).slot)
+            gather_scratch(game, format, path, edits);
+    }
+}
+
+/* What was a scratch file is in the game file now. */
+static void remove_scratch(Game *game, const GPtrArray *edits, guint first)
+{
+    for (guint i = first; i < edits->len; i++) {
+        const char *path = ((const Edit *)edits->pdata[i])->path;
+        g_auto(Spot) spot = SPOT_INIT;
+        g_autofree char *top = g_strndup(path, strcspn(path, "/"));
+        if (scratch_spot(&game->file, path, &spot, NULL) && unlinkat(spot.dir, spot.name, 0) == 0)
+            scratch_prune(&game->file, top);
+    }
+}
+
+gboolean game_rebuild(Game *game, const Format *format)
+{
+    if (game_may_change(game, NULL) != 0)
+        return FALSE;
+    g_autoptr(GPtrArray) edits = edits_new();
+    gather_shown(game, format, "", edits);
+    const guint shown = edits->len;
+    gather_scratch(game, format, "", edits);
+    g_autofree char *name = g_path_get_basename(game->file.path);
+    g_autoptr(Document) document = document_build(format, edits, name);
+    if (!document || game_commit_document(game, document) != 0)
+        return FALSE;
+    marks_clear(&game->marks);
+    marks_init(&game->marks);
+    format_unref(game->format);
+    game->format = format_ref(format);
+    game->quiet_at = game->checked_out = 0;
+    for (guint i = 0; i < edits->len; i++) {
+        const Edit *edit = edits->pdata[i];
+        text_accept(game, edit->path, edit->text);
+    }
+    if (game_file_sync(&game->file))
+        remove_scratch(game, edits, shown);
+    return TRUE;
+}
