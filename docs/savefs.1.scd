@@ -12,6 +12,7 @@ savefs - edit game files as text files
 *savefs revert* _PATH_...++
 *savefs log* _PATH_++
 *savefs restore* _PATH_ [_STEP_ | *--original*]++
+*savefs forget* _PATH_...++
 *savefs unpack* [*--force*] _SOURCE_ _DIR_++
 *savefs pack* [*--force*] _DIR_ _DEST_++
 *savefs cat* _FILE_++
@@ -48,6 +49,9 @@ and *unmount* need FUSE.
 	again. *fusermount3 -u* and SIGTERM lose nothing either. This also clears a
 	mount whose daemon has died.
 
+	It exits with 1 if something could not be stored, as on a full disk, and so
+	will not be there at the next mount. The mount is gone all the same.
+
 *savefs check* _PATH_...
 	Prints errors, warnings and notes as _path_:_line_: _message_, with each path
 	starting as it was given. _PATH_ is in a mount, or is a game file, a
@@ -70,6 +74,10 @@ and *unmount* need FUSE.
 	Brings the file back to what it was after _STEP_, or before the last step.
 	*--original* is step 0, the file as first seen. A restore is a step of its
 	own, so a second one undoes the first.
+
+*savefs forget* _PATH_...
+	Deletes the history of a file, or of everything in a folder, to free its
+	space. The files and their drafts stay. This cannot be undone.
 
 *savefs unpack* _SOURCE_ _DIR_
 	Writes the tree into _DIR_ as ordinary files, in the standard form and
@@ -103,7 +111,7 @@ and *unmount* need FUSE.
 
 # OPTIONS
 
-These go after *-o*. The first four also apply to the other commands, for paths
+These go after *-o*. The first five also apply to the other commands, for paths
 that are not mounted.
 
 *encoding=macroman*|*latin1*|*utf-8*
@@ -119,6 +127,11 @@ that are not mounted.
 	that comes with savefs. A file that is named on the command line is read
 	with the first that reads it, whatever it is called.
 
+*history=*_SIZE_
+	Lets the history take this much space, such as 500M or 2G. The default is 1G.
+	The original of each game file and its last two versions are always kept, and
+	do not count.
+
 *state=*_DIR_
 	Keeps the history and the view in _DIR_ instead of _SOURCE/.savefs_. Each
 	source needs its own.
@@ -126,8 +139,17 @@ that are not mounted.
 *ro*
 	Mounts read-only.
 
-Any other option goes to libfuse; see *mount.fuse3*(8). Only the user who mounted
-has access, unless *allow_other* is given; that turns on *default_permissions*.
+*allow_other*
+	Lets other users in. Each may do what the source lets them do, by owner, mode
+	and access list. Whoever may read a game file may read its records, and
+	whoever may write it may change, add and remove them. To remove a game
+	directory or move it to another folder, one must also be allowed to write the
+	game file.
+
+	If root mounts, what a user makes is theirs. Otherwise it belongs to the user
+	who mounted. The commands and _.problems_ are only for that user.
+
+Any other option goes to libfuse; see *mount.fuse3*(8).
 
 # EXIT STATUS
 

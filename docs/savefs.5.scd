@@ -56,10 +56,14 @@ the text of *savefs check .* there; and _.picture.svg_ in each save and map, the
 text of *savefs draw*.
 
 Everything else passes through, readable and writable; so does a damaged game
-file. Symbolic links are shown as links. Extended attributes named _user.\*_ can
-be set on such files, so that a copy keeps them, but not read back through the
-mount. The root's _.git_ is stored as _.savefs-git_, and the source's own _.git_
-is hidden. The name _.savefs_ and all that start with _.savefs-_ are reserved.
+file. Symbolic links are shown as links. *fallocate*(2) works on such files, and
+two of them can be swapped with *RENAME_EXCHANGE*. Access lists and extended
+attributes named _user.\*_ can be set on them, so that a copy keeps them, but are
+not read back through the mount. A lock holds only among users of the mount, and
+does not reach the source.
+
+The root's _.git_ is stored as _.savefs-git_, and the source's own _.git_ is
+hidden. The name _.savefs_ and all that start with _.savefs-_ are reserved.
 
 # RECORD TEXT
 
@@ -71,9 +75,10 @@ You may also type:
 
 - keys in any order and letter case, with - or a blank for \_, and : for =;
 - any spacing, blank lines, and comment lines that start with #;
+- a blank, a # and a comment after any value that is not text;
 - any line ending, a byte order mark, UTF-16 with one, and decomposed accents;
 - double quotes around a value, with \\\\ \\" \\t \\xNN and \\uNNNN inside;
-- 1,000,000 and 1 000 000, +5, $1500, and a fraction for *cash* and *owes*;
+- 1,000,000 and 1 000 000, +5, $1500, 75.0, 1E+06, and a fraction for *cash* and *owes*;
 - yes, no, true, false, 1 and 0; and lists split at blanks or commas.
 
 A key that is left out keeps its value, and of a repeated key the last wins. A
@@ -81,12 +86,16 @@ new record needs every key. Emptying a record changes nothing. Text that names
 each key exactly once reads back as it was written; any other reads back in the
 standard form.
 
-These are refused: an unknown key; a value of the wrong kind or out of range; 1,5,
-which is ambiguous; text that the file cannot hold, such as a comma in a name, a
+These are refused: an unknown key; a value of the wrong kind or out of range; 1,5
+and 1.000, which are ambiguous; text that the file cannot hold, such as a comma in a name, a
 character outside its encoding, or a name too long for its field; conflict
 markers; a new reference to a player who does not exist; and any edit after which
 the file would not read back with the same values. A value that the file already
-held is never refused.
+held is never refused, and a stored tree that has 1.000 still packs and checks
+out, as 1 and with a warning.
+
+In text, a # is part of the value: _name = Ann # mine_ gives the name _Ann # mine_.
+*savefs check* warns about that until you change the value or put it in quotes.
 
 # SAVING
 
@@ -95,6 +104,9 @@ a write, or when a file is renamed onto it. An edit that changes no value leaves
 the game file alone. Each writer edits a copy of its own. From a text that names
 every key, only the values that differ from the record as the writer found it are
 applied; so two writers, or a writer and the game, keep each other's fields.
+
+A program that has a record open for reading keeps the text that it opened,
+whatever happens to the record. The next open gets the newest text.
 
 A refusal is *EBADMSG*, "Bad message":
 
@@ -142,7 +154,8 @@ A directory made through the mount becomes a game file at the close or rename
 that completes its records. In its _format_ only *kind* is required, and a map's
 name must end in _.hmb_. A save with no players or no fate sets waits a second
 for them first. A game file that is copied in, or mended, becomes a
-directory a second after it is closed.
+directory a second after it is closed. One that is copied into a game directory is
+only a scratch file there, and *savefs check* says how to replace the game with it.
 
 # FORMAT
 

@@ -1,7 +1,6 @@
 #include "formats/build.h"
 
 #include "formats/problem.h"
-#include "formats/value.h"
 
 enum {
     MOST_LACKING_SHOWN = 5,
@@ -13,7 +12,7 @@ static gboolean note_kind(const Assignment *assignment, gpointer data)
 {
     char **kind = data;
     if (!*kind && assignment->typed && g_str_equal(assignment->key, FORMAT_KIND_KEY))
-        *kind = blanks_trim(assignment->typed);
+        *kind = g_strstrip(g_strndup(assignment->typed, strcspn(assignment->typed, "#")));
     return TRUE;
 }
 
@@ -87,6 +86,8 @@ Document *document_build(const Format *format, const GPtrArray *edits, const cha
 {
     g_autoptr(GPtrArray) lacking = build_lacking(format, "", edits);
     g_autoptr(Document) empty = document_new(format);
+    for (guint i = 0; i < edits->len; i++)
+        ((Edit *)edits->pdata[i])->stored = TRUE;
     const Setting setting = {file_name, EXTENT_ALL};
     if (lacking->len == 0)
         return document_apply(empty, edits, &setting);

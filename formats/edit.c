@@ -16,6 +16,8 @@ Edit *edit_copy(const Edit *edit)
 {
     Edit *copy = edit_new(edit->path, edit->text, edit->base);
     copy->recreated = edit->recreated;
+    copy->stored = edit->stored;
+    copy->shown = edit->shown ? g_bytes_ref(edit->shown) : NULL;
     return copy;
 }
 
@@ -25,6 +27,7 @@ void edit_free(Edit *edit)
         return;
     g_free(edit->path);
     g_bytes_unref(edit->text);
+    g_clear_pointer(&edit->shown, g_bytes_unref);
     record_unref(edit->base);
     record_unref(edit->seen);
     g_ptr_array_unref(edit->problems);

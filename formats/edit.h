@@ -19,6 +19,9 @@ typedef struct {
     Record *base;        /* the record as its writer found it; NULL for the document's own */
     guint32 saved_lines; /* its first lines, which were accepted before and are not news */
     gboolean recreated;  /* the record was removed first, as git does */
+    /* An ambiguous number is refused where it is typed, but not where it was stored before: */
+    gboolean stored; /* the text comes from an unpacked tree, or from git */
+    GBytes *shown;   /* what the record read as until now, or NULL */
 
     /* The outcome of the last attempt. */
     Verdict verdict;

@@ -1,6 +1,7 @@
 #include "formats/merge.h"
 
 #include "formats/problem.h"
+#include "formats/typing.h"
 
 /* One key, in the text and in the two records that the text meets. */
 typedef struct {
@@ -97,13 +98,48 @@ static Problem *unknown_key(const Kind *kind, const Assignment *assignment)
                    : problem_new(assignment->line, "unknown key %s; this record has none", quoted);
 }
 
-static void judge_cell(Reading *reading, const Cell *cell, const Assignment *assignment)
+static ValueVerdict judge_typed(const Reading *reading, const Cell *cell,
+                                const Assignment *assignment, char **complaint)
+{
+    return judge_value(reading->merging->judge, reading->edit->path, cell->field,
+                       cell->typed ? cell->typed : "", assignment->typed, complaint);
+}
+
+static gboolean was_stored(const Edit *edit, const Assignment *assignment)
+{
+    return edit->stored ||
+           (edit->shown && text_has_assignment(text_of_bytes(edit->shown), assignment));
+}
+
+/* Settles the cell's value. */
+static ValueVerdict judge_assignment(const Reading *reading, Cell *cell,
+                                     const Assignment *assignment, char **complaint)
+{
+    ValueVerdict verdict = judge_typed(reading, cell, assignment, NULL);
+    char *loose = verdict != VALUE_GOOD ? assignment_loose_value(assignment, cell->field) : NULL;
+    if (loose) {
+        g_free(cell->typed);
+        cell->typed = loose;
+        if (!*loose && cell_has(cell, FIELD_OPTIONAL))
+            g_clear_pointer(&cell->typed, g_free);
+    }
+    if (verdict != VALUE_GOOD)
+        verdict = judge_typed(reading, cell, assignment, complaint);
+    /* An odd value that the file holds is spelled as it is. */
+    const gboolean held = verdict == VALUE_GOOD && g_strcmp0(cell->typed, assignment->typed) == 0;
+    g_autofree char *ambiguity = held ? NULL : assignment_ambiguity(assignment, cell->field);
+    if (!ambiguity || (verdict == VALUE_GOOD && was_stored(reading->edit, assignment)))
+        return verdict;
+    g_free(*complaint);
+    *complaint = g_steal_pointer(&ambiguity);
+    return VALUE_BAD;
+}
+
+static void judge_cell(Reading *reading, Cell *cell, const Assignment *assignment)
 {
     Edit *edit = reading->edit;
     g_autofree char *complaint = NULL;
-    const ValueVerdict verdict =
-        judge_value(reading->merging->judge, edit->path, cell->field,
-                    cell->typed ? cell->typed : "", assignment->typed, &complaint);
+    const ValueVerdict verdict = judge_assignment(reading, cell, assignment, &complaint);
     if (verdict == VALUE_GOOD)
         return;
     const gboolean may_be_held =

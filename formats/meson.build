@@ -62,6 +62,7 @@ formats_sources = files(
   'record.c',
   'svg.c',
   'text.c',
+  'typing.c',
   'validate.c',
   'value.c',
 )

@@ -3,6 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum {
+    LARGEST_EXPONENT = 40
+};
+
 static gboolean skip(const char **text, const char *prefix)
 {
     if (!g_str_has_prefix(*text, prefix))
@@ -69,6 +73,35 @@ char *number_normalise(const char *text, Fraction allowed)
     if (negative && !zero)
         g_string_prepend_c(digits, '-');
     return g_string_free(g_steal_pointer(&digits), FALSE);
+}
+
+char *number_work_out(const char *text)
+{
+    const gsize length = strcspn(text, "eE");
+    gint64 exponent = 0;
+    g_autofree char *start = g_strndup(text, length);
+    g_autofree char *mantissa = number_normalise(start, FRACTION_ANY);
+    if (!mantissa ||
+        (text[length] && !g_ascii_string_to_signed(text + length + 1, 10, -LARGEST_EXPONENT,
+                                                   LARGEST_EXPONENT, &exponent, NULL)))
+        return NULL;
+    const char *digits = mantissa + (*mantissa == '-');
+    const gsize whole = count_digits(digits);
+    g_autofree char *zeros = g_strnfill(LARGEST_EXPONENT, '0');
+    g_autoptr(GString) moved = g_string_new(zeros);
+    g_string_append_len(moved, digits, (gssize)whole);
+    g_string_append(g_string_append(moved, digits + whole + (digits[whole] == '.')), zeros);
+    g_string_insert_c(moved, (gssize)whole + LARGEST_EXPONENT + (gssize)exponent, '.');
+    return number_normalise(g_string_prepend(moved, digits > mantissa ? "-" : "")->str,
+                            FRACTION_ANY);
+}
+
+gboolean number_looks_grouped(const char *text)
+{
+    skip_sign(&text);
+    const gsize whole = count_digits(text);
+    return whole >= 1 && whole <= 3 && *text != '0' && text[whole] == '.' &&
+           count_digits(text + whole + 1) == 3 && !text[whole + 4];
 }
 
 gboolean number_is_plain(const char *text)

@@ -14,6 +14,10 @@ typedef enum {
 gboolean number_is_plain(const char *text);
 
 char *number_normalise(const char *text, Fraction allowed);
+/* The same with any fraction, and with an exponent too. */
+char *number_work_out(const char *text);
+/* Whether its point could as well stand between groups of three digits. */
+gboolean number_looks_grouped(const char *text);
 /* "0x1f" as "31". */
 char *number_of_base_16(const char *text);
 

@@ -292,14 +292,6 @@ Record *text_read(const Kind *kind, Text text)
                : record_new(kind, 0, (const char *const *)values->pdata);
 }
 
-gboolean text_shows(Text text, const Record *record)
-{
-    if (record_raw(record))
-        return text_equal(text, text_of_bytes(record_raw(record)));
-    g_autoptr(Record) named = text_read(record->kind, text);
-    return record_equal(named, record);
-}
-
 typedef struct {
     char *key;
     guint32 line;

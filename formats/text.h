@@ -54,9 +54,6 @@ char *assignment_value(const Assignment *assignment, const Field *field);
 /* The values that `text` names, unjudged. NULL if it has a bad line or names a key twice. */
 Record *text_read(const Kind *kind, Text text);
 
-/* Whether `text` names each key of `record` exactly once, with its value. */
-gboolean text_shows(Text text, const Record *record);
-
 /* The line that gives a key its value: in `text`, or in the standard form if that is empty. It is 1
  * if there is none, or `record` or `key` is NULL. */
 guint32 text_line_of(Text text, const Record *record, const char *key);

@@ -65,7 +65,7 @@ build_for_tests() {
     need_packages libclang-rt-dev python3-pytest python3-pytest-xdist \
         vim neovim emacs-nox nano micro tmux ed libglib2.0-bin gawk perl patch moreutils rsync \
         bindfs hfsutils macutils librsvg2-bin bsdutils mount util-linux dpkg-dev man-db zsh \
-        tworld tworld-data
+        tworld tworld-data acl fuse-zip fusefat dosfstools e2fsprogs
     local strict=(-Dwerror=true -Doptimization=1 -Db_lundef=false)
     build release all
     CC=gcc build asan checks "${strict[@]}" -Db_sanitize=address,undefined
@@ -75,8 +75,25 @@ build_for_tests() {
 }
 
 # Runs pytest outside /tmp, where vim and emacs would make no backups. Keeps the files of a failure.
+pytest_as() {
+    local user=$1 scratch as=()
+    shift
+    [[ $user == self ]] || as=(sudo '--preserve-env=SAVEFS_SOAK,SAVEFS_SEED,PYTHONDONTWRITEBYTECODE')
+    scratch=$("${as[@]}" mktemp -d /var/tmp/savefs-tests.XXXXXX)
+    # Status 5 means that no test was selected.
+    (cd "$root/tests" && "${as[@]}" "$PYTHON" -m pytest -q --basetemp "$scratch" "$@") ||
+        (($? == 5)) || return 1
+    "${as[@]}" rm -rf "$scratch"
+}
+
+# The tests in tests/root need other users and disks of their own, and so run with sudo.
 run_pytest() {
-    local scratch
-    scratch=$(mktemp -d /var/tmp/savefs-tests.XXXXXX)
-    (cd "$root/tests" && "$PYTHON" -m pytest -q --basetemp "$scratch" "$@") && rm -rf "$scratch"
+    if ((EUID == 0)); then
+        pytest_as self "$@"
+        return
+    fi
+    local status=0
+    pytest_as self -m 'not root' "$@" || status=1
+    pytest_as root -m root "$@" || status=1
+    return "$status"
 }

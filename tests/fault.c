@@ -1,6 +1,7 @@
-/* Linked into a copy of savefs with --wrap, to make one system call fail, or end the process there.
+/* Linked into a copy of savefs with --wrap, to make one system call fail, or to end or stop the
+ * process there; and to list the calls that decide what outlasts a power cut.
  *
- * The test and the daemon share the file that SAVEFS_FAULTS names. */
+ * The test and the daemon share the file that SAVEFS_FAULTS names; tests/faults.py is its side. */
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
@@ -9,10 +10,18 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum {
+    CODE_KILL = 0,
+    CODE_STOP = -1,
+    TRACE_SIZE = 1 << 16,
+};
+
 typedef struct {
     gint32 countdown; /* the call that takes this to 0 fails */
-    gint32 code;      /* its errno; 0 to be killed */
+    gint32 code;      /* its errno, or one of the above */
     char failed[24];  /* gets its name */
+    char only[24];    /* the name of the calls to count; empty for all */
+    char trace[TRACE_SIZE];
 } Faults;
 
 static Faults *faults;
@@ -25,31 +34,45 @@ __attribute__((constructor)) static void map_faults(void)
     g_assert(faults != MAP_FAILED);
 }
 
-static gboolean fails(const char *call)
+static void trace(const char *call, int fd, const char *name)
 {
-    if (faults->countdown == 0 || --faults->countdown > 0)
-        return FALSE;
-    g_strlcpy(faults->failed, call, sizeof faults->failed);
-    if (faults->code == 0)
-        raise(SIGKILL);
-    errno = faults->code;
-    return TRUE;
+    g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
+    g_autofree char *path = g_file_read_link(link, NULL);
+    g_autofree char *line = g_strconcat(call, " ", path, *name ? "/" : "", name, "\n", NULL);
+    g_strlcat(faults->trace, line, sizeof faults->trace);
 }
 
-#define WRAP(type, name, parameters, arguments, condition)                                         \
+static gboolean fails(const char *call, int fd, const char *name)
+{
+    const gboolean counts = !*faults->only || g_str_equal(faults->only, call);
+    if (counts && faults->countdown > 0 && --faults->countdown == 0) {
+        g_strlcpy(faults->failed, call, sizeof faults->failed);
+        if (faults->code > 0) {
+            errno = faults->code;
+            return TRUE;
+        }
+        raise(faults->code == CODE_STOP ? SIGSTOP : SIGKILL);
+    }
+    if (name)
+        trace(call, fd, name);
+    return FALSE;
+}
+
+#define WRAP(type, name, parameters, arguments, condition, fd, traced)                             \
     type __real_##name parameters;                                                                 \
     type __wrap_##name parameters;                                                                 \
     type __wrap_##name parameters                                                                  \
     {                                                                                              \
-        return (condition) && fails(#name) ? -1 : __real_##name arguments;                         \
+        return (condition) && fails(#name, fd, traced) ? -1 : __real_##name arguments;             \
     }
 
 /* clang-format off */
-WRAP(int, openat64, (int d, const char *n, int f, mode_t m), (d, n, f, m), f & O_CREAT)
-WRAP(ssize_t, write, (int fd, const void *b, size_t n), (fd, b, n), TRUE)
-WRAP(int, fsync, (int fd), (fd), TRUE)
-WRAP(int, fchmod, (int fd, mode_t m), (fd, m), TRUE)
-WRAP(int, fsetxattr, (int fd, const char *n, const void *v, size_t s, int f), (fd, n, v, s, f), TRUE)
-WRAP(int, mkdirat, (int d, const char *n, mode_t m), (d, n, m), TRUE)
-WRAP(int, renameat, (int d, const char *n, int e, const char *o), (d, n, e, o), TRUE)
-WRAP(int, renameat2, (int d, const char *n, int e, const char *o, unsigned f), (d, n, e, o, f), TRUE)
+WRAP(int, openat64, (int d, const char *n, int f, mode_t m), (d, n, f, m), f & O_CREAT, d, NULL)
+WRAP(ssize_t, write, (int fd, const void *b, size_t n), (fd, b, n), TRUE, fd, NULL)
+WRAP(int, fsync, (int fd), (fd), TRUE, fd, "")
+WRAP(int, fchmod, (int fd, mode_t m), (fd, m), TRUE, fd, NULL)
+WRAP(int, fsetxattr, (int fd, const char *n, const void *v, size_t s, int f), (fd, n, v, s, f), TRUE, fd, NULL)
+WRAP(int, mkdirat, (int d, const char *n, mode_t m), (d, n, m), TRUE, d, NULL)
+WRAP(int, unlinkat, (int d, const char *n, int f), (d, n, f), n[0] != '.' && !g_str_has_prefix(n, "writer-"), d, n)
+WRAP(int, renameat, (int d, const char *n, int e, const char *o), (d, n, e, o), TRUE, e, o)
+WRAP(int, renameat2, (int d, const char *n, int e, const char *o, unsigned f), (d, n, e, o, f), TRUE, e, o)

@@ -13,6 +13,7 @@ from games import sample_map, sample_save
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 SAVEFS = Path(os.environ.get("SAVEFS", BUILD / "asan/savefs"))
+RELEASE = BUILD / "release/savefs"  # for limits on memory, which ASan cannot live with
 SOAK = "SAVEFS_SOAK" in os.environ  # the long runs of scripts/soak
 SEED = int(os.environ.get("SAVEFS_SEED", "1"))
 COMMAND_LIMIT = 60
@@ -63,9 +64,9 @@ class Rig:
         self.src.mkdir(parents=True)
         self.mnt.mkdir()
         self.save, self.map = sample_save(), sample_map()
-        (self.src / "save").write_bytes(self.save.to_bytes())
-        (self.src / "map.hmb").write_bytes(self.map.to_bytes())
+        self.lay_out()
         self.daemon = None
+        self.attached = []
         self.env = {
             "PATH": f"{SAVEFS.parent}:/usr/bin:/bin:/usr/sbin:/sbin",
             "HOME": str(home),
@@ -116,6 +117,21 @@ class Rig:
                 self.unmount()
         finally:
             self.kill()
+            while self.attached:
+                point = self.attached.pop()
+                undo = ["umount", "-l"] if os.geteuid() == 0 else ["fusermount3", "-uz"]
+                subprocess.run([*undo, point], check=False)
+
+    def attach(self, point, *command):
+        """Runs a command that mounts on `point`, which is unmounted at the end."""
+        point.mkdir(exist_ok=True)
+        self.run(*command, point)
+        self.attached.append(point)
+        return point
+
+    def lay_out(self):
+        (self.src / "save").write_bytes(self.save.to_bytes())
+        (self.src / "map.hmb").write_bytes(self.map.to_bytes())
 
     def log(self):
         return self.log_file.read_text(errors="replace")

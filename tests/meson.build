@@ -10,8 +10,8 @@ foreach name : ['text', 'knkf', 'hmb', 'ksy', 'pending', 'game', 'tree']
 endforeach
 
 wraps = []
-foreach call : ['openat64', 'write', 'fsync', 'fchmod', 'fsetxattr', 'mkdirat', 'renameat',
-                'renameat2']
+foreach call : ['openat64', 'write', 'fsync', 'fchmod', 'fsetxattr', 'mkdirat', 'unlinkat',
+                'renameat', 'renameat2']
   wraps += '-Wl,--wrap=' + call
 endforeach
 checks += executable('savefs-faulty', 'fault.c',

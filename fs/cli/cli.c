@@ -71,6 +71,22 @@ static gboolean take_formats(Options *options, const char *list, GError **error)
     return *items || fail(error, EINVAL, "-o formats= needs a description, or a folder of them");
 }
 
+static gboolean take_budget(Options *options, const char *text, GError **error)
+{
+    static const char UNITS[] = "KMGT";
+    const gsize digits = strspn(text, "0123456789");
+    g_autofree char *number = g_strndup(text, digits);
+    const char *unit = text[digits] ? strchr(UNITS, g_ascii_toupper(text[digits])) : NULL;
+    const guint shift = unit ? 10 * (guint)(unit - UNITS + 1) : 0;
+    const char *rest = text + digits + (unit != NULL);
+    options->has_budget = TRUE;
+    if ((*rest && g_ascii_strcasecmp(rest, "B") != 0 && g_ascii_strcasecmp(rest, "iB") != 0) ||
+        !g_ascii_string_to_unsigned(number, 10, 0, G_MAXUINT64 >> shift, &options->budget, NULL))
+        return fail(error, EINVAL, "-o history=%s: expected a size, such as 500M or 2G", text);
+    options->budget <<= shift;
+    return TRUE;
+}
+
 static gboolean take_option(Options *options, const char *option, OptionSet set, GError **error)
 {
     g_autofree char *key = g_strndup(option, strcspn(option, "="));
@@ -80,6 +96,8 @@ static gboolean take_option(Options *options, const char *option, OptionSet set,
         return take_guess(options, field, value, error);
     if (g_str_equal(key, "formats"))
         return take_formats(options, value, error);
+    if (g_str_equal(key, "history"))
+        return take_budget(options, value, error);
     if (g_str_equal(key, "state")) {
         g_free(options->state);
         options->state = path_resolve(value);
@@ -117,7 +135,7 @@ static gboolean parse(Call *call, char ***words, GError **error)
                                         &call->flags[count], flag->meaning, NULL};
     }
     g_autofree char *guesses = builtin_describe_guesses();
-    g_autofree char *options = g_strconcat(guesses, ", formats=A:B, state=DIR", NULL);
+    g_autofree char *options = g_strconcat(guesses, ", formats=A:B, history=SIZE, state=DIR", NULL);
     if (command->options != OPTIONS_NONE)
         entries[count] = (GOptionEntry){
             "options", 'o', 0, G_OPTION_ARG_FILENAME_ARRAY, &lists, options, "OPTION,..."};

@@ -18,6 +18,8 @@ typedef struct {
     GHashTable *guesses;
     GPtrArray *formats; /* names of shipped descriptions, and absolute paths */
     char *state;        /* absolute */
+    guint64 budget;
+    gboolean has_budget;
     gboolean read_only;
     GPtrArray *others; /* for libfuse */
 } Options;
@@ -40,7 +42,7 @@ typedef struct {
 
 typedef enum {
     OPTIONS_NONE,
-    OPTIONS_OURS, /* formats=, state=, and the guesses */
+    OPTIONS_OURS, /* formats=, history=, state=, and the guesses */
     OPTIONS_ALL,
 } OptionSet;
 
@@ -57,7 +59,8 @@ struct Command {
 };
 
 extern const Command COMMAND_MOUNT, COMMAND_UNMOUNT, COMMAND_CHECK, COMMAND_REVERT, COMMAND_UNPACK,
-    COMMAND_PACK, COMMAND_CAT, COMMAND_DRAW, COMMAND_LOG, COMMAND_RESTORE, COMMAND_DESCRIBE;
+    COMMAND_PACK, COMMAND_CAT, COMMAND_DRAW, COMMAND_LOG, COMMAND_RESTORE, COMMAND_FORGET,
+    COMMAND_DESCRIBE;
 
 /* In help.c, which has the table of commands, since `help` is one of them and lists them all. */
 const Command *command_named(const char *name);

@@ -1,6 +1,7 @@
 #include <fuse_opt.h>
 #include <stdlib.h>
 
+#include "fs/cli/mounts.h"
 #include "fs/cli/place.h"
 #include "fs/commands/command.h"
 #include "fs/fuse/daemon.h"
@@ -17,6 +18,20 @@ static gboolean is_for_mount_alone(const char *option)
            g_str_has_prefix(option, "user=");
 }
 
+/* What follows the last option that starts so; or NULL. */
+static const char *find_option(const Options *options, const char *start)
+{
+    for (guint i = options->others->len; i-- > 0;)
+        if (g_str_has_prefix(options->others->pdata[i], start))
+            return (const char *)options->others->pdata[i] + strlen(start);
+    return NULL;
+}
+
+static gboolean is_shared(const Options *options)
+{
+    return find_option(options, "allow_other") || find_option(options, "allow_root");
+}
+
 /* Commands find a mount by its type, and its source by its name; so those two come last. */
 static char *fuse_options_for(const Options *options, const char *source)
 {
@@ -25,10 +40,10 @@ static char *fuse_options_for(const Options *options, const char *source)
         const char *option = options->others->pdata[i];
         if (!is_for_mount_alone(option))
             fuse_opt_add_opt(&joined, option);
-        /* The daemon acts as its own user, so the kernel must judge the others. */
-        if (g_str_equal(option, "allow_other") || g_str_equal(option, "allow_root"))
-            fuse_opt_add_opt(&joined, "default_permissions");
     }
+    /* The daemon acts as its own user, so the kernel must judge the others. */
+    if (is_shared(options))
+        fuse_opt_add_opt(&joined, "default_permissions");
     g_autofree char *name = g_strconcat("fsname=", source, NULL);
     fuse_opt_add_opt(&joined, options->read_only ? "ro" : "rw");
     fuse_opt_add_opt(&joined, "subtype=savefs");
@@ -45,6 +60,8 @@ static gboolean check_paths(const Call *call, const char *source, const char *po
     if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
         return fail(error, ENOTDIR, "%s is neither a directory nor a file", call->operands[0]);
     const char *given = call->operands[1];
+    if (g_str_has_prefix(given, OPEN_MOUNT_PREFIX))
+        return TRUE;
     if (stat(point, &status) != 0)
         return errno == ENOTCONN
                    ? fail(error, errno,
@@ -74,7 +91,9 @@ static gboolean check_paths(const Call *call, const char *source, const char *po
 static Status run(const Call *call)
 {
     g_autofree char *source = path_resolve(call->operands[0]);
-    g_autofree char *point = path_resolve(call->operands[1]);
+    g_autofree char *point = g_str_has_prefix(call->operands[1], OPEN_MOUNT_PREFIX)
+                                 ? g_strdup(call->operands[1])
+                                 : path_resolve(call->operands[1]);
     g_autoptr(GError) error = NULL;
     if (!check_paths(call, source, point, &error))
         return cli_fail("%s", error->message);
@@ -82,8 +101,11 @@ static Status run(const Call *call)
     g_autofree char *directory = single ? g_path_get_dirname(source) : g_strdup(source);
     g_autofree char *name = single ? g_path_get_basename(source) : NULL;
     g_autofree char *fuse_options = fuse_options_for(&call->options, source);
+    const char *max_read = find_option(&call->options, "max_read=");
     const Mount mount = {
-        .tree = {{directory, name, call->options.state, call->options.read_only, RECALL_ALL},
+        .tree = {{directory, name, call->options.state, call->options.read_only, RECALL_ALL,
+                  is_shared(&call->options), !path_is_served(source),
+                  call->options.has_budget ? &call->options.budget : NULL},
                  .guesses = call->options.guesses,
                  .formats = call->options.formats,
                  .named = name,
@@ -92,6 +114,7 @@ static Status run(const Call *call)
         .mountpoint = point,
         .fuse_options = fuse_options,
         .foreground = call->flags[0],
+        .max_read = max_read ? (guint32)g_ascii_strtoull(max_read, NULL, 10) : 0,
     };
     if (daemon_run(&mount, &error))
         return STATUS_DONE;

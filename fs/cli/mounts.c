@@ -28,6 +28,18 @@ GPtrArray *mounts_list(void)
     return mounts;
 }
 
+gboolean path_is_served(const char *path)
+{
+    g_autoptr(GPtrArray) mounts = mounts_list();
+    for (guint i = 0; i < mounts->len; i++) {
+        const Mounted *mount = mounts->pdata[i];
+        if (!mount->read_only &&
+            (path_below(mount->source, path) || path_below(path, mount->source)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean mount_ask(const Mounted *mount, const Request *request, Reply *reply, GError **error)
 {
     char encoded[REQUEST_SIZE] = {0};

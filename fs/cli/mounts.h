@@ -13,5 +13,8 @@ typedef struct {
 /* An array that owns its Mounted, oldest first. */
 GPtrArray *mounts_list(void);
 
+/* Whether a writable mount has this path, or a folder around or within it, for its source. */
+gboolean path_is_served(const char *path);
+
 /* Sends a request to the daemon, and appends its answer to `reply`. */
 gboolean mount_ask(const Mounted *mount, const Request *request, Reply *reply, GError **error);

@@ -101,14 +101,18 @@ gboolean place_open(Place *place, const char *path, Use use, const Options *opti
     /* Other files of the same directory may be mounted, each by itself. */
     const gboolean single = use == USE_CHANGE && *place->path && !strchr(place->path, '/') &&
                             !g_file_test(place->resolved, G_FILE_TEST_IS_DIR);
-    const TreeOptions tree = {.source = {.path = place->root,
-                                         .only = single ? place->path : NULL,
-                                         .state = options->state,
-                                         .read_only = use != USE_CHANGE,
-                                         .recall = RECALLS[use]},
-                              .guesses = options->guesses,
-                              .formats = options->formats,
-                              .named = place->path};
+    const TreeOptions tree = {
+        .source = {.path = place->root,
+                   .only = single ? place->path : NULL,
+                   .state = options->state,
+                   .read_only = use != USE_CHANGE,
+                   .recall = RECALLS[use],
+                   .patient =
+                       use == USE_CHANGE && !path_is_served(single ? place->resolved : place->root),
+                   .budget = options->has_budget ? &options->budget : NULL},
+        .guesses = options->guesses,
+        .formats = options->formats,
+        .named = place->path};
     place->tree = tree_open(&tree, error);
     return place->tree != NULL;
 }

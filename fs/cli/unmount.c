@@ -7,8 +7,10 @@
 #include "fs/cli/place.h"
 
 enum {
-    WAIT_STEP = 5000
-}; /* microseconds */
+    WAIT_STEP = 5000,                 /* microseconds */
+    ANSWER_TIME = 30,                 /* seconds */
+    ENDING_TIME = 3 * G_USEC_PER_SEC, /* for a daemon that has stored all already */
+};
 
 static gboolean detach(const char *point, GError **error)
 {
@@ -22,13 +24,39 @@ static gboolean detach(const char *point, GError **error)
            (status == 0 || fail(error, strstr(said, "busy") ? EBUSY : EIO, "%s", g_strstrip(said)));
 }
 
-static void await_end(pid_t pid, int process)
+static gboolean await_end(pid_t pid, int process)
 {
     struct pollfd ended = {process, POLLIN, 0};
     if (process >= 0)
-        poll(&ended, 1, -1);
-    while (process < 0 && pid > 0 && kill(pid, 0) == 0)
+        return poll(&ended, 1, ENDING_TIME / 1000) != 0;
+    const gint64 until = g_get_monotonic_time() + ENDING_TIME;
+    while (pid > 0 && kill(pid, 0) == 0) {
+        if (g_get_monotonic_time() > until)
+            return FALSE;
         g_usleep(WAIT_STEP);
+    }
+    return TRUE;
+}
+
+/* The thread that asks cannot be woken, so this one speaks for it. */
+static gpointer give_up_in_time(gpointer answered)
+{
+    if (g_async_queue_timeout_pop(answered, (guint64)ANSWER_TIME * G_USEC_PER_SEC))
+        return NULL;
+    cli_fail("the daemon does not answer, so the mount stays; is its source out of reach? "
+             "\"fusermount3 -uz\" takes the mount away");
+    _exit(STATUS_ERRORS);
+}
+
+/* A daemon that has died has nothing to say, and its mount must go all the same. */
+static void ask_daemon(const Mounted *mount, const char *shown, Reply *identity, Reply *unsaved)
+{
+    g_autoptr(GAsyncQueue) answered = g_async_queue_new();
+    GThread *watch = g_thread_new("savefs-watch", give_up_in_time, answered);
+    if (mount_ask(mount, &(Request){VERB_PID, "", shown, ""}, identity, NULL))
+        mount_ask(mount, &(Request){VERB_UNSAVED, "", shown, ""}, unsaved, NULL);
+    g_async_queue_push(answered, watch);
+    g_thread_join(watch);
 }
 
 static Status unmount(const Mounted *mount, const char *given)
@@ -36,9 +64,7 @@ static Status unmount(const Mounted *mount, const char *given)
     g_autofree char *shown = path_shown(given);
     g_auto(Reply) identity = reply_new();
     g_auto(Reply) unsaved = reply_new();
-    /* A daemon that has died has nothing to say, and its mount must go all the same. */
-    if (mount_ask(mount, &(Request){VERB_PID, "", shown, ""}, &identity, NULL))
-        mount_ask(mount, &(Request){VERB_UNSAVED, "", shown, ""}, &unsaved, NULL);
+    ask_daemon(mount, shown, &identity, &unsaved);
     const pid_t pid = (pid_t)g_ascii_strtoll(identity.out->str, NULL, 10);
     g_auto(Fd) process = pid > 0 ? (Fd)syscall(SYS_pidfd_open, pid, 0) : -1;
 
@@ -46,9 +72,14 @@ static Status unmount(const Mounted *mount, const char *given)
     if (!detach(mount->point, &error))
         return cli_fail("cannot unmount %s: %s%s", given, error->message,
                         error->code == EBUSY ? "; close its files, and cd out of it" : "");
-    await_end(pid, process);
+    if (!await_end(pid, process))
+        g_string_append(unsaved.err, "savefs: unmounted, but the daemon goes on: a bind mount or a "
+                                     "container still has the mount\n");
     if (unsaved.out->len > 0)
-        g_string_prepend(unsaved.out, "Not in the game files; the next mount shows these again:\n");
+        g_string_prepend(unsaved.out,
+                         unsaved.failed
+                             ? "Not in the game files, and not all of it could be kept:\n"
+                             : "Not in the game files; the next mount shows these again:\n");
     return cli_print(&unsaved);
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     gboolean unsaved_only; /* only what is not in the files, of games that were looked at */
     guint errors;
     guint warnings;
+    guint losses; /* errors about what will not outlast the mount */
 } Report;
 
 /* The part of one node that is being reported on. */
@@ -60,6 +61,34 @@ static void check_name(const Scope *scope, const Format *format, const char *pat
                          element->limit));
 }
 
+/* `cp backup/save mnt/save` puts the file into the directory of that name. */
+static void check_copied_game(const Scope *scope, Game *game, const char *name)
+{
+    const Format *format = game_format(game);
+    g_autoptr(GPtrArray) catalog = formats_new();
+    g_ptr_array_add(catalog, format_ref(format));
+    g_autofree char *own = g_path_get_basename(game_file(game)->path);
+    const Candidate file = {name, g_str_equal(name, own)};
+    g_auto(Fd) fd = scratch_open_to_read(game_file(game), name);
+    g_autoptr(GBytes) head = fd >= 0 ? fd_read(fd, 0, SNIFF_SIZE) : NULL;
+    const gsize wanted = head ? catalog_wanted_size(catalog, file, head) : 0;
+    g_autoptr(GBytes) bytes = wanted > 0 ? fd_read(fd, 0, wanted) : NULL;
+    g_auto(Recognition) found = bytes ? catalog_recognise(catalog, file, bytes) : (Recognition){0};
+    if (found.format)
+        tell(scope, SEVERITY_WARNING, name,
+             problem_new(0,
+                         "%s, but only a scratch file here; to replace the game with it, move it "
+                         "out, remove the game's directory with rm -r, and give it that name",
+                         format->title));
+}
+
+static void check_copied_games(const Scope *scope, Game *game)
+{
+    g_autoptr(GPtrArray) names = scratch_list(game_file(game), "");
+    for (guint i = 0; names && i < names->len; i++)
+        check_copied_game(scope, game, names->pdata[i]);
+}
+
 static void check_scratch(const Scope *scope, Game *game, const char *directory)
 {
     const Format *format = game_format(game);
@@ -106,9 +135,12 @@ static void check_game(const Scope *scope, Game *game, const Surroundings *aroun
 {
     if (scope->report->unsaved_only && !game_is_loaded(game))
         return;
+    scope->report->losses += !game_is_on_disk(game);
     game_report(game, say, (gpointer)scope);
+    check_copied_games(scope, game);
     if (scope->report->unsaved_only)
         return;
+    game_report_doubts(game, say, (gpointer)scope);
     check_scratch(scope, game, "");
     check_values(scope, game_document(game), text_in_game, game, around);
 }
@@ -116,7 +148,11 @@ static void check_game(const Scope *scope, Game *game, const Surroundings *aroun
 static void check_conversion(const Scope *scope, const Node *folder, const Unpacked *unpacked)
 {
     g_autofree char *obstacle = folder_find_obstacle(folder, unpacked);
-    if (obstacle)
+    if (folder_has_foreign_records(folder, unpacked))
+        tell(scope, SEVERITY_ERROR, "",
+             problem_new(0,
+                         "not yet a game file: its records must all belong to the folder's owner"));
+    else if (obstacle)
         tell(scope, SEVERITY_ERROR, "",
              problem_new(0,
                          "not yet a game file: a game directory holds only records and small "
@@ -146,6 +182,8 @@ static void check_unpacked(const Scope *scope, Node *folder, const Surroundings 
         check_conversion(scope, folder, unpacked);
     if (!unpacked->document || scope->report->unsaved_only)
         return;
+    g_string_append(scope->report->out, unpacked->warnings->str);
+    scope->report->warnings += unpacked->warnings->len > 0;
     g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < unpacked->edits->len; i++) {
         const Edit *edit = unpacked->edits->pdata[i];
@@ -202,6 +240,21 @@ static void check_any(const Scope *scope, Node *node, const Surroundings *around
         check_folder(scope, node);
 }
 
+static void check_losses(const Scope *scope, const Node *node)
+{
+    GHashTable *losses = tree_losses(node_tree(node));
+    g_autofree char *own = node_path(node);
+    g_autoptr(GList) paths = g_list_sort(g_hash_table_get_keys(losses), (GCompareFunc)strcmp);
+    for (const GList *path = paths; path; path = path->next) {
+        const char *below = path_below(own, path->data);
+        if (below)
+            tell(scope, SEVERITY_ERROR, below,
+                 problem_new(1, "%s; write it again, or drop this with \"savefs revert\"",
+                             (const char *)g_hash_table_lookup(losses, path->data)));
+        scope->report->losses += below != NULL;
+    }
+}
+
 static void check_node(Node *node, const char *shown, const char *within, Report *report)
 {
     const Source *source = tree_source(node_tree(node));
@@ -214,6 +267,7 @@ static void check_node(Node *node, const char *shown, const char *within, Report
         tell(&scope, SEVERITY_WARNING, "", problem_new(0, "%s", source->state_trouble));
     if (!report->unsaved_only)
         report->errors += descriptions_report_above(node, shown, SEVERITY_ERROR, report->out);
+    check_losses(&scope, node);
     g_autoptr(GHashTable) pictures = pictures_in(node_parent(node));
     check_any(&scope, node, &(Surroundings){pictures});
 }
@@ -237,7 +291,9 @@ void command_check(const Target *target, const Request *request, Reply *reply)
 void command_unsaved(const Target *target, const Request *request, Reply *reply)
 {
     tree_flush(node_tree(target->node));
-    check_node(target->node, target->shown, "", &(Report){.out = reply->out, .unsaved_only = TRUE});
+    Report report = {.out = reply->out, .unsaved_only = TRUE};
+    check_node(target->node, target->shown, "", &report);
+    reply->failed |= report.losses > 0;
 }
 
 void list_problems(Tree *tree, GString *out)

@@ -41,6 +41,7 @@ static const Verb VERBS[] = {
     {VERB_HELP, command_help, 0},
     {VERB_LOG, command_log, VERB_OF_HISTORY},
     {VERB_RESTORE, command_restore, VERB_CHANGES | VERB_OF_HISTORY},
+    {VERB_FORGET, command_forget, VERB_CHANGES | VERB_OF_HISTORY},
     {VERB_PID, command_pid, 0},
     {VERB_UNSAVED, command_unsaved, 0},
 };

@@ -42,6 +42,7 @@ static void plan_packed(Plan *plan, Node *folder, const char *path)
     if (*path)
         unpacked_check_name(unpacked, name, shown);
     g_string_append(plan->export->messages, unpacked->errors->str);
+    g_string_append(plan->export->messages, unpacked->warnings->str);
     plan->failed |= unpacked->errors->len > 0;
     if (unpacked->document)
         add(plan, path,

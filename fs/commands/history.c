@@ -75,7 +75,7 @@ static gboolean subject_open(const Target *target, const Request *request, Subje
 
 static Document *document_of(const Subject *subject, const Content *content)
 {
-    if (!content->bytes || content->is_link)
+    if (!content->bytes || content->is_link || content->huge_size)
         return NULL;
     g_autoptr(GPtrArray) catalog = folder_catalog(subject->folder);
     g_auto(Recognition) found = catalog_recognise(
@@ -96,8 +96,8 @@ static void describe_step(const Subject *subject, const Content *before, const C
     if (old && new && old->format == new->format)
         describe_changes(old, new, out);
     else if (after->bytes)
-        g_string_append_printf(out, "    %s of %zu bytes\n", new ? new->format->title : "a file",
-                               g_bytes_get_size(after->bytes));
+        g_string_append_printf(out, "    %s of %" G_GUINT64_FORMAT " bytes\n",
+                               new ? new->format->title : "a file", content_size(after));
 }
 
 static void describe_heading(const Step *step, GString *out)
@@ -210,12 +210,16 @@ static gboolean put_back(const Subject *subject, const Content *content, GError 
         return fail_with_errno(error, "cannot open its folder");
     if (subject->present.model >= 0 && faccessat(spot.dir, spot.name, W_OK, 0) != 0)
         return fail_with_errno(error, "cannot write");
+    if (subject->present.huge_size)
+        return fail(error, EFBIG,
+                    "the present file is too large for the history; move it away first");
     /* A file that is still there keeps its owner, mode and extended attributes. */
     Content restored = *content;
     if (subject->present.model >= 0)
         restored.model = subject->present.model;
     g_autoptr(GError) unrecorded = NULL;
-    if (!history_record(state, subject->path, CAUSE_FOUND, &subject->present, error) ||
+    if (!history_record_found(state, subject->path, &subject->present, subject->game != NULL,
+                              error) ||
         !store_read_hints(subject, content, error) || !content_put(spot, &restored, error))
         return FALSE;
     if (!history_record(state, subject->path, CAUSE_RESTORE, &restored, &unrecorded))

@@ -146,7 +146,7 @@ static gboolean make_file(Spot spot, const Content *content, GError **error)
     if (fd < 0)
         return fail_with_errno(error, "cannot make the file");
     const gboolean whole =
-        (fd_write(fd, content->bytes) || fail_with_errno(error, "cannot write")) &&
+        (content_write(content, fd) || fail_with_errno(error, "cannot write")) &&
         (content->model < 0 || likeness_apply((Likeness){content->model, 0}, fd, error)) &&
         (close(g_steal_fd(&fd)) == 0 || fail_with_errno(error, "cannot write"));
     if (!whole)

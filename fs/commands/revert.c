@@ -15,7 +15,14 @@ static void revert_below(Node *node, const char *within, const Request *request,
     }
 }
 
+static gboolean is_below(gpointer path, gpointer why, gpointer ancestor)
+{
+    return path_below(ancestor, path) != NULL;
+}
+
 void command_revert(const Target *target, const Request *request, Reply *reply)
 {
+    g_hash_table_foreach_remove(tree_losses(node_tree(target->node)), is_below,
+                                (gpointer)request->path);
     revert_below(target->node, target->rest, request, reply);
 }

@@ -10,7 +10,7 @@
 #include <syslog.h>
 
 #include "formats/problem.h"
-#include "fs/fuse/opening.h"
+#include "fs/fuse/requests.h"
 
 #define FUSE_DEVICE "/dev/fuse"
 
@@ -24,6 +24,7 @@ enum {
 typedef enum {
     INPUT_KERNEL,
     INPUT_EVENTS,
+    INPUT_MOUNTS,
     INPUT_SIGNALS,
     INPUT_NOTIFIER,
     INPUTS
@@ -34,7 +35,8 @@ typedef struct {
     struct pollfd inputs[INPUTS];
     struct fuse_buf buffer;
     gboolean lingers;
-    Fd ready; /* the pipe to the process that waits for the mount, or -1 */
+    gboolean worked; /* the mount has been usable */
+    Fd ready;        /* the pipe to the process that waits for the mount, or -1 */
 } Daemon;
 
 static void log_to_syslog(const char *domain, GLogLevelFlags level, const char *message,
@@ -68,6 +70,7 @@ static void serve_burst(Daemon *daemon)
         if (size > 0) {
             tree_tick(daemon->server.tree);
             fuse_session_process_buf(session, &daemon->buffer);
+            daemon->worked |= daemon->server.initialised && !fuse_session_exited(session);
             last = g_get_monotonic_time();
         } else if (size != -EAGAIN && size != -EINTR) {
             fuse_session_exit(session);
@@ -79,9 +82,7 @@ static void serve_burst(Daemon *daemon)
 
 static void wait_for_work(Daemon *daemon)
 {
-    const gint64 writers_due = opening_resume(&daemon->server);
-    const gint64 tree_due = tree_tick(daemon->server.tree);
-    const gint64 due = MIN(writers_due, tree_due);
+    const gint64 due = tree_tick(daemon->server.tree);
     const gint64 delay = due == G_MAXINT64 ? 0 : MAX(due - g_get_monotonic_time(), 0);
     const struct timespec timeout = timespec_of_ns(delay * 1000);
     for (Input input = 0; input < INPUTS; input++)
@@ -97,6 +98,8 @@ static void serve(Daemon *daemon, int signals)
     fcntl(kernel, F_SETFL, fcntl(kernel, F_GETFL) | O_NONBLOCK);
     inputs[INPUT_KERNEL] = (struct pollfd){kernel, POLLIN, 0};
     inputs[INPUT_EVENTS] = (struct pollfd){tree_event_fd(server->tree), POLLIN, 0};
+    g_auto(Fd) mounts = open("/proc/self/mounts", O_RDONLY | O_CLOEXEC);
+    inputs[INPUT_MOUNTS] = (struct pollfd){mounts, POLLPRI, 0};
     inputs[INPUT_SIGNALS] = (struct pollfd){signals, POLLIN, 0};
     inputs[INPUT_NOTIFIER] = (struct pollfd){-1, POLLIN, 0};
     while (!fuse_session_exited(server->session) && !inputs[INPUT_NOTIFIER].revents) {
@@ -105,14 +108,15 @@ static void serve(Daemon *daemon, int signals)
             inputs[INPUT_SIGNALS].fd = -1;
             inputs[INPUT_NOTIFIER].fd = notifier_stop(server->notifier);
         }
+        if (inputs[INPUT_MOUNTS].revents)
+            tree_follow_mounts(server->tree);
         if (inputs[INPUT_EVENTS].revents)
             tree_read_events(server->tree);
         if (inputs[INPUT_KERNEL].revents)
             serve_burst(daemon);
-        if (server->initialised && daemon->ready >= 0)
+        if (daemon->worked && daemon->ready >= 0)
             detach(daemon);
     }
-    opening_abandon(server);
     free(daemon->buffer.mem);
 }
 
@@ -141,7 +145,7 @@ static Fd take_signals(void)
 
 static void prepare_process(void)
 {
-    umask(0); /* the kernel has applied the caller's */
+    umask(0); /* what is made for a caller gets theirs */
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = files.rlim_max;
@@ -169,6 +173,7 @@ static gboolean live(const Mount *mount, Fd ready, GError **error)
 {
     Daemon daemon = {.ready = ready, .lingers = g_get_num_processors() > 1};
     Server *server = &daemon.server;
+    *server = (Server){.shared = mount->tree.source.shared, .max_read = mount->max_read};
     g_auto(Fd) signals = take_signals();
     server->session = open_session(mount, server);
     if (!server->session)
@@ -178,6 +183,8 @@ static gboolean live(const Mount *mount, Fd ready, GError **error)
         server->tree && mount_session(server->session, mount->mountpoint, error);
     if (mounted) {
         prepare_process();
+        if (!g_str_has_prefix(mount->mountpoint, OPEN_MOUNT_PREFIX))
+            file_status_shun(path_device(mount->mountpoint));
         server->notifier = notifier_start(server->session);
         tree_observe(server->tree, notifier_observer(server->notifier));
         serve(&daemon, signals);
@@ -188,7 +195,9 @@ static gboolean live(const Mount *mount, Fd ready, GError **error)
     if (mounted)
         fuse_session_unmount(server->session);
     fuse_session_destroy(server->session);
-    return mounted;
+    return mounted &&
+           (daemon.worked ||
+            fail(error, EIO, "the mount ended before it was usable; is an option wrong?"));
 }
 
 gboolean daemon_run(const Mount *mount, GError **error)

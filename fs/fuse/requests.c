@@ -4,6 +4,7 @@
 
 #include "fs/fuse/control.h"
 #include "fs/fuse/opening.h"
+#include "fs/store/access.h"
 
 static const double FOREVER = 1e9; /* seconds */
 
@@ -34,12 +35,17 @@ static void on_init(void *data, struct fuse_conn_info *connection)
      * which would hide write errors, is off unless asked for. */
     connection->want &= ~(unsigned)(FUSE_CAP_READDIRPLUS_AUTO | FUSE_CAP_HANDLE_KILLPRIV |
                                     FUSE_CAP_SPLICE_READ | FUSE_CAP_IOCTL_DIR);
+    /* A folder's default access list takes the place of the umask. */
+    connection->want |= connection->capable & FUSE_CAP_DONT_MASK;
+    connection->want |= server->shared ? FUSE_CAP_POSIX_ACL : 0;
+    connection->max_read = server->max_read;
 }
 
 static int describe(Node *node, struct fuse_entry_param *entry)
 {
     gboolean lasting = FALSE;
-    *entry = (struct fuse_entry_param){.ino = node_id(node), .entry_timeout = FOREVER};
+    *entry = (struct fuse_entry_param){.ino = node_id(node),
+                                       .entry_timeout = node_is_twin(node) ? 0 : FOREVER};
     const int code = node_stat(node, NULL, &entry->attr, &lasting);
     entry->attr_timeout = lasting ? FOREVER : 0;
     return code;
@@ -110,7 +116,7 @@ static void on_setattr(fuse_req_t request, fuse_ino_t id, struct stat *wanted, i
     int code = timed || (changes & others) ? node_set_attributes(node, &attributes) : 0;
     if (code == 0 && (changes & FUSE_SET_ATTR_SIZE))
         code = node_set_size(node, handle_of(file), wanted->st_size);
-    reply_attributes(request, code, node, handle_of(file));
+    reply_attributes(request, code, node_of(request, id), handle_of(file));
 }
 
 static void on_access(fuse_req_t request, fuse_ino_t id, int mask)
@@ -133,13 +139,36 @@ static void on_readlink(fuse_req_t request, fuse_ino_t id)
 static void on_setxattr(fuse_req_t request, fuse_ino_t id, const char *name, const char *value,
                         size_t size, int flags)
 {
-    fuse_reply_err(request, node_set_xattr(node_of(request, id), name, value, size, flags));
+    fuse_reply_err(request,
+                   node_set_xattr(node_of(request, id), name, value ? value : "", size, flags));
+}
+
+static void on_removexattr(fuse_req_t request, fuse_ino_t id, const char *name)
+{
+    fuse_reply_err(request, node_set_xattr(node_of(request, id), name, NULL, 0, 0));
+}
+
+/* Only the access lists, and only where the kernel judges by them. ENOSYS ends the asking. */
+static void on_getxattr(fuse_req_t request, fuse_ino_t id, const char *name, size_t size)
+{
+    const gboolean is_list = g_str_equal(name, ACCESS_LIST) || g_str_equal(name, DEFAULT_LIST);
+    errno = server_of(request)->shared ? ENODATA : ENOSYS;
+    g_autoptr(GBytes) list =
+        server_of(request)->shared && is_list ? node_access_list(node_of(request, id), name) : NULL;
+    if (!list)
+        fuse_reply_err(request, errno);
+    else if (size == 0)
+        fuse_reply_xattr(request, g_bytes_get_size(list));
+    else if (size < g_bytes_get_size(list))
+        fuse_reply_err(request, ERANGE);
+    else
+        fuse_reply_buf(request, g_bytes_get_data(list, NULL), g_bytes_get_size(list));
 }
 
 static Creation creation_of(fuse_req_t request, mode_t mode, const char *target)
 {
     const struct fuse_ctx *caller = fuse_req_ctx(request);
-    return (Creation){mode, target, caller->uid, caller->gid};
+    return (Creation){mode, target, caller->uid, caller->gid, caller->umask};
 }
 
 static void make(fuse_req_t request, fuse_ino_t parent, const char *name, Creation creation)
@@ -185,15 +214,20 @@ static void on_rmdir(fuse_req_t request, fuse_ino_t parent, const char *name)
 static void on_rename(fuse_req_t request, fuse_ino_t parent, const char *name,
                       fuse_ino_t new_parent, const char *new_name, unsigned flags)
 {
-    fuse_reply_err(request, flags & ~(unsigned)RENAME_NOREPLACE
-                                ? EINVAL
-                                : tree_rename(node_of(request, parent), name,
-                                              node_of(request, new_parent), new_name, flags == 0));
+    Node *from = node_of(request, parent);
+    Node *to = node_of(request, new_parent);
+    const Renaming how = {flags == 0, fuse_req_ctx(request)->uid};
+    if (flags == RENAME_EXCHANGE)
+        fuse_reply_err(request, tree_exchange(from, name, to, new_name));
+    else
+        fuse_reply_err(request, flags & ~(unsigned)RENAME_NOREPLACE
+                                    ? EINVAL
+                                    : tree_rename(from, name, to, new_name, how));
 }
 
 static void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
 {
-    opening_begin(server_of(request), request, node_of(request, id), file);
+    opening_answer(server_of(request), request, node_of(request, id), file);
 }
 
 static void on_create(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode,
@@ -227,6 +261,7 @@ static void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
 static void on_write(fuse_req_t request, fuse_ino_t id, const char *data, size_t size, off_t offset,
                      struct fuse_file_info *file)
 {
+    handle_set_appending(handle_of(file), !file->writepage && (file->flags & O_APPEND));
     const int code = handle_write(handle_of(file), offset, data, &size);
     if (code != 0)
         fuse_reply_err(request, code);
@@ -238,6 +273,13 @@ static void on_write(fuse_req_t request, fuse_ino_t id, const char *data, size_t
 static void reply_save(fuse_req_t request, int code)
 {
     fuse_reply_err(request, code == ENOSYS ? EIO : code);
+}
+
+static void on_fallocate(fuse_req_t request, fuse_ino_t id, int mode, off_t offset, off_t length,
+                         struct fuse_file_info *file)
+{
+    const int code = handle_allocate(handle_of(file), mode, offset, length);
+    fuse_reply_err(request, code == ENOSYS ? EOPNOTSUPP : code);
 }
 
 static void on_flush(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
@@ -354,6 +396,8 @@ const struct fuse_lowlevel_ops REQUESTS = {
     .access = on_access,
     .readlink = on_readlink,
     .setxattr = on_setxattr,
+    .getxattr = on_getxattr,
+    .removexattr = on_removexattr,
     .mknod = on_mknod,
     .mkdir = on_mkdir,
     .symlink = on_symlink,
@@ -365,6 +409,7 @@ const struct fuse_lowlevel_ops REQUESTS = {
     .create = on_create,
     .read = on_read,
     .write = on_write,
+    .fallocate = on_fallocate,
     .flush = on_flush,
     .fsync = on_fsync,
     .fsyncdir = on_fsyncdir,

@@ -8,7 +8,8 @@ typedef struct {
     Tree *tree;
     struct fuse_session *session;
     Notifier *notifier;
-    GQueue openings; /* of writers that wait */
+    gboolean shared;  /* with other users, whom the kernel must judge */
+    guint32 max_read; /* as the mount's options have it, or 0 */
     gboolean initialised;
     gboolean needs_opendir; /* the kernel cannot do without */
 } Server;

@@ -1,6 +1,8 @@
 /* Every change takes one path: look at the file, plan, write the result, and let the marks follow.
  */
 #include "fs/game/private.h"
+#include "fs/store/budget.h"
+#include "fs/store/disk.h"
 
 enum {
     MOST_ATTEMPTS = 20 /* at a file that another program keeps changing */
@@ -29,11 +31,16 @@ static void take_difference(const char *path, const Member *before, const Member
         game_report_change(game, path);
 }
 
-static void note_written(const GPtrArray *batch, GHashTable *written)
+static void note_written(Game *game, const Document *before, const GPtrArray *batch,
+                         GHashTable *written)
 {
-    for (guint i = 0; batch && i < batch->len; i++)
-        if (((const Edit *)batch->pdata[i])->verdict == VERDICT_ACCEPTED)
-            g_hash_table_add(written, ((Edit *)batch->pdata[i])->path);
+    for (guint i = 0; batch && i < batch->len; i++) {
+        const Edit *edit = batch->pdata[i];
+        if (edit->verdict == VERDICT_ACCEPTED) {
+            g_hash_table_add(written, edit->path);
+            doubts_take(game, edit, before);
+        }
+    }
 }
 
 static void take_retry(Game *game, const Edit *edit)
@@ -60,10 +67,10 @@ static void adopt(Game *game, const Document *document, const Change *change)
 {
     g_autoptr(Document) before = game->document;
     g_autoptr(GHashTable) written = g_hash_table_new(g_str_hash, g_str_equal);
-    note_written(change->edits, written);
-    for (guint b = 0; b < change->waiting->len; b++)
-        note_written(change->waiting->pdata[b], written);
     game->document = document_ref(document);
+    note_written(game, before, change->edits, written);
+    for (guint b = 0; b < change->waiting->len; b++)
+        note_written(game, before, change->waiting->pdata[b], written);
     g_hash_table_foreach_remove(game->marks.made, is_in_the_file, game);
     document_compare(before, document, take_difference, &(Adoption){game, written});
     for (guint b = 0; b < change->waiting->len; b++) {
@@ -90,11 +97,17 @@ static int report_failure(Game *game, const char *path, GError **error)
     return (*error)->code == EAGAIN ? EBUSY : (*error)->code;
 }
 
+static gboolean is_worth_another_try(const Game *game, const GError *error)
+{
+    return error->code == EAGAIN ||
+           (errno_is_full(error->code) && budget_make_room(game->file.source->state));
+}
+
 int game_commit(Game *game, const char *path, const Proposal *proposal)
 {
     g_autoptr(GError) error = NULL;
-    for (guint attempt = 0; attempt < MOST_ATTEMPTS && (!error || error->code == EAGAIN);
-         attempt++) {
+    for (guint attempt = 0;
+         attempt < MOST_ATTEMPTS && (!error || is_worth_another_try(game, error)); attempt++) {
         g_clear_error(&error);
         const int code = game_may_change(game, path);
         if (code != 0)

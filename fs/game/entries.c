@@ -159,7 +159,14 @@ int game_revert(Game *game, const char *within)
     g_autoptr(GPtrArray) notes = keys_at_name(marks->notes, within);
     for (guint i = 0; i < notes->len; i++)
         g_hash_table_remove(marks->notes, notes->pdata[i]);
-    if (notes->len > 0 || (marks->strays && !*within))
+    g_autoptr(GPtrArray) doubts = keys_within(marks->doubts, "");
+    for (guint i = 0; i < doubts->len; i++) {
+        const char *place = doubts->pdata[i];
+        g_autofree char *path = g_strndup(place, strcspn(place, ":"));
+        if (path_below(within, path))
+            g_hash_table_remove(marks->doubts, place);
+    }
+    if (notes->len > 0 || doubts->len > 0 || (marks->strays && !*within))
         game_store_later(game);
     if (!*within)
         g_clear_pointer(&marks->strays, overlay_free);

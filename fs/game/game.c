@@ -40,6 +40,9 @@ void game_free(Game *game)
     problem_free(game->broken);
     g_free(game->stored_hints);
     g_free(game->overlay_trouble);
+    g_free(game->store_failure);
+    g_free(game->sync_failure);
+    g_clear_pointer(&game->access_list, g_bytes_unref);
     g_free(game);
 }
 
@@ -56,6 +59,17 @@ const Format *game_format(const Game *game)
 const struct stat *game_status(const Game *game)
 {
     return &game->status;
+}
+
+GBytes *game_access_list(Game *game)
+{
+    if (!game->access_list && !(game->access_list = game_file_access_list(&game->file))) {
+        if (errno != ENODATA)
+            return NULL;
+        game->access_list = g_bytes_new(NULL, 0);
+    }
+    errno = ENODATA;
+    return g_bytes_get_size(game->access_list) > 0 ? game->access_list : NULL;
 }
 
 const Document *game_document(Game *game)
@@ -195,11 +209,17 @@ static void store_now(Game *game)
         game_complain(game, error);
 }
 
+gboolean game_store(Game *game)
+{
+    if (game->store_due || game->store_failure)
+        store_now(game);
+    return !game->store_failure;
+}
+
 void game_put_away(Game *game)
 {
     step_end(game);
-    if (game->store_due || game->store_failed)
-        store_now(game);
+    game_store(game);
 }
 
 void game_tick(Game *game, gint64 now)
@@ -214,7 +234,7 @@ void game_tick(Game *game, gint64 now)
         store_now(game);
 
     const gint64 times[] = {game->quiet_at, game->step_ends, game->store_due,
-                            game->store_failed ? G_MAXINT64 : 0};
+                            game->store_failure ? G_MAXINT64 : 0};
     for (gsize i = 0; i < G_N_ELEMENTS(times); i++)
         if (times[i])
             game->listener.wake(times[i], game->listener.data);

@@ -18,7 +18,7 @@ typedef struct {
     /* What is shown at `path` has changed, come or gone; for a directory, with all that is in it.
      * A call does not report what it was asked to do at the path that it was given. */
     void (*changed)(const char *path, gpointer data);
-    /* The file has another owner or mode. */
+    /* The file has another owner, mode or access list. */
     void (*status_changed)(gpointer data);
     /* Asks for game_tick at the monotonic time `when`, or earlier. */
     void (*wake)(gint64 when, gpointer data);
@@ -44,6 +44,8 @@ void game_free(Game *game);
 GameFile *game_file(Game *game);
 const Format *game_format(const Game *game);
 const struct stat *game_status(const Game *game);
+/* NULL with errno, which is ENODATA if the file has none. */
+GBytes *game_access_list(Game *game);
 /* What the file holds; or last held, while it does not load. */
 const Document *game_document(Game *game);
 gboolean game_is_loaded(const Game *game);
@@ -114,7 +116,8 @@ int game_revert(Game *game, const char *within);
 
 /* Reads the file again. ESTALE if it is gone or is now another game's; EBADMSG if it is broken. */
 int game_refresh(Game *game);
-int game_sync(Game *game);
+/* Makes the file outlast a power cut, and the draft at `path` too, unless that is NULL. */
+int game_sync(Game *game, const char *path);
 gboolean game_remove_file(Game *game, GError **error);
 
 /* To be called after the file, or a folder above it, was renamed. */
@@ -136,7 +139,9 @@ gboolean game_rebuild(Game *game, const Format *format);
 void game_tick(Game *game, gint64 now);
 /* Adds the new directories that are complete, without waiting for their quiet second. */
 void game_add_new_directories(Game *game);
-/* Ends the step, and stores all that is not in the file. */
+/* Stores all that is not in the file. FALSE if the disk refuses. */
+gboolean game_store(Game *game);
+/* Ends the step first. */
 void game_put_away(Game *game);
 
 /* Gets a problem at `path`, which has no final slash and is "" for the file itself. */
@@ -145,3 +150,7 @@ typedef void (*ProblemFunc)(Severity severity, const char *path, const Problem *
 
 /* Tells of all that is shown but not in the file: drafts, missing entries and refusals. */
 void game_report(Game *game, ProblemFunc func, gpointer data);
+/* Tells of values that are in the file, but may not be what their writer meant. */
+void game_report_doubts(Game *game, ProblemFunc func, gpointer data);
+/* Whether all that is shown would outlast the mount, after one more try. */
+gboolean game_is_on_disk(Game *game);

@@ -1,3 +1,4 @@
+#include "formats/typing.h"
 #include "fs/game/private.h"
 
 static void draft_free(Draft *draft)
@@ -26,14 +27,15 @@ void marks_init(Marks *marks)
         .typed = table_new((GDestroyNotify)g_bytes_unref),
         .modes = table_new(NULL),
         .notes = table_new((GDestroyNotify)g_ptr_array_unref),
+        .doubts = table_new(g_free),
         .removed = table_new((GDestroyNotify)member_free),
     };
 }
 
 void marks_clear(Marks *marks)
 {
-    GHashTable *const tables[] = {marks->drafts, marks->absences, marks->made,   marks->typed,
-                                  marks->modes,  marks->notes,    marks->removed};
+    GHashTable *const tables[] = {marks->drafts, marks->absences, marks->made,    marks->typed,
+                                  marks->modes,  marks->notes,    marks->removed, marks->doubts};
     for (gsize i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     g_clear_pointer(&marks->strays, overlay_free);

@@ -70,11 +70,20 @@ static int take_bytes(Game *game, GBytes *bytes)
     return 0;
 }
 
+static gboolean access_list_has_changed(Game *game, const struct stat *status)
+{
+    if (!game->access_list || same_stamp(status, &game->status))
+        return FALSE;
+    g_autoptr(GBytes) before = g_steal_pointer(&game->access_list);
+    game_access_list(game);
+    return !game->access_list || !g_bytes_equal(before, game->access_list);
+}
+
 static void take_status(Game *game, const struct stat *status)
 {
-    const gboolean shown_differently = status->st_mode != game->status.st_mode ||
-                                       status->st_uid != game->status.st_uid ||
-                                       status->st_gid != game->status.st_gid;
+    const gboolean shown_differently =
+        access_list_has_changed(game, status) || status->st_mode != game->status.st_mode ||
+        status->st_uid != game->status.st_uid || status->st_gid != game->status.st_gid;
     game->status = *status;
     if (shown_differently)
         game->listener.status_changed(game->listener.data);

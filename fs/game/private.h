@@ -33,6 +33,7 @@ typedef struct {
     GHashTable *modes;
     GHashTable *notes;   /* an array of Problem */
     GHashTable *removed; /* Member: what left the file in this step, and can still come back */
+    GHashTable *doubts;  /* from "PATH:KEY" to a value that may not be what was meant */
     Overlay *strays;     /* stored drafts that the format, as it is now, has no place for */
 } Marks;
 
@@ -55,7 +56,9 @@ struct Game {
     gint64 store_due;
     char *stored_hints;    /* of the overlay on disk; NULL if there is none */
     char *overlay_trouble; /* why that could not be read */
-    gboolean store_failed; /* the last try */
+    char *store_failure;   /* why the last try to store it failed, or NULL */
+    char *sync_failure;    /* the same for making the file durable */
+    GBytes *access_list;   /* of the file, in a shared source; empty if it has none */
 };
 
 /* marks.c. Each change has the overlay stored soon. */
@@ -104,6 +107,13 @@ void step_end(Game *game);
 void step_record_birth(Game *game);
 
 /* outside.c has game_refresh and its kin. */
+
+/* doubts.c */
+
+/* For an edit that has just been accepted. */
+void doubts_take(Game *game, const Edit *edit, const Document *before);
+/* The warning for a key of Marks.doubts, and its record's path. NULL if the value has changed. */
+Problem *doubt_at(Game *game, const char *place, char **path);
 
 /* plan.c */
 

@@ -1,5 +1,6 @@
 /* What a game shows that is not in its file, as problems. */
 #include "formats/build.h"
+#include "formats/typing.h"
 #include "fs/game/private.h"
 
 typedef struct {
@@ -108,6 +109,62 @@ static void report_notes(const Reporter *reporter, const char *path)
     }
 }
 
+static void report_ambiguities(const Reporter *reporter, const char *path)
+{
+    const Record *record = document_record(reporter->game->document, path);
+    g_autoptr(GPtrArray) problems = problems_new();
+    if (record)
+        text_find_ambiguities(text_of_bytes(g_hash_table_lookup(reporter->game->marks.typed, path)),
+                              record, problems);
+    for (guint i = 0; i < problems->len; i++)
+        say(reporter, SEVERITY_WARNING, path, problems->pdata[i]);
+}
+
+void game_report_doubts(Game *game, ProblemFunc func, gpointer data)
+{
+    game_load(game);
+    const Reporter reporter = {game, func, data};
+    in_order(&reporter, game->marks.typed, report_ambiguities);
+    g_autoptr(GList) places =
+        g_list_sort(g_hash_table_get_keys(game->marks.doubts), (GCompareFunc)strcmp);
+    for (const GList *place = places; place; place = place->next) {
+        g_autofree char *path = NULL;
+        Problem *problem = doubt_at(game, place->data, &path);
+        if (problem)
+            tell(&reporter, SEVERITY_WARNING, path, problem);
+    }
+}
+
+/* A note only says that an edit was refused, which its writer was told. */
+static gboolean would_lose_marks(const Game *game)
+{
+    const Marks *marks = &game->marks;
+    return game->store_failure &&
+           (marks->strays || g_hash_table_size(marks->drafts) || g_hash_table_size(marks->made) ||
+            g_hash_table_size(marks->absences) || g_hash_table_size(marks->typed));
+}
+
+static void report_disk(const Reporter *reporter)
+{
+    const Game *game = reporter->game;
+    if (would_lose_marks(game))
+        tell(reporter, SEVERITY_ERROR, "",
+             problem_new(0,
+                         "%s; its drafts and comments are only in memory, and end with the mount",
+                         game->store_failure));
+    if (game->sync_failure)
+        tell(reporter, SEVERITY_ERROR, "",
+             problem_new(0, "the last edits may not be on the disk: %s", game->sync_failure));
+}
+
+gboolean game_is_on_disk(Game *game)
+{
+    if (game->sync_failure)
+        game_sync(game, NULL);
+    game_store(game);
+    return !would_lose_marks(game) && !game->sync_failure;
+}
+
 void game_report(Game *game, ProblemFunc func, gpointer data)
 {
     game_load(game);
@@ -118,6 +175,7 @@ void game_report(Game *game, ProblemFunc func, gpointer data)
                          "%s; until the file loads again, its last good records "
                          "are shown and edits are refused",
                          game->broken->message));
+    report_disk(&reporter);
     if (game->overlay_trouble)
         tell(&reporter, SEVERITY_WARNING, "", problem_new(0, "%s", game->overlay_trouble));
     for (guint i = 0; game->marks.strays && i < game->marks.strays->entries->len; i++)

@@ -4,6 +4,7 @@
  * last change, by adding the result. That is also when the directory is synced: until then a power
  * cut may bring back an earlier file of this step, but always a whole one. */
 #include "fs/game/private.h"
+#include "fs/store/disk.h"
 #include "fs/store/scratch.h"
 
 static gboolean record_as_known(const Game *game, Cause cause, GError **error)
@@ -40,21 +41,34 @@ gboolean step_write(Game *game, const Document *document, GError **error)
 gboolean game_remove_file(Game *game, GError **error)
 {
     game_load(game);
-    if (!step_begin(game, error) || !game_file_remove(&game->file, error))
+    g_autoptr(GError) trouble = NULL;
+    const gboolean kept = step_begin(game, &trouble);
+    if (!kept && !errno_is_full(trouble->code))
+        return fail(error, trouble->code, "%s", trouble->message);
+    if (!game_file_remove(&game->file, !kept, error))
         return FALSE;
     game->step_ends = game->store_due = game->quiet_at = 0;
-    game->store_failed = FALSE;
+    g_clear_pointer(&game->store_failure, g_free);
     scratch_prune(&game->file, "");
     state_remove(game->file.source->state, game->file.path, OVERLAY_NAME);
     g_autoptr(GError) unrecorded = NULL;
-    if (!game_file_record(&game->file, CAUSE_REMOVAL, NULL, NULL, &unrecorded))
+    if (!history_record_removal(game->file.source->state, game->file.path, &unrecorded))
         game_complain(game, unrecorded);
     return TRUE;
 }
 
-int game_sync(Game *game)
+int game_sync(Game *game, const char *path)
 {
-    return !game->step_ends || game_file_sync(&game->file) ? 0 : errno;
+    g_autoptr(GError) error = NULL;
+    if (path && game->document && draft_at(game, path) &&
+        (game->store_due || game->store_failure) && !game_store_state(game, NULL, &error))
+        return game_complain(game, error);
+    if (!game->step_ends && !game->sync_failure)
+        return 0;
+    const int code = game_file_sync(&game->file) ? 0 : errno;
+    g_free(game->sync_failure);
+    game->sync_failure = code != 0 ? g_strdup(g_strerror(code)) : NULL;
+    return code;
 }
 
 static gboolean has_left_the_file(gpointer path, gpointer absence, gpointer game)
@@ -66,7 +80,7 @@ void step_end(Game *game)
 {
     if (!game->step_ends)
         return;
-    game_sync(game);
+    game_sync(game, NULL);
     game->step_ends = 0;
     /* If this fails, the next step finds the file missing from the history and adds it first. */
     g_autoptr(GError) error = NULL;
@@ -85,10 +99,8 @@ void step_record_birth(Game *game)
 void game_record_move(Game *game, const char *old_path)
 {
     State *state = game->file.source->state;
-    g_autoptr(GArray) left_behind = history_list(state, old_path);
     g_autoptr(GArray) found = history_list(state, game->file.path);
-    if (left_behind->len > 0)
-        history_record(state, old_path, CAUSE_REMOVAL, &(Content)CONTENT_INIT, NULL);
+    history_record_removal(state, old_path, NULL);
     if (found->len > 0 && g_array_index(found, Step, found->len - 1).cause == CAUSE_REMOVAL) {
         game_load(game);
         step_record_birth(game);

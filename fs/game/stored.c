@@ -1,5 +1,6 @@
 /* Between a game and its stored overlay. An overlay is never trusted: each entry must fit the file
  * as it is now. */
+#include "formats/typing.h"
 #include "fs/game/private.h"
 
 void game_begin(Game *game, const Document *document)
@@ -51,7 +52,11 @@ static void recall_entry(Game *game, const OverlayEntry *entry, gboolean known)
     const gboolean draft = entry->role == ROLE_DRAFT || entry->role == ROLE_WAITING;
     const gboolean placed = *path && address_of(game->format, path).slot;
     const gboolean record = placed && !path_is_directory(path);
-    if (draft && record) {
+    if (entry->role == ROLE_DOUBT) {
+        const Text value = text_of_bytes(entry->text);
+        g_hash_table_insert(game->marks.doubts, g_strdup(path),
+                            g_strndup(value.data, value.length));
+    } else if (draft && record) {
         recall_draft(game, entry, known);
     } else if (draft) {
         /* Someone typed this, and the description may be mended again. */
@@ -155,6 +160,12 @@ static void add_note(gpointer path, gpointer problems, gpointer data)
         g_ptr_array_ref(problems);
 }
 
+static void add_doubt(gpointer place, gpointer value, gpointer data)
+{
+    overlay_add(((Gathering *)data)->overlay, ROLE_DOUBT, place)->text =
+        g_bytes_new(value, strlen(value));
+}
+
 static void add_directory(gpointer path, gpointer quiet_at, gpointer data)
 {
     overlay_add(((Gathering *)data)->overlay, ROLE_DIRECTORY, path);
@@ -181,6 +192,7 @@ static Overlay *gather(const Game *game, const Content *next)
     g_hash_table_foreach(marks->typed, add_typed, &gathering);
     g_hash_table_foreach(marks->modes, add_mode, &gathering);
     g_hash_table_foreach(marks->notes, add_note, &gathering);
+    g_hash_table_foreach(marks->doubts, add_doubt, &gathering);
     g_hash_table_foreach(marks->absences, add_absence, &gathering);
     for (guint i = 0; marks->strays && i < marks->strays->entries->len; i++)
         overlay_add_copy(overlay, marks->strays->entries->pdata[i]);
@@ -200,16 +212,18 @@ gboolean game_store_state(Game *game, const Content *next, GError **error)
     game->store_due = 0;
     if (next)
         game_store_later(game); /* without the earlier edition, whichever way the write goes */
-    if (overlay_is_empty(overlay) && !game->stored_hints) {
-        game->store_failed = FALSE;
+    g_clear_pointer(&game->store_failure, g_free);
+    if (overlay_is_empty(overlay) && !game->stored_hints)
         return TRUE;
-    }
     if (game->overlay_trouble)
         game_file_set_overlay_aside(&game->file);
     g_clear_pointer(&game->overlay_trouble, g_free);
-    game->store_failed = !game_file_store_overlay(&game->file, overlay, error);
-    if (game->store_failed)
+    g_autoptr(GError) failure = NULL;
+    if (!game_file_store_overlay(&game->file, overlay, &failure)) {
+        game->store_failure = g_strdup(failure->message);
+        g_propagate_error(error, g_steal_pointer(&failure));
         return FALSE;
+    }
     g_free(game->stored_hints);
     game->stored_hints = overlay_is_empty(overlay) ? NULL : g_strdup(overlay->current.read_hints);
     return TRUE;

@@ -6,6 +6,15 @@ static GPtrArray batch_of(Edit **edit)
     return (GPtrArray){(gpointer *)edit, 1};
 }
 
+static void tell_what_was_shown(Game *game, Edit *edit)
+{
+    GBytes *typed = g_hash_table_lookup(game->marks.typed, edit->path);
+    const Draft *draft = draft_at(game, edit->path);
+    GBytes *shown = draft ? draft->edit->shown : typed;
+    if (shown && !edit->shown)
+        edit->shown = g_bytes_ref(shown);
+}
+
 void game_note(Game *game, const char *path, const char *message)
 {
     game_load(game);
@@ -16,6 +25,7 @@ void game_keep_unsaved(Game *game, const char *path, GBytes *text, const char *w
 {
     game_load(game);
     g_autoptr(Edit) edit = edit_new(path, text, NULL);
+    tell_what_was_shown(game, edit);
     g_ptr_array_add(edit->problems, problem_new(1, "%s", why));
     draft_keep(game, edit, FALSE);
 }
@@ -83,6 +93,8 @@ int game_write(Game *game, Edit *edit, Arrival arrival)
 {
     game_load(game);
     const GPtrArray alone = batch_of(&edit);
+    tell_what_was_shown(game, edit);
+    edit->stored = arrival == ARRIVAL_EXCLUSIVE;
     if (arrival == ARRIVAL_EXCLUSIVE)
         game->checked_out = g_get_monotonic_time();
     const gboolean deferred = judge_in_new_element(game, edit);
@@ -129,6 +141,7 @@ int game_put(Game *game, Edit *edit, const char *leaving)
 {
     game_load(game);
     edit->recreated = absence_at(game, edit->path) == ABSENCE_REMOVED;
+    tell_what_was_shown(game, edit);
     if (!leaving)
         return put(game, edit);
     /* Its draft must not be tried again under the old name. */
@@ -152,6 +165,7 @@ gboolean game_would_accept(Game *game, Edit *edit)
     game_load(game);
     const GPtrArray alone = batch_of(&edit);
     g_auto(Change) change = {0};
+    tell_what_was_shown(game, edit);
     if (!judge_in_new_element(game, edit))
         document_unref(plan_change(game, &(Proposal){&alone}, &change));
     return edit->verdict == VERDICT_ACCEPTED;

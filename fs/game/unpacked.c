@@ -1,6 +1,7 @@
 #include "fs/game/unpacked.h"
 
 #include "formats/build.h"
+#include "formats/typing.h"
 #include "fs/store/replace.h"
 
 enum {
@@ -69,6 +70,7 @@ gboolean directory_may_be_complete(const Format *format, int dir)
 typedef struct {
     Unpacked *unpacked;
     const char *shown;
+    uid_t owner;
     gsize size; /* of the raw files so far */
 } Gathering;
 
@@ -87,7 +89,9 @@ static void gather_record(Gathering *gathering, Spot spot, const char *path, con
     /* Each byte may be shown twice, and once more in the hints. */
     if (gathering->size > 3 * slot->format->size_limit)
         return;
-    g_autoptr(GBytes) text = file_read(spot.dir, spot.name, limit + 1);
+    struct stat status;
+    g_auto(Fd) fd = file_open(spot.dir, spot.name, &status);
+    g_autoptr(GBytes) text = fd >= 0 ? fd_read(fd, (gsize)status.st_size, limit + 1) : NULL;
     if (!text) {
         const gboolean odd = errno == EISDIR || errno == EINVAL || errno == ELOOP;
         add_error(
@@ -95,6 +99,7 @@ static void gather_record(Gathering *gathering, Spot spot, const char *path, con
             problem_new(0, "cannot read: %s", odd ? "not a regular file" : g_strerror(errno)));
         return;
     }
+    gathering->unpacked->one_owner &= status.st_uid == gathering->owner;
     gathering->size += slot->type == SLOT_RAW ? g_bytes_get_size(text) : 0;
     if (gathering->size > 3 * slot->format->size_limit)
         add_error(gathering, path,
@@ -154,6 +159,25 @@ static void report_edits(const Gathering *gathering)
     }
 }
 
+static void warn_of_ambiguities(const Gathering *gathering)
+{
+    const Unpacked *unpacked = gathering->unpacked;
+    for (guint i = 0; i < unpacked->edits->len; i++) {
+        const Edit *edit = unpacked->edits->pdata[i];
+        const Text text = text_of_bytes(edit->text);
+        const Record *record = memchr(text.data, '.', text.length)
+                                   ? document_record(unpacked->document, edit->path)
+                                   : NULL;
+        if (!record)
+            continue;
+        g_autoptr(GPtrArray) problems = problems_new();
+        g_autofree char *path = path_join(gathering->shown, edit->path);
+        text_find_ambiguities(text, record, problems);
+        for (guint p = 0; p < problems->len; p++)
+            problem_print(problems->pdata[p], SEVERITY_WARNING, path, unpacked->warnings);
+    }
+}
+
 static Problem *unknown_kind(const GPtrArray *catalog)
 {
     g_autoptr(GString) kinds = g_string_new(NULL);
@@ -173,10 +197,17 @@ Unpacked *unpacked_read(const GPtrArray *catalog, int dir, const char *shown, co
     g_autofree char *kind = directory_kind(dir);
     const Format *format = catalog_named(catalog, kind);
     Unpacked *unpacked = g_new(Unpacked, 1);
-    *unpacked = (Unpacked){format ? format_ref(format) : NULL, NULL, edits_new(),
-                           g_array_new(FALSE, FALSE, sizeof(Other)), g_string_new(NULL)};
+    *unpacked = (Unpacked){format ? format_ref(format) : NULL,
+                           NULL,
+                           edits_new(),
+                           g_array_new(FALSE, FALSE, sizeof(Other)),
+                           g_string_new(NULL),
+                           g_string_new(NULL),
+                           TRUE};
     g_array_set_clear_func(unpacked->others, (GDestroyNotify)other_clear);
-    Gathering gathering = {unpacked, shown, 0};
+    struct stat status = {0};
+    fstat(dir, &status);
+    Gathering gathering = {unpacked, shown, status.st_uid};
     if (!format) {
         add_error(&gathering, FORMAT_RECORD_NAME, unknown_kind(catalog));
         return unpacked;
@@ -186,6 +217,8 @@ Unpacked *unpacked_read(const GPtrArray *catalog, int dir, const char *shown, co
     report_edits(&gathering);
     if (unpacked->errors->len > 0)
         g_clear_pointer(&unpacked->document, document_unref);
+    if (unpacked->document)
+        warn_of_ambiguities(&gathering);
     return unpacked;
 }
 
@@ -195,6 +228,7 @@ void unpacked_free(Unpacked *unpacked)
     g_ptr_array_unref(unpacked->edits);
     g_array_unref(unpacked->others);
     g_string_free(unpacked->errors, TRUE);
+    g_string_free(unpacked->warnings, TRUE);
     format_unref(unpacked->format);
     g_free(unpacked);
 }

@@ -18,6 +18,8 @@ typedef struct {
     GPtrArray *edits;   /* an Edit for each record, with its verdict */
     GArray *others;
     GString *errors; /* one line each */
+    GString *warnings;
+    gboolean one_owner; /* all its records belong to the directory's owner */
 } Unpacked;
 
 /* What the directory's `format` gives as its kind, or NULL. */

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "fs/store/access.h"
+
 void game_file_clear(GameFile *file)
 {
     g_free(file->path);
@@ -22,6 +24,20 @@ GBytes *game_file_read(const GameFile *file, gsize most, struct stat *status)
     if (errno == ENOENT || errno == ENOTDIR || errno == EISDIR || errno == ELOOP)
         errno = ESTALE;
     return NULL;
+}
+
+Fd game_file_open(const GameFile *file)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    struct stat status;
+    return find(file, &spot) ? file_open(spot.dir, spot.name, &status) : -1;
+}
+
+GBytes *game_file_access_list(const GameFile *file)
+{
+    g_auto(Fd) fd = game_file_open(file);
+    g_autofree char *path = fd >= 0 ? g_strdup_printf("/proc/self/fd/%d", fd) : NULL;
+    return path ? access_list_read(path, ACCESS_LIST) : NULL;
 }
 
 int game_file_may_write(const GameFile *file)
@@ -55,19 +71,19 @@ gboolean game_file_sync(const GameFile *file)
     return find(file, &spot) && dir_sync(spot.dir);
 }
 
-gboolean game_file_remove(const GameFile *file, GError **error)
+gboolean game_file_remove(const GameFile *file, gboolean keep, GError **error)
 {
     g_auto(Spot) spot = SPOT_INIT;
-    return begin_change(file, &spot, error) &&
+    return (find(file, &spot) || fail_with_errno(error, "cannot open the folder")) &&
+           (!keep ||
+            history_keep(file->source->state, file->path, spot, KEEP_GAME | KEEP_LEAVING, error)) &&
            (unlinkat(spot.dir, spot.name, 0) == 0 || fail_with_errno(error, "cannot remove"));
 }
 
 gboolean game_file_record(const GameFile *file, Cause cause, GBytes *bytes, const char *read_hints,
                           GError **error)
 {
-    g_auto(Spot) spot = SPOT_INIT;
-    struct stat status;
-    g_auto(Fd) model = bytes && find(file, &spot) ? file_open(spot.dir, spot.name, &status) : -1;
+    g_auto(Fd) model = game_file_open(file);
     const Content content = {bytes, (char *)read_hints, FALSE, model};
     return history_record(file->source->state, file->path, cause, &content, error);
 }

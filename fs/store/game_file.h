@@ -15,6 +15,10 @@ void game_file_clear(GameFile *file);
 
 /* Up to `most` bytes, or NULL with errno; that is ESTALE if no file is there. */
 GBytes *game_file_read(const GameFile *file, gsize most, struct stat *status);
+/* For its owner, mode and extended attributes; or -1 with errno. */
+Fd game_file_open(const GameFile *file);
+/* Its access list; NULL with errno, which is ENODATA if it has none. */
+GBytes *game_file_access_list(const GameFile *file);
 /* 0 or an errno. */
 int game_file_may_write(const GameFile *file);
 /* Fails with EAGAIN unless the file still holds `expected`. The file is whole at every moment, but
@@ -22,7 +26,8 @@ int game_file_may_write(const GameFile *file);
 gboolean game_file_replace(const GameFile *file, GBytes *expected, GBytes *bytes,
                            struct stat *status, GError **error);
 gboolean game_file_sync(const GameFile *file); /* sets errno */
-gboolean game_file_remove(const GameFile *file, GError **error);
+/* With `keep`, the history gets the file itself, if the disk has any room for that. */
+gboolean game_file_remove(const GameFile *file, gboolean keep, GError **error);
 
 /* Adds a step to the history, unless the last one has these bytes. */
 gboolean game_file_record(const GameFile *file, Cause cause, GBytes *bytes, const char *read_hints,

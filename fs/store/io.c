@@ -3,14 +3,13 @@
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/sysmacros.h>
 
 #include "formats/schema.h"
 
 #define NS_PER_SECOND G_GINT64_CONSTANT(1000000000)
 
-enum {
-    DIGESTED_BY_VERSION_1 = 16 << 20 /* of the state */
-};
+static dev_t shunned_device;
 
 gboolean fail_with_errno(GError **error, const char *format, ...)
 {
@@ -100,7 +99,7 @@ GPtrArray *dir_list(int dir)
 gboolean dir_sync(int dir)
 {
     g_auto(Fd) fd = openat(dir, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return fd >= 0 && (fsync(fd) == 0 || errno == EINVAL);
+    return fd >= 0 && (fsync(fd) == 0 || errno == EINVAL || errno == ENOSYS);
 }
 
 gboolean dir_commit(int dir, GError **error)
@@ -136,10 +135,60 @@ int rename_new(int from_dir, const char *from, int to_dir, const char *to)
     return -1;
 }
 
+static struct timespec timespec_of(struct statx_timestamp time)
+{
+    return (struct timespec){time.tv_sec, time.tv_nsec};
+}
+
+gboolean file_status(int dir, const char *name, struct stat *status)
+{
+    const int flags = AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT | AT_EMPTY_PATH;
+    struct statx found;
+    if (statx(dir, name, flags | AT_STATX_DONT_SYNC, STATX_BASIC_STATS, &found) != 0)
+        return (errno == EINVAL || errno == ENOSYS || errno == EPERM) &&
+               fstatat(dir, name, status, flags) == 0;
+    errno = ENOENT;
+    if (shunned_device && makedev(found.stx_dev_major, found.stx_dev_minor) == shunned_device)
+        return FALSE;
+    /* A filesystem that has a device of its own has nothing to ask. */
+    if (found.stx_dev_major == 0 &&
+        statx(dir, name, flags | AT_STATX_FORCE_SYNC, STATX_BASIC_STATS, &found) != 0)
+        return FALSE;
+    *status = (struct stat){
+        .st_dev = makedev(found.stx_dev_major, found.stx_dev_minor),
+        .st_ino = found.stx_ino,
+        .st_mode = found.stx_mode,
+        .st_nlink = found.stx_nlink,
+        .st_uid = found.stx_uid,
+        .st_gid = found.stx_gid,
+        .st_rdev = makedev(found.stx_rdev_major, found.stx_rdev_minor),
+        .st_size = (off_t)found.stx_size,
+        .st_blksize = found.stx_blksize,
+        .st_blocks = (blkcnt_t)found.stx_blocks,
+        .st_atim = timespec_of(found.stx_atime),
+        .st_mtim = timespec_of(found.stx_mtime),
+        .st_ctim = timespec_of(found.stx_ctime),
+    };
+    return TRUE;
+}
+
+void file_status_shun(dev_t device)
+{
+    shunned_device = device;
+}
+
+dev_t path_device(const char *path)
+{
+    struct statx found;
+    return statx(AT_FDCWD, path, AT_STATX_DONT_SYNC, 0, &found) == 0
+               ? makedev(found.stx_dev_major, found.stx_dev_minor)
+               : 0;
+}
+
 Fd file_open(int dir, const char *name, struct stat *status)
 {
     g_auto(Fd) fd = openat(dir, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0 || fstat(fd, status) != 0)
+    if (fd < 0 || !file_status(fd, "", status))
         return -1;
     if (S_ISREG(status->st_mode))
         return g_steal_fd(&fd);
@@ -152,18 +201,22 @@ GBytes *fd_read(int fd, gsize size, gsize most)
     /* One byte more than expected shows, without another call, that the file has not grown. */
     gsize room = MIN(size + 1, most);
     gsize length = 0;
-    g_autofree char *data = g_malloc(room);
-    while (length < room) {
+    g_autofree char *data = NULL;
+    for (gsize allocated = 0; length < room;) {
+        char *larger = room > allocated ? g_try_realloc(data, room) : data;
+        errno = ENOMEM;
+        if (!larger)
+            return NULL;
+        data = larger;
+        allocated = room;
         const gssize count = pread(fd, data + length, room - length, (off_t)length);
         if (count < 0 && errno != EINTR)
             return NULL;
         length += (gsize)MAX(count, 0);
         if (count == 0 || (length == size && length < room))
             break;
-        if (length == room) {
+        if (length == room)
             room = MIN(room * 2, most);
-            data = g_realloc(data, room);
-        }
     }
     return g_bytes_new_take(g_steal_pointer(&data), length);
 }
@@ -175,13 +228,10 @@ GBytes *file_read(int dir, const char *name, gsize most)
     return fd >= 0 ? fd_read(fd, (gsize)status.st_size, most) : NULL;
 }
 
-GBytes *fd_map(int fd, const struct stat *status)
+gboolean file_touch(int dir, const char *name)
 {
-    if (status->st_size <= LARGEST_GAME_FILE)
-        return fd_read(fd, (gsize)status->st_size, G_MAXSSIZE);
-    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(fd, FALSE, NULL);
-    errno = ENOMEM;
-    return mapped ? g_mapped_file_get_bytes(mapped) : NULL;
+    g_auto(Fd) fd = openat(dir, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return fd >= 0 || errno == EEXIST;
 }
 
 gboolean fd_write(int fd, GBytes *bytes)
@@ -275,8 +325,8 @@ gboolean bytes_have_digest(GBytes *bytes, const char *digest)
     if (g_ascii_strtoull(digest, NULL, 16) != g_bytes_get_size(bytes))
         return FALSE;
     g_autofree char *actual = bytes_digest(bytes);
-    if (g_str_equal(actual, digest) || g_bytes_get_size(bytes) <= DIGESTED_BY_VERSION_1)
+    if (g_str_equal(actual, digest) || g_bytes_get_size(bytes) <= DIGESTED_START)
         return g_str_equal(actual, digest);
-    g_autofree char *as_of_old = digest_of_start(bytes, DIGESTED_BY_VERSION_1);
+    g_autofree char *as_of_old = digest_of_start(bytes, DIGESTED_START);
     return g_str_equal(as_of_old, digest);
 }

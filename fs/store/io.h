@@ -50,6 +50,15 @@ gboolean remove_tree(int dir, const char *name);
 /* rename(2) that fails with EEXIST if the new name is taken. */
 int rename_new(int from_dir, const char *from, int to_dir, const char *to);
 
+/* The status of a name, or of `dir` itself for "". It is asked for anew where the filesystem caches
+ * it. Sets errno. */
+gboolean file_status(int dir, const char *name, struct stat *status);
+/* Has that fail with ENOENT on this device: a daemon that asked its own mount would wait for ever.
+ */
+void file_status_shun(dev_t device);
+/* The device that a path is on, without asking its filesystem; or 0. */
+dev_t path_device(const char *path);
+
 /* Opens a regular file for reading, without blocking on what turns out to be something else. */
 Fd file_open(int dir, const char *name, struct stat *status);
 
@@ -57,8 +66,8 @@ Fd file_open(int dir, const char *name, struct stat *status);
 GBytes *fd_read(int fd, gsize size, gsize most);
 GBytes *file_read(int dir, const char *name, gsize most);
 
-/* A whole file of any size: mapped if it is large. NULL with errno. */
-GBytes *fd_map(int fd, const struct stat *status);
+/* Makes an empty file, unless the name is taken. */
+gboolean file_touch(int dir, const char *name);
 
 gboolean fd_write(int fd, GBytes *bytes);
 
@@ -78,6 +87,10 @@ struct timespec timespec_of_ns(gint64 ns);
  * times and size tell. */
 gboolean same_file(const struct stat *a, const struct stat *b);
 gboolean same_stamp(const struct stat *a, const struct stat *b);
+
+enum {
+    DIGESTED_START = 16 << 20 /* of a huge file, and of any in version 1 of the state */
+};
 
 /* A short checksum in hex, of the size and up to 64 MiB of content. */
 char *bytes_digest(GBytes *bytes);

@@ -22,7 +22,8 @@ mode_t entry_scratch_mode(const OverlayEntry *entry, mode_t game_mode)
     return entry->mode ? entry->mode & 0777 : game_mode & 0666;
 }
 
-static gboolean extract_one(int dir, const OverlayEntry *entry, mode_t game_mode, GError **error)
+static gboolean extract_one(int dir, const OverlayEntry *entry, const struct stat *game,
+                            GError **error)
 {
     const char *name = NULL;
     g_autofree char *group = path_split(entry->path, &name);
@@ -31,11 +32,14 @@ static gboolean extract_one(int dir, const OverlayEntry *entry, mode_t game_mode
     if (into < 0)
         return fail_with_errno(error, "cannot make a directory");
     g_auto(Temporary) temporary = TEMPORARY_INIT;
-    const Likeness likeness = {-1, entry_scratch_mode(entry, game_mode)};
+    const Likeness likeness = {-1, entry_scratch_mode(entry, game->st_mode)};
     if (!temporary_write(&temporary, into, entry->text, likeness, error))
         return FALSE;
     const struct timespec times[] = {timespec_of_ns(entry->mtime), timespec_of_ns(entry->mtime)};
     futimens(temporary.fd, times);
+    /* Version 1 showed it as the game file's owner's. */
+    if (fchown(temporary.fd, game->st_uid, game->st_gid) != 0)
+        g_debug("%s stays ours", entry->path);
     return temporary_put(&temporary, name, PUT_OVER, error) && dir_commit(into, error);
 }
 
@@ -68,10 +72,10 @@ static gboolean extract(int dir, const char *path, Overlay *overlay, int source,
     remove_tree(dir, SCRATCH_NAME); /* from a try that was cut short */
     struct stat game;
     if (fstatat(source, path, &game, AT_SYMLINK_NOFOLLOW) != 0)
-        game.st_mode = 0644;
+        game = (struct stat){.st_mode = 0644, .st_uid = (uid_t)-1, .st_gid = (gid_t)-1};
     for (guint i = 0; overlay && i < overlay->entries->len; i++) {
         const OverlayEntry *entry = overlay->entries->pdata[i];
-        if (entry_is_scratch(entry) && !extract_one(dir, entry, game.st_mode, error)) {
+        if (entry_is_scratch(entry) && !extract_one(dir, entry, &game, error)) {
             g_prefix_error(error, "cannot migrate the scratch file %s/%s: ", path, entry->path);
             return FALSE;
         }

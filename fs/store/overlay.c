@@ -176,7 +176,13 @@ Overlay *overlay_decode(GBytes *bytes)
 
 Overlay *overlay_read(int dir, GError **error)
 {
-    g_autoptr(GBytes) bytes = file_read(dir, OVERLAY_NAME, G_MAXSSIZE);
+    /* Whatever else lies under that name may be of any size. */
+    g_autoptr(GBytes) head = file_read(dir, OVERLAY_NAME, HEADER_LENGTH);
+    const gboolean ours =
+        head && g_bytes_get_size(head) == HEADER_LENGTH &&
+        memcmp(g_bytes_get_data(head, NULL), "savefs view ", strlen("savefs view ")) == 0;
+    g_autoptr(GBytes) bytes =
+        ours ? file_read(dir, OVERLAY_NAME, G_MAXINT32) : g_steal_pointer(&head);
     if (!bytes) {
         if (errno != ENOENT)
             fail_with_errno(error, "cannot read its view");

@@ -15,6 +15,7 @@ typedef enum {
     ROLE_MISSING = 'm',   /* an entry that is only out of sight */
     ROLE_DIRECTORY = 'a', /* a directory that the file does not have yet */
     ROLE_NOTE = 'n',
+    ROLE_DOUBT = 'u', /* a typed value that may not be what was meant; the path is `PATH:KEY` */
 } Role;
 
 typedef struct {

@@ -5,7 +5,8 @@
 #include <sys/file.h>
 #include <sys/xattr.h>
 
-#define ACCESS_LIST "system.posix_acl_access"
+#include "fs/store/access.h"
+#include "fs/store/disk.h"
 
 gboolean name_is_reserved(const char *name)
 {
@@ -39,7 +40,7 @@ static gboolean copy_attribute(int from, int to, const char *name)
     if (length >= 0 && fsetxattr(to, name, value, (gsize)length, 0) == 0)
         return TRUE;
     /* Security labels are not every user's to set, nor every disk's to keep. */
-    return errno == ENODATA || errno == EOPNOTSUPP ||
+    return errno == ENODATA || errno_is_unsupported(errno) ||
            (!g_str_has_prefix(name, "user.") && (errno == EPERM || errno == EACCES));
 }
 
@@ -50,22 +51,31 @@ static gboolean copy_attributes(int from, int to, GError **error)
     g_autofree char *names = length > 0 ? g_malloc(XATTR_LIST_MAX) : NULL;
     if (names)
         length = flistxattr(from, names, XATTR_LIST_MAX);
-    if (length < 0 && errno != EOPNOTSUPP)
+    if (length < 0 && !errno_is_unsupported(errno))
         return fail_with_errno(error, "cannot list the extended attributes");
     for (gssize at = 0; names && at < length; at += (gssize)strlen(names + at) + 1)
-        if (!copy_attribute(from, to, names + at))
+        if (!g_str_equal(names + at, "security.capability") &&
+            !copy_attribute(from, to, names + at))
             return fail_with_errno(error, "cannot keep the extended attribute %s", names + at);
     return TRUE;
 }
 
-/* Only root can give a file away. Anyone else who may write it keeps at least its group. */
-static gboolean copy_owner(const struct stat *model, const struct stat *status, int fd)
+/* FAT and its kin have one owner and one mode for all files, and refuse any other. */
+static gboolean is_beyond_us(int code)
 {
-    if (model->st_uid == status->st_uid && model->st_gid == status->st_gid)
+    return code == EPERM || code == EINVAL || errno_is_unsupported(code);
+}
+
+/* Only root can give a file away. Anyone else who may write it keeps at least its group. A file
+ * that has changed hands must not run with its new owner's rights. */
+static gboolean copy_owner(struct stat *model, const struct stat *status, int fd)
+{
+    if ((model->st_uid == status->st_uid && model->st_gid == status->st_gid) ||
+        fchown(fd, model->st_uid, model->st_gid) == 0)
         return TRUE;
-    return fchown(fd, model->st_uid, model->st_gid) == 0 ||
-           ((errno == EPERM || errno == EINVAL) &&
-            (fchown(fd, (uid_t)-1, model->st_gid) == 0 || errno == EPERM || errno == EINVAL));
+    model->st_mode &= ~(mode_t)(S_ISUID | S_ISGID);
+    return is_beyond_us(errno) &&
+           (fchown(fd, (uid_t)-1, model->st_gid) == 0 || is_beyond_us(errno));
 }
 
 gboolean likeness_apply(Likeness likeness, int fd, GError **error)
@@ -79,20 +89,22 @@ gboolean likeness_apply(Likeness likeness, int fd, GError **error)
         if (!copy_attributes(likeness.model, fd, error))
             return FALSE;
     }
-    /* FAT and its kin have one mode for all files, and refuse any other. */
-    return fchmod(fd, model.st_mode & 07777) == 0 || errno == EPERM || errno == EOPNOTSUPP ||
-           fail_with_errno(error, "cannot keep the mode");
+    return fchmod(fd, (likeness.sets_mode ? likeness.mode : model.st_mode) & 07777) == 0 ||
+           is_beyond_us(errno) || fail_with_errno(error, "cannot keep the mode");
+}
+
+gboolean temporary_finish(const Temporary *temporary, Likeness likeness, GError **error)
+{
+    return likeness_apply(likeness, temporary->fd, error) &&
+           (fsync(temporary->fd) == 0 || fail_with_errno(error, "cannot write to the disk"));
 }
 
 gboolean temporary_write(Temporary *temporary, int dir, GBytes *bytes, Likeness likeness,
                          GError **error)
 {
-    if (!temporary_open(temporary, dir, TEMPORARY_PREFIX, error))
-        return FALSE;
-    if (!fd_write(temporary->fd, bytes))
-        return fail_with_errno(error, "cannot write");
-    return likeness_apply(likeness, temporary->fd, error) &&
-           (fsync(temporary->fd) == 0 || fail_with_errno(error, "cannot write to the disk"));
+    return temporary_open(temporary, dir, TEMPORARY_PREFIX, error) &&
+           (fd_write(temporary->fd, bytes) || fail_with_errno(error, "cannot write")) &&
+           temporary_finish(temporary, likeness, error);
 }
 
 /* Where the two cannot be exchanged, a crash in between leaves the directory under a visible name.
@@ -130,6 +142,14 @@ gboolean temporary_put(Temporary *temporary, const char *name, PutMode mode, GEr
     return TRUE;
 }
 
+gboolean temporary_put_at(Temporary *temporary, Spot spot, GError **error)
+{
+    if (renameat(temporary->dir, temporary->name, spot.dir, spot.name) != 0)
+        return fail_with_errno(error, "cannot put the new file in place");
+    g_clear_pointer(&temporary->name, g_free);
+    return TRUE;
+}
+
 gboolean file_put(Spot spot, GBytes *bytes, Likeness likeness, PutMode mode, GError **error)
 {
     g_auto(Temporary) temporary = TEMPORARY_INIT;
@@ -160,9 +180,18 @@ gboolean file_replace(Spot spot, GBytes *expected, GBytes *bytes, Worker *reaper
     if (model < 0)
         return fail_with_errno(error, "cannot open");
     g_auto(Temporary) temporary = TEMPORARY_INIT;
-    if (!temporary_write(&temporary, spot.dir, bytes, (Likeness){model, 0}, error) ||
-        !still_holds(spot, expected, error) ||
-        !temporary_put(&temporary, spot.name, PUT_OVER, error))
+    /* Writing to a file takes these bits away too. */
+    const Likeness likeness = {model, old.st_mode & ~(mode_t)(S_ISUID | S_ISGID), TRUE};
+    if (!temporary_write(&temporary, spot.dir, bytes, likeness, error) ||
+        !still_holds(spot, expected, error))
+        return FALSE;
+    /* There, a file that is open is moved aside first, or cannot be replaced at all. Closing is not
+     * waited for, but the next request is. */
+    if (disk_is_remote(model)) {
+        fd_close(g_steal_fd(&model));
+        file_status(spot.dir, spot.name, &old);
+    }
+    if (!temporary_put(&temporary, spot.name, PUT_OVER, error))
         return FALSE;
     if (fstat(temporary.fd, status) != 0)
         *status = old;

@@ -34,12 +34,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Temporary, temporary_clear)
 typedef struct {
     int model;
     mode_t mode;
+    gboolean sets_mode; /* of this mode even with a model */
 } Likeness;
 
 gboolean likeness_apply(Likeness likeness, int fd, GError **error);
 
 /* Makes an empty, locked file whose name starts with `prefix`. */
 gboolean temporary_open(Temporary *temporary, int dir, const char *prefix, GError **error);
+
+/* Gives a temporary that has its content the rest, and puts it on disk. */
+gboolean temporary_finish(const Temporary *temporary, Likeness likeness, GError **error);
 
 /* Makes a temporary with this content, on disk. */
 gboolean temporary_write(Temporary *temporary, int dir, GBytes *bytes, Likeness likeness,
@@ -48,12 +52,15 @@ gboolean temporary_write(Temporary *temporary, int dir, GBytes *bytes, Likeness 
 typedef enum {
     PUT_NEW,  /* fails with EEXIST if the name is taken */
     PUT_OVER, /* replaces a file */
-    PUT_SWAP, /* replaces a directory, which is left under the temporary's name */
+    PUT_SWAP, /* replaces a file or a directory, which is left under the temporary's name */
 } PutMode;
 
 gboolean temporary_put(Temporary *temporary, const char *name, PutMode mode, GError **error);
 
-/* Both of the above. The rename itself is durable only after dir_sync. */
+/* The same, over whatever is at a name in another directory. */
+gboolean temporary_put_at(Temporary *temporary, Spot spot, GError **error);
+
+/* Writes a temporary and puts it in place. The rename itself is durable only after dir_sync. */
 gboolean file_put(Spot spot, GBytes *bytes, Likeness likeness, PutMode mode, GError **error);
 
 /* Replaces a file with one like it, provided that it still holds `expected`; else fails with

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include "fs/store/disk.h"
 #include "fs/store/migrate.h"
 
 /* The entries that hold the scratch files, if the state is of version 1; else NULL. */
@@ -67,8 +68,7 @@ gboolean scratch_stat(GameFile *file, const char *path, struct stat *status)
     const GPtrArray *entries = old_entries(file);
     g_auto(Spot) spot = SPOT_INIT;
     if (!entries)
-        return find(file, path, &spot) &&
-               fstatat(spot.dir, spot.name, status, AT_SYMLINK_NOFOLLOW) == 0;
+        return find(file, path, &spot) && file_status(spot.dir, spot.name, status);
     const OverlayEntry *entry = old_entry(entries, path);
     if (!entry || fstatat(file->source->root, file->path, status, AT_SYMLINK_NOFOLLOW) != 0)
         return FALSE;
@@ -77,6 +77,21 @@ gboolean scratch_stat(GameFile *file, const char *path, struct stat *status)
     status->st_blocks = (status->st_size + S_BLKSIZE - 1) / S_BLKSIZE;
     status->st_atim = status->st_mtim = status->st_ctim = timespec_of_ns(entry->mtime);
     return TRUE;
+}
+
+gboolean scratch_is_listed(GameFile *file, const char *path)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    return !find(file, path, &spot) || disk_lists_name(spot.dir, spot.name);
+}
+
+Fd scratch_pin(GameFile *file, const char *path)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    if (old_entries(file))
+        return scratch_open_to_read(file, path);
+    return find(file, path, &spot) ? openat(spot.dir, spot.name, O_PATH | O_NOFOLLOW | O_CLOEXEC)
+                                   : -1;
 }
 
 Fd scratch_open_to_read(GameFile *file, const char *path)
@@ -107,6 +122,11 @@ gboolean scratch_spot(GameFile *file, const char *path, Spot *spot, GError **err
             spot->dir = dir_open(above, *name, 0);
     }
     return spot->dir >= 0 || fail_with_errno(error, "cannot keep a scratch file");
+}
+
+Fd scratch_workshop(GameFile *file, GError **error)
+{
+    return state_make(file->source->state, file->path, error);
 }
 
 gboolean scratch_sync(GameFile *file, const char *path)

@@ -12,13 +12,19 @@ enum {
     SCRATCH_SIZE_LIMIT = 64 << 20
 };
 
-/* These three only read, and set errno. */
+/* These only read, and set errno. */
 GPtrArray *scratch_list(GameFile *file, const char *directory); /* empty if there is none */
 gboolean scratch_stat(GameFile *file, const char *path, struct stat *status);
+gboolean scratch_is_listed(GameFile *file, const char *path); /* as disk_lists_name */
+Fd scratch_pin(GameFile *file, const char *path); /* a file or a directory, for its attributes */
 Fd scratch_open_to_read(GameFile *file, const char *path);
 
 /* Readies a change at `path`. The spot borrows its name from that. */
 gboolean scratch_spot(GameFile *file, const char *path, Spot *spot, GError **error);
+
+/* Where to write a temporary that is to be a scratch file. Among those it would count as the
+ * user's, and stay after a crash. -1 on failure. */
+Fd scratch_workshop(GameFile *file, GError **error);
 
 /* Makes the names that lead to `path` outlast a power cut. Sets errno. */
 gboolean scratch_sync(GameFile *file, const char *path);

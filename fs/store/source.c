@@ -1,5 +1,10 @@
 #include "fs/store/source.h"
 
+enum {
+    PATIENCE = 10 * G_USEC_PER_SEC,
+    RETRY_DELAY = G_USEC_PER_SEC / 100,
+};
+
 /* A source that is only read does without a state that it cannot use. */
 static gboolean take_state(Source *source, GError **error)
 {
@@ -18,8 +23,12 @@ static gboolean take_state(Source *source, GError **error)
 
 static gboolean take_for_writing(Source *source, GError **error)
 {
-    source->claim = claim_take(source->options.path, source->options.only, error);
-    if (!source->claim)
+    const SourceOptions *options = &source->options;
+    const gint64 until = g_get_monotonic_time() + (options->patient ? PATIENCE : 0);
+    while (g_get_monotonic_time() < until &&
+           !(source->claim = claim_take(options->path, options->only, NULL)))
+        g_usleep(RETRY_DELAY);
+    if (!source->claim && !(source->claim = claim_take(options->path, options->only, error)))
         return FALSE;
     state_recover(source->state);
     source->reaper = worker_new("savefs-reaper");
@@ -37,6 +46,8 @@ Source *source_open(const SourceOptions *options, GError **error)
     Source *source = g_new(Source, 1);
     *source = (Source){*options, root, status, state_new(root, options->path, options->state)};
     root = -1;
+    if (options->budget)
+        state_budget(source->state)->limit = *options->budget;
     if (take_state(source, error) && (options->read_only || take_for_writing(source, error)))
         return source;
     source_close(source);
@@ -64,6 +75,15 @@ int source_may_change(const Source *source)
     if (source->options.read_only)
         return EROFS;
     return source_is_gone(source) ? ESTALE : 0;
+}
+
+void source_shield_git(const Source *source)
+{
+    g_auto(Fd) git = dir_open(source->root, STORED_GIT_NAME, 0);
+    if (git < 0 || faccessat(git, GIT_SHIELD_NAME, F_OK, AT_SYMLINK_NOFOLLOW) == 0)
+        return;
+    g_autoptr(GBytes) all = g_bytes_new_static("*\n", 2);
+    file_put((Spot){git, GIT_SHIELD_NAME}, all, (Likeness){-1, 0644}, PUT_NEW, NULL);
 }
 
 const char *source_stored_name(const char *name)

@@ -24,6 +24,9 @@ typedef struct {
     const char *state; /* absolute, or NULL for the default */
     gboolean read_only;
     Recall recall;
+    gboolean shared;  /* other users reach it through the mount */
+    gboolean patient; /* no mount has it now, so a daemon that still holds it is about to end */
+    const guint64 *budget; /* of the history, in bytes; NULL for the default */
 } SourceOptions;
 
 typedef struct {
@@ -44,6 +47,10 @@ void source_close(Source *source);
 gboolean source_is_gone(const Source *source);
 /* 0; EROFS; or ESTALE, since an edit would land where no one looks for it. */
 int source_may_change(const Source *source);
+
+/* Keeps a repository of the source itself from seeing, or cleaning away, that of the mount. */
+#define GIT_SHIELD_NAME ".gitignore"
+void source_shield_git(const Source *source);
 
 /* What a name in the source's own directory is called on disk. */
 const char *source_stored_name(const char *name);

@@ -24,14 +24,22 @@ struct State {
     Fd root; /* the directory that `mark` is in */
     Temporary mark;
     gboolean current; /* it was seen to be of this release's version */
+    Budget budget;
 };
 
 State *state_new(int source, const char *source_path, const char *directory)
 {
     State *state = g_new(State, 1);
-    *state = (State){source, directory ? g_strdup(directory) : path_join(source_path, STATE_NAME),
-                     !directory, -1, TEMPORARY_INIT};
+    *state = (State){
+        source,         directory ? g_strdup(directory) : path_join(source_path, STATE_NAME),
+        !directory,     -1,
+        TEMPORARY_INIT, .budget = {DEFAULT_BUDGET}};
     return state;
+}
+
+Budget *state_budget(State *state)
+{
+    return &state->budget;
 }
 
 static void drop_mark(State *state)
@@ -193,7 +201,8 @@ gboolean state_remove(const State *state, const char *path, const char *name)
 
 static gboolean is_history(const char *name)
 {
-    return g_str_has_prefix(name, STEP_PREFIX) || g_str_has_prefix(name, READ_HINTS_PREFIX);
+    return g_str_has_prefix(name, STEP_PREFIX) || g_str_has_prefix(name, READ_HINTS_PREFIX) ||
+           g_str_equal(name, PLAIN_MARK_NAME);
 }
 
 static gboolean has_history(int dir)
@@ -253,7 +262,6 @@ gboolean state_set_made_here(State *state, const char *path, gboolean made_here,
     g_auto(Fd) dir = state_make(state, path, error);
     if (dir < 0)
         return FALSE;
-    g_auto(Fd) mark =
-        openat(dir, MADE_HERE_NAME, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
-    return mark >= 0 || fail_with_errno(error, "cannot update %s", state->path);
+    return file_touch(dir, MADE_HERE_NAME) ||
+           fail_with_errno(error, "cannot update %s", state->path);
 }

@@ -13,6 +13,17 @@ typedef struct State State;
 State *state_new(int source, const char *source_path, const char *directory);
 void state_free(State *state);
 
+/* How many bytes the history may take, and does. */
+typedef struct {
+    guint64 limit;
+    guint64 used; /* at most */
+    gboolean counted;
+} Budget;
+
+#define DEFAULT_BUDGET (G_GUINT64_CONSTANT(1) << 30)
+
+Budget *state_budget(State *state);
+
 /* Fails if the directory exists and this release must keep its hands off it. */
 gboolean state_check(const State *state, GError **error);
 
@@ -40,3 +51,4 @@ gboolean state_set_made_here(State *state, const char *path, gboolean made_here,
 
 #define STEP_PREFIX ".savefs-step-"
 #define READ_HINTS_PREFIX ".savefs-outline-"
+#define PLAIN_MARK_NAME ".savefs-passes-through"

@@ -1,13 +1,10 @@
 #include "fs/store/watch.h"
 
-#include <linux/magic.h>
 #include <sys/inotify.h>
-#include <sys/vfs.h>
-#include <unistd.h>
+
+#include "fs/store/disk.h"
 
 enum {
-    FUSE_MAGIC = 0x65735546,
-    VBOXSF_MAGIC = 0x786f4256,
     DONE = IN_CLOSE_WRITE | IN_MOVED_TO,
     BUSY = IN_MODIFY | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVED_FROM,
 };
@@ -17,23 +14,9 @@ int watcher_open(void)
     return inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
 }
 
-static gboolean is_shared(int dir)
-{
-    static const guint32 TYPES[] = {NFS_SUPER_MAGIC,  SMB_SUPER_MAGIC, CIFS_SUPER_MAGIC,
-                                    SMB2_SUPER_MAGIC, V9FS_MAGIC,      AFS_FS_MAGIC,
-                                    CEPH_SUPER_MAGIC, FUSE_MAGIC,      VBOXSF_MAGIC};
-    struct statfs status;
-    if (fstatfs(dir, &status) != 0)
-        return TRUE;
-    for (gsize i = 0; i < G_N_ELEMENTS(TYPES); i++)
-        if ((guint32)status.f_type == TYPES[i])
-            return TRUE;
-    return FALSE;
-}
-
 int watcher_add(int watcher, int dir)
 {
-    if (watcher < 0 || is_shared(dir))
+    if (watcher < 0 || disk_is_remote(dir))
         return -1;
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", dir);
     return inotify_add_watch(watcher, path, DONE | BUSY | IN_ONLYDIR | IN_EXCL_UNLINK);

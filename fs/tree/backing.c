@@ -1,6 +1,8 @@
 #include "fs/tree/backing.h"
 
-#include <sys/xattr.h>
+#include "fs/store/access.h"
+#include "fs/store/disk.h"
+#include "fs/tree/watch.h"
 
 enum {
     QUIET_TIME = G_USEC_PER_SEC
@@ -17,6 +19,7 @@ Backing *backing_new(const struct stat *status)
 void backing_clear(Node *node)
 {
     problem_free(node->backing->damage);
+    g_free(node->backing->aside_from);
     g_clear_pointer(&node->backing->doubtful, g_hash_table_unref);
     g_clear_pointer(&node->backing->shelf, shelf_free);
     g_clear_pointer(&node->backing, g_free);
@@ -40,12 +43,32 @@ gboolean backing_is_quiet_now(Node *node, gint64 now)
     return until && until <= now;
 }
 
+/* Someone may be working in a folder, so that is not given up just for a new number. */
+gboolean backing_is_same(const Node *node, int dir, const struct stat *status)
+{
+    const struct stat *known = &node->backing->status;
+    return same_file(status, known) ||
+           (S_ISDIR(status->st_mode) && S_ISDIR(known->st_mode) &&
+            status->st_dev == known->st_dev && !disk_keeps_inode_numbers(dir));
+}
+
+/* The kernel has judged the caller by the node, so no other file may stand in for it. */
+static gboolean is_as_judged(const Node *node, int fd)
+{
+    struct stat status;
+    if (!node_is_shared(node) || (fstat(fd, &status) == 0 && backing_is_same(node, fd, &status)))
+        return TRUE;
+    errno = ESTALE;
+    return FALSE;
+}
+
 Fd folder_open(const Node *folder)
 {
     if (folder->id == ROOT_ID)
         return dir_open(folder->tree->source->root, "", 0);
     g_auto(Spot) spot = SPOT_INIT;
-    return node_spot(folder, &spot) ? dir_open(spot.dir, spot.name, 0) : -1;
+    g_auto(Fd) dir = node_spot(folder, &spot) ? dir_open(spot.dir, spot.name, 0) : -1;
+    return dir >= 0 && is_as_judged(folder, dir) ? g_steal_fd(&dir) : -1;
 }
 
 gboolean folder_spot(const Node *folder, const char *name, Spot *spot)
@@ -67,20 +90,22 @@ int backing_look(Node *node, struct stat *status)
     g_auto(Spot) spot = SPOT_INIT;
     const Handle *handle = node->handles ? node->handles->data : NULL;
     if (handle && handle->fd >= 0)
-        return fstat(handle->fd, status) == 0 ? 0 : errno;
+        return file_status(handle->fd, "", status) ? 0 : errno;
     if (!node_has_name(node)) {
         *status = node->backing->status;
         status->st_nlink = 0;
         return node->vanished ? ESTALE : 0;
     }
-    if (!node_spot(node, &spot) || fstatat(spot.dir, spot.name, status, AT_SYMLINK_NOFOLLOW) != 0)
+    if (!node_spot(node, &spot) || !file_status(spot.dir, spot.name, status))
         return errno == ENOENT ? ESTALE : errno;
-    return same_file(status, &node->backing->status) ? 0 : ESTALE;
+    return backing_is_same(node, spot.dir, status) ? 0 : ESTALE;
 }
 
 int backing_stat(Node *node, const Handle *handle, struct stat *status, gboolean *lasting)
 {
     const int code = backing_look(node, status);
+    if (code != 0 && node->parent)
+        folder_retry_if_passing(node->parent, code);
     if (code != 0)
         return code;
     /* A change through another link raises no event here. */
@@ -104,7 +129,9 @@ int backing_access(Node *node, int mask)
 static char *pin(const Node *node, Fd *pinned)
 {
     g_auto(Spot) spot = SPOT_INIT;
-    return node->handles || node_spot(node, &spot) ? descriptor_path(node, spot, pinned) : NULL;
+    g_autofree char *path =
+        node->handles || node_spot(node, &spot) ? descriptor_path(node, spot, pinned) : NULL;
+    return *pinned < 0 || is_as_judged(node, *pinned) ? g_steal_pointer(&path) : NULL;
 }
 
 int backing_set_attributes(Node *node, const Attributes *attributes)
@@ -116,10 +143,14 @@ int backing_set_attributes(Node *node, const Attributes *attributes)
 
 int backing_set_xattr(Node *node, const char *name, Text value, int flags)
 {
-    /* cp takes a filesystem that accepts an access list for one that can also remove it. */
-    if (!g_str_has_prefix(name, "user."))
-        return EOPNOTSUPP;
     g_auto(Fd) pinned = -1;
     g_autofree char *file = pin(node, &pinned);
-    return file && setxattr(file, name, value.data, value.length, flags) == 0 ? 0 : errno;
+    return file ? descriptor_set_xattr(file, name, value, flags) : errno;
+}
+
+GBytes *backing_access_list(Node *node, const char *which)
+{
+    g_auto(Fd) pinned = -1;
+    g_autofree char *file = pin(node, &pinned);
+    return file ? access_list_read(file, which) : NULL;
 }

@@ -19,7 +19,10 @@ struct Backing {
     /* Of a folder: */
     int watch; /* its number, or a WatchState */
     gint64 recheck_due;
-    GHashTable *doubtful;       /* names to check then; NULL for all */
+    GHashTable *doubtful; /* names to check then; NULL for all */
+    guint64 aside_id; /* a file in it that has just got a backup's name, and the name that it had */
+    char *aside_from;
+    gint64 aside_until;
     Shelf *shelf;               /* its descriptions, once they were needed */
     gint64 shelf_due;           /* when to read those again */
     gboolean shelf_checked_out; /* one is being written as a new file, as git does it */
@@ -36,9 +39,12 @@ gboolean backing_is_quiet_now(Node *node, gint64 now);
 /* Opens a name in a folder, or sets errno. */
 gboolean folder_spot(const Node *folder, const char *name, Spot *spot);
 
+/* Whether `status`, of what lies at its name in `dir`, is still that of the node's own file. */
+gboolean backing_is_same(const Node *node, int dir, const struct stat *status);
 /* The file's status as it is on disk. */
 int backing_look(Node *node, struct stat *status);
 int backing_stat(Node *node, const Handle *handle, struct stat *status, gboolean *lasting);
 int backing_access(Node *node, int mask);
 int backing_set_attributes(Node *node, const Attributes *attributes);
 int backing_set_xattr(Node *node, const char *name, Text value, int flags);
+GBytes *backing_access_list(Node *node, const char *which);

@@ -90,10 +90,26 @@ char *folder_find_obstacle(const Node *folder, const Unpacked *unpacked)
     return obstacle;
 }
 
+/* In the game file they would be open to its owner. */
+gboolean folder_has_foreign_records(const Node *folder, const Unpacked *unpacked)
+{
+    return node_is_shared(folder) && !unpacked->one_owner;
+}
+
 typedef struct {
     GameFile *file;
+    gboolean shared; /* each keeps its owner and its access list */
     GError **error;
 } Copying;
+
+static gboolean put_scratch(const Copying *copying, Spot to, GBytes *content, Likeness likeness)
+{
+    g_auto(Fd) workshop = scratch_workshop(copying->file, copying->error);
+    g_auto(Temporary) temporary = TEMPORARY_INIT;
+    return workshop >= 0 &&
+           temporary_write(&temporary, workshop, content, likeness, copying->error) &&
+           temporary_put_at(&temporary, to, copying->error);
+}
 
 /* The folder goes, and with it the only other copy. */
 static gboolean copy_to_scratch(Spot from, const char *path, const struct stat *status,
@@ -103,10 +119,12 @@ static gboolean copy_to_scratch(Spot from, const char *path, const struct stat *
     g_auto(Spot) to = SPOT_INIT;
     if (!scratch_spot(copying->file, path, &to, copying->error))
         return FALSE;
+    struct stat opened;
+    g_auto(Fd) fd = S_ISDIR(status->st_mode) ? -1 : file_open(from.dir, from.name, &opened);
     g_autoptr(GBytes) content =
-        S_ISDIR(status->st_mode) ? NULL : file_read(from.dir, from.name, SCRATCH_SIZE_LIMIT);
-    if (content &&
-        !file_put(to, content, (Likeness){-1, status->st_mode & 0777}, PUT_OVER, copying->error))
+        fd >= 0 ? fd_read(fd, (gsize)opened.st_size, SCRATCH_SIZE_LIMIT) : NULL;
+    if (content && !put_scratch(copying, to, content,
+                                (Likeness){copying->shared ? fd : -1, opened.st_mode & 0777, TRUE}))
         return FALSE;
     const gboolean made =
         content ||
@@ -114,6 +132,9 @@ static gboolean copy_to_scratch(Spot from, const char *path, const struct stat *
          (mkdirat(to.dir, to.name, (status->st_mode & 0777) | S_IRWXU) == 0 || errno == EEXIST));
     if (!made || !scratch_sync(copying->file, path))
         return fail_with_errno(copying->error, "cannot keep %s", path);
+    if (!content && copying->shared &&
+        fchownat(to.dir, to.name, status->st_uid, status->st_gid, AT_SYMLINK_NOFOLLOW) != 0)
+        g_debug("%s stays ours", path);
     utimensat(to.dir, to.name, (struct timespec[]){status->st_atim, status->st_mtim}, 0);
     return TRUE;
 }
@@ -204,16 +225,22 @@ static gboolean convert(Node *folder, const Unpacked *unpacked, GError **error)
     Source *source = folder->tree->source;
     Document *document = unpacked->document;
     g_autofree char *path = node_path(folder);
-    g_autofree char *format = path_join(folder->name, FORMAT_RECORD_NAME);
     GameFile file = {source, path};
     g_auto(Spot) spot = SPOT_INIT;
     g_auto(Temporary) temporary = TEMPORARY_INIT;
     struct stat status;
-    if (!node_spot(folder, &spot) || fstatat(spot.dir, format, &status, 0) != 0)
+    struct stat own;
+    g_auto(Fd) dir = folder_open(folder);
+    g_auto(Fd) model = dir >= 0 ? file_open(dir, FORMAT_RECORD_NAME, &status) : -1;
+    if (model < 0 || fstat(dir, &own) != 0 || !node_spot(folder, &spot))
         return fail_with_errno(error, "cannot open the folder");
-    const Likeness likeness = {-1, (status.st_mode & 0666) | S_IRUSR | S_IWUSR};
+    const gboolean shared = node_is_shared(folder);
+    if (shared && status.st_uid != own.st_uid)
+        return fail(error, EPERM, "its records belong to someone else");
+    const mode_t mode = status.st_mode & (shared ? own.st_mode : 0777) & 0666;
+    const Likeness likeness = {shared ? model : -1, mode | S_IRUSR | S_IWUSR, TRUE};
     if (!state_begin(source->state, error) || !store_read_hints(&file, document, error) ||
-        !visit_others(folder, unpacked, copy_to_scratch, &(Copying){&file, error}) ||
+        !visit_others(folder, unpacked, copy_to_scratch, &(Copying){&file, shared, error}) ||
         !temporary_write(&temporary, spot.dir, document->bytes, likeness, error))
         return FALSE;
     if (fstat(temporary.fd, &status) != 0)
@@ -264,7 +291,8 @@ static int convert_if_complete(Node *folder, gboolean quiet)
         return 0;
     g_autoptr(Unpacked) unpacked = unpacked_read(catalog, dir, "", folder->name);
     g_autofree char *obstacle = unpacked->document ? folder_find_obstacle(folder, unpacked) : NULL;
-    if (!unpacked->document || obstacle || (!quiet && has_empty_stack(unpacked->document)))
+    if (!unpacked->document || obstacle || folder_has_foreign_records(folder, unpacked) ||
+        (!quiet && has_empty_stack(unpacked->document)))
         return 0;
     g_autoptr(GError) error = NULL;
     if (convert(folder, unpacked, &error))

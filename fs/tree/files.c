@@ -1,10 +1,17 @@
 /* Attributes and open files: each call goes to the node's own operation. */
-#include "fs/tree/handle.h"
+#include "fs/tree/twin.h"
+
+static int allow_for_retry(const Node *node, int code)
+{
+    if (code == ESTALE)
+        twin_expect_retry(node->tree, node->name);
+    return code;
+}
 
 int node_stat(Node *node, const Handle *handle, struct stat *status, gboolean *lasting)
 {
     *lasting = TRUE;
-    return node->ops->stat(node, handle, status, lasting);
+    return allow_for_retry(node, node->ops->stat(node, handle, status, lasting));
 }
 
 static gboolean is_read_only(const Node *node)
@@ -29,12 +36,20 @@ int node_set_attributes(Node *node, const Attributes *attributes)
     return node->ops->set_attributes ? node->ops->set_attributes(node, attributes) : EPERM;
 }
 
+GBytes *node_access_list(Node *node, const char *which)
+{
+    errno = ENODATA;
+    return node->ops->access_list ? node->ops->access_list(node, which) : NULL;
+}
+
 int node_set_xattr(Node *node, const char *name, const char *value, gsize size, int flags)
 {
     if (!node->ops->set_xattr)
         return EOPNOTSUPP;
-    return is_read_only(node) ? EROFS
-                              : node->ops->set_xattr(node, name, (Text){value, size}, flags);
+    const int code =
+        is_read_only(node) ? EROFS : node->ops->set_xattr(node, name, (Text){value, size}, flags);
+    node_announce(node); /* an access list sets the mode too */
+    return code;
 }
 
 int node_sync_directory(Node *node)
@@ -55,15 +70,15 @@ int handle_open(Node *node, int flags, Handle **handle)
         return EISDIR;
     /* This makes the kernel look the name up again. */
     if (node->vanished)
-        return ESTALE;
+        return allow_for_retry(node, ESTALE);
     Handle *opened = handle_new(node, flags);
     const int code = node->ops->open(opened);
     if (code != 0) {
-        node->handles = g_slist_remove(node->handles, opened);
+        opened->node->handles = g_slist_remove(opened->node->handles, opened);
         handle_drop(opened);
-        return code;
+        return allow_for_retry(node, code);
     }
-    node->opened = TRUE;
+    opened->node->opened = TRUE;
     *handle = opened;
     return 0;
 }
@@ -76,6 +91,12 @@ int handle_read(Handle *handle, off_t offset, gsize size, GBytes **bytes)
 int handle_write(Handle *handle, off_t offset, const char *data, gsize *size)
 {
     return handle->node->ops->write(handle, offset, data, size);
+}
+
+int handle_allocate(Handle *handle, int mode, off_t offset, off_t length)
+{
+    const NodeOps *ops = handle->node->ops;
+    return ops->allocate ? ops->allocate(handle, mode, offset, length) : EOPNOTSUPP;
 }
 
 int handle_flush(Handle *handle)
@@ -91,8 +112,8 @@ int handle_sync(Handle *handle)
 
 void handle_close(Handle *handle)
 {
-    Node *node = handle->node;
     handle_flush(handle);
+    Node *node = handle->node;
     node->handles = g_slist_remove(node->handles, handle);
     if (node->ops->close)
         node->ops->close(handle);

@@ -1,6 +1,7 @@
 #include "fs/tree/folder.h"
 
 #include "fs/tree/convert.h"
+#include "fs/tree/plain.h"
 #include "fs/tree/reload.h"
 #include "fs/tree/review.h"
 #include "fs/tree/virtual.h"
@@ -9,7 +10,8 @@
 static int folder_lookup(Node *folder, const char *name, Node **found)
 {
     const int code = review_name(folder, name, DOUBT_NONE, found);
-    return code == 0 || code == EACCES || code == EIO ? code : ENOENT;
+    return code == ENOTDIR || code == ELOOP || (code == ESTALE && !node_is_shared(folder)) ? ENOENT
+                                                                                           : code;
 }
 
 static int folder_list_all(Node *folder)
@@ -56,11 +58,17 @@ static int folder_make(Node *folder, const char *name, const Creation *creation,
     struct stat status;
     if (!folder_spot(folder, name, &spot))
         return errno;
-    const int code = descriptor_make(spot, creation, flags, handle ? &fd : NULL);
+    int code = descriptor_may_open(folder->tree);
+    if (code == 0)
+        code = descriptor_make(spot, creation, flags, handle ? &fd : NULL);
     if (code != 0 || fstatat(spot.dir, spot.name, &status, AT_SYMLINK_NOFOLLOW) != 0)
         return code != 0 ? code : errno;
     *made = review_add(folder, name, &status);
     (*made)->backing->born_here = TRUE;
+    if (S_ISREG(status.st_mode))
+        plain_succeed_backup(*made);
+    if (folder_is_mounts_git(folder))
+        source_shield_git(folder->tree->source);
     if ((flags & O_EXCL) && name_is_description(name))
         folder->backing->shelf_checked_out = TRUE;
     /* A new game around it is not being left alone. */
@@ -78,8 +86,14 @@ static int folder_remove(Node *folder)
 {
     g_autofree char *path = node_path(folder);
     g_auto(Spot) spot = SPOT_INIT;
-    if (!node_spot(folder, &spot) || unlinkat(spot.dir, spot.name, AT_REMOVEDIR) != 0)
-        return errno;
+    g_auto(Fd) git = folder_is_mounts_git(folder) ? folder_open(folder) : -1;
+    const gboolean unshielded = git >= 0 && unlinkat(git, GIT_SHIELD_NAME, 0) == 0;
+    if (!node_spot(folder, &spot) || unlinkat(spot.dir, spot.name, AT_REMOVEDIR) != 0) {
+        const int code = errno;
+        if (unshielded)
+            source_shield_git(folder->tree->source);
+        return code;
+    }
     g_autoptr(GError) error = NULL;
     if (!node_is_in_git(folder) &&
         !state_set_made_here(folder->tree->source->state, path, FALSE, &error))
@@ -139,6 +153,7 @@ const NodeOps FOLDER_OPS = {
     .access = backing_access,
     .set_attributes = backing_set_attributes,
     .set_xattr = backing_set_xattr,
+    .access_list = backing_access_list,
     .remove = folder_remove,
     .tick = folder_tick,
     .hurry = folder_hurry,

@@ -19,6 +19,8 @@ static void announce_all(const Node *node)
 static void on_status_changed(gpointer home)
 {
     announce_all(((GameHome *)home)->node);
+    if (((GameHome *)home)->picture)
+        node_announce(((GameHome *)home)->picture);
 }
 
 static void on_wake(gint64 when, gpointer home)
@@ -102,6 +104,8 @@ static const NodeOps GAME_OPS = {
     .stat = group_stat,
     .access = home_access,
     .set_attributes = home_set_attributes,
+    .set_xattr = home_set_xattr,
+    .access_list = home_access_list,
     .remove = game_node_remove,
     .tick = game_node_tick,
     .hurry = game_node_hurry,
@@ -115,6 +119,12 @@ static const NodeOps GAME_OPS = {
     .make = group_make,
     .sync_directory = group_sync,
 };
+
+/* The kernel may remember that such a name was absent. */
+static void announce_unlisted(const Node *node)
+{
+    node_announce_entry(node, PICTURE_NAME);
+}
 
 void game_node_begin(Node *node, const FoundGame *found, const GPtrArray *edits)
 {
@@ -131,6 +141,7 @@ void game_node_begin(Node *node, const FoundGame *found, const GPtrArray *edits)
     home->game = edits ? game_new_from_edits(source, found, edits, listener_for(home))
                        : game_new(source, found, listener_for(home));
     home_take_serials(home);
+    announce_unlisted(node);
 }
 
 void game_node_change_format(Node *node, const FoundGame *found)
@@ -140,6 +151,7 @@ void game_node_change_format(Node *node, const FoundGame *found)
     game_free(home->game);
     home->game = game_new(node->tree->source, found, listener_for(home));
     group_follow_new_game(home);
+    announce_unlisted(node);
 }
 
 static void follow_checkout(Node *node)

@@ -178,12 +178,14 @@ int group_make(Node *dir, const char *name, const Creation *creation, int flags,
     else
         game_create(game, path);
     *made = home_add(dir, name, directory ? &GROUP_OPS : &RECORD_OPS);
-    home_set_mode(*made, creation->mode);
+    home_set_mode(*made, creation->mode & ~creation->umask);
     node_touch(dir);
     if (handle)
         *handle = handle_new(*made, flags);
+    if (handle)
+        node_text_hold(*made);
     if (handle && handle_writes(*handle)) {
-        writer_bind(*handle);
+        writer_bind(*handle, *made);
         (*handle)->dirty = TRUE;
         (*handle)->caching = CACHE_NONE;
     }
@@ -194,7 +196,7 @@ int group_sync(Node *dir)
 {
     if (!node_has_name(dir))
         return 0;
-    const int code = game_sync(dir->home->game);
+    const int code = game_sync(dir->home->game, NULL);
     return code != 0 ? code : scratch_sync_directory(dir);
 }
 
@@ -217,6 +219,8 @@ const NodeOps GROUP_OPS = {
     .stat = group_stat,
     .access = home_access,
     .set_attributes = home_set_attributes,
+    .set_xattr = home_set_xattr,
+    .access_list = home_access_list,
     .remove = group_remove,
     .before_detach = home_leave,
     .lookup = group_lookup,

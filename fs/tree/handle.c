@@ -1,7 +1,16 @@
 #include "fs/tree/handle.h"
 
+#include <sys/resource.h>
+#include <sys/uio.h>
+#include <sys/xattr.h>
+
+#include "fs/store/access.h"
+#include "fs/store/budget.h"
+#include "fs/store/disk.h"
+
 enum {
-    PASSED_FLAGS = O_ACCMODE | O_APPEND | O_TRUNC | O_SYNC | O_DSYNC
+    PASSED_FLAGS = O_ACCMODE | O_TRUNC | O_SYNC | O_DSYNC,
+    RESERVED_DESCRIPTORS = 200, /* one for each level of the deepest game, and some */
 };
 
 Handle *handle_new(Node *node, int flags)
@@ -12,15 +21,18 @@ Handle *handle_new(Node *node, int flags)
     handle->fd = -1;
     handle->caching = CACHE_FRESH;
     node->handles = g_slist_prepend(node->handles, handle);
+    node->tree->open_files++;
     return handle;
 }
 
 void handle_free(Handle *handle)
 {
+    handle->node->tree->open_files--;
     fd_close(handle->fd);
     g_clear_pointer(&handle->snapshot, g_bytes_unref);
     g_clear_pointer(&handle->copy, g_byte_array_unref);
     g_free(handle->path);
+    g_free(handle->whole_path);
     record_unref(handle->base);
     record_unref(handle->original);
     g_free(handle);
@@ -39,6 +51,19 @@ Caching handle_caching(const Handle *handle)
 gboolean handle_writes(const Handle *handle)
 {
     return (handle->flags & O_ACCMODE) != O_RDONLY;
+}
+
+void handle_set_appending(Handle *handle, gboolean appending)
+{
+    handle->flags = appending ? handle->flags | O_APPEND : handle->flags & ~O_APPEND;
+}
+
+gboolean node_has_reader(const Node *node)
+{
+    for (const GSList *link = node->handles; link; link = link->next)
+        if (!handle_writes(link->data))
+            return TRUE;
+    return FALSE;
 }
 
 gboolean node_has_writer(const Node *node)
@@ -62,6 +87,17 @@ GBytes *text_slice(Text text, off_t offset, gsize size)
     return g_bytes_new(text.data + offset, MIN(size, text.length - (gsize)offset));
 }
 
+/* A record's handle counts too: a rename may give it a descriptor. */
+int descriptor_may_open(const Tree *tree)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) != 0)
+        return errno;
+    return tree->open_files + MIN(RESERVED_DESCRIPTORS, files.rlim_cur / 2) < files.rlim_cur
+               ? 0
+               : EMFILE;
+}
+
 Fd descriptor_open(Spot spot, int flags)
 {
     return openat(spot.dir, spot.name,
@@ -70,7 +106,8 @@ Fd descriptor_open(Spot spot, int flags)
 
 int descriptor_make(Spot spot, const Creation *creation, int flags, Fd *fd)
 {
-    const mode_t mode = creation->mode;
+    g_auto(Maker) maker = maker_assume(creation->uid, creation->gid, creation->umask);
+    const mode_t mode = creation->mode & ~(mode_t)(maker.foreign ? S_ISUID | S_ISGID : 0);
     int result = 0;
     if (fd)
         result = *fd = openat(spot.dir, spot.name,
@@ -80,13 +117,7 @@ int descriptor_make(Spot spot, const Creation *creation, int flags, Fd *fd)
     else
         result = S_ISDIR(mode) ? mkdirat(spot.dir, spot.name, mode & 07777)
                                : mknodat(spot.dir, spot.name, mode, 0);
-    if (result < 0)
-        return errno;
-    /* Root, serving others. */
-    if (creation->uid != geteuid() &&
-        fchownat(spot.dir, spot.name, creation->uid, creation->gid, AT_SYMLINK_NOFOLLOW) != 0)
-        g_debug("%s stays ours: %s", spot.name, g_strerror(errno));
-    return 0;
+    return result >= 0 ? 0 : errno;
 }
 
 void descriptor_rebind(Handle *handle, Fd fd)
@@ -95,8 +126,11 @@ void descriptor_rebind(Handle *handle, Fd fd)
     handle->fd = fd;
     if (handle->copy && handle->dirty) {
         gsize size = handle->copy->len;
-        descriptor_truncate(handle, 0);
-        descriptor_write(handle, 0, (const char *)handle->copy->data, &size);
+        handle->failure = descriptor_truncate(handle, 0);
+        if (handle->failure == 0)
+            handle->failure = descriptor_write(handle, 0, (const char *)handle->copy->data, &size);
+        if (handle->failure == 0 && size < handle->copy->len)
+            handle->failure = ENOSPC;
     }
     g_clear_pointer(&handle->copy, g_byte_array_unref);
     g_clear_pointer(&handle->path, g_free);
@@ -114,7 +148,15 @@ int descriptor_read(Handle *handle, off_t offset, gsize size, GBytes **bytes)
 
 int descriptor_write(Handle *handle, off_t offset, const char *data, gsize *size)
 {
-    const gssize count = pwrite(handle->fd, data, *size, offset);
+    const struct iovec piece = {(void *)data, *size};
+    const int how = handle->flags & O_APPEND ? RWF_APPEND : 0;
+    gssize count = pwritev2(handle->fd, &piece, 1, offset, how);
+    if (count < 0 && errno_is_full(errno)) {
+        const int code = errno;
+        if (!budget_make_room(handle->node->tree->source->state))
+            return code;
+        count = pwritev2(handle->fd, &piece, 1, offset, how);
+    }
     if (count < 0)
         return errno;
     *size = (gsize)count;
@@ -128,11 +170,17 @@ int descriptor_truncate(Handle *handle, off_t size)
     return ftruncate(handle->fd, size) == 0 ? 0 : errno;
 }
 
+int descriptor_allocate(Handle *handle, int mode, off_t offset, off_t length)
+{
+    handle->dirty = TRUE;
+    return fallocate(handle->fd, mode, offset, length) == 0 ? 0 : errno;
+}
+
 /* A network filesystem reports a failed write at close. */
 int descriptor_flush(Handle *handle)
 {
-    if (!handle->dirty)
-        return 0;
+    if (!handle->dirty || handle->failure)
+        return handle->failure;
     handle->dirty = FALSE;
     const Fd twin = fcntl(handle->fd, F_DUPFD_CLOEXEC, 0);
     return twin < 0 || close(twin) == 0 ? 0 : errno;
@@ -157,4 +205,14 @@ int descriptor_set_attributes(const char *path, const Attributes *attributes)
     if (times[0].tv_nsec == UTIME_OMIT && times[1].tv_nsec == UTIME_OMIT)
         return 0;
     return utimensat(AT_FDCWD, path, times, 0) == 0 ? 0 : errno;
+}
+
+int descriptor_set_xattr(const char *path, const char *name, Text value, int flags)
+{
+    if (!g_str_has_prefix(name, "user.") && !g_str_equal(name, ACCESS_LIST) &&
+        !g_str_equal(name, DEFAULT_LIST))
+        return EOPNOTSUPP;
+    const int result = value.data ? setxattr(path, name, value.data, value.length, flags)
+                                  : removexattr(path, name);
+    return result == 0 ? 0 : errno;
 }

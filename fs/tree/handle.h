@@ -8,14 +8,14 @@ struct Handle {
     int flags;
     Fd fd; /* of a file that is on disk: one that passes through, or a scratch file */
     Caching caching;
-    gint64 reads_until; /* of a reader through the cache: when it is likely to be done */
-    gboolean dirty;     /* written to since the last flush */
-    GBytes *snapshot;   /* for a reader of what may change under it */
+    gboolean dirty;   /* written to since the last flush */
+    GBytes *snapshot; /* of a virtual file */
 
     /* A record's writer: */
     GByteArray *copy; /* its own text, so that writers never mix their bytes */
     guint64 game_id;  /* its game's node */
     char *path;
+    char *whole_path; /* from the root */
     Record *base;
     Record *original;   /* of a raw file: what it held when it was opened */
     int failure;        /* once a write has failed, so does all else */
@@ -30,6 +30,7 @@ struct Handle {
 Handle *handle_new(Node *node, int flags);
 void handle_free(Handle *handle);
 gboolean handle_writes(const Handle *handle);
+gboolean node_has_reader(const Node *node);
 gboolean node_has_writer(const Node *node);
 /* Sets the node's handles up again, after it has changed its type or place. */
 void node_rebind(Node *node);
@@ -38,6 +39,8 @@ GBytes *text_slice(Text text, off_t offset, gsize size);
 
 /* Operations for a handle that has a descriptor. */
 
+/* EMFILE if the rest of the descriptors are needed for the daemon's own work; else 0. */
+int descriptor_may_open(const Tree *tree);
 Fd descriptor_open(Spot spot, int flags);
 /* Makes a file, a directory or a link. With `fd`, makes a regular file and opens it. */
 int descriptor_make(Spot spot, const Creation *creation, int flags, Fd *fd);
@@ -47,6 +50,7 @@ void descriptor_rebind(Handle *handle, Fd fd);
 int descriptor_read(Handle *handle, off_t offset, gsize size, GBytes **bytes);
 int descriptor_write(Handle *handle, off_t offset, const char *data, gsize *size);
 int descriptor_truncate(Handle *handle, off_t size);
+int descriptor_allocate(Handle *handle, int mode, off_t offset, off_t length);
 int descriptor_flush(Handle *handle);
 /* A path that reaches the node's very file: even if it is a symbolic link, or has lost its name. It
  * opens `spot` as `pinned`; or, if that was not opened, uses one of the handles. NULL with errno.
@@ -54,3 +58,5 @@ int descriptor_flush(Handle *handle);
 char *descriptor_path(const Node *node, Spot spot, Fd *pinned);
 /* Sets the attributes of the file at such a path: 0 or an errno. */
 int descriptor_set_attributes(const char *path, const Attributes *attributes);
+/* The same for an extended attribute, as NodeOps.set_xattr. */
+int descriptor_set_xattr(const char *path, const char *name, Text value, int flags);

@@ -1,5 +1,7 @@
 #include "fs/tree/home.h"
 
+#include "fs/store/access.h"
+
 /* An inode number is a flag that no disk reaches, a hash of the game's path, and a place in the
  * game: a rank and a number for the records of a built-in format, or else a count. A described
  * game may have more records than that allows, so theirs are hashes, behind another flag. */
@@ -82,6 +84,7 @@ guint64 home_serial_of(GameHome *home, const char *path)
 void home_enlist(GameHome *home, Node *node)
 {
     node->home = home;
+    node->set_aside = FALSE;
     node->serial = next_serial(home);
 }
 
@@ -96,6 +99,9 @@ Node *home_add(Node *dir, const char *name, const NodeOps *ops)
 
 void home_leave(Node *node)
 {
+    node->last_mode =
+        (guint16)(node->home ? home_usual_mode(node->home) & (node_is_shared(node) ? 0600 : 0666)
+                             : 0);
     node->home = NULL;
 }
 
@@ -106,6 +112,8 @@ mode_t home_usual_mode(const GameHome *home)
 
 void home_set_mode(Node *node, mode_t mode)
 {
+    if (node_is_shared(node))
+        return;
     mode &= 07777;
     const gboolean record = node_type(node) == NODE_RECORD && node->home;
     node->mode = record && mode == home_usual_mode(node->home) ? 0 : (guint16)(mode | S_IFREG);
@@ -116,7 +124,11 @@ void home_set_mode(Node *node, mode_t mode)
 
 static mode_t mode_of(const Node *node)
 {
-    mode_t mode = node->home ? home_usual_mode(node->home) : 0644;
+    mode_t mode = node->home ? home_usual_mode(node->home) : node->last_mode;
+    if (node->twin)
+        return node->twin->status.st_mode;
+    if (node_is_shared(node))
+        return node_is_directory(node) ? access_directory_mode(mode) | S_IFDIR : mode | S_IFREG;
     if (node_is_directory(node))
         mode |= (mode & 0444) >> 2 | S_IRWXU;
     if (node->mode)
@@ -126,8 +138,15 @@ static mode_t mode_of(const Node *node)
 
 int home_stat(const Node *node, off_t size, struct stat *status)
 {
-    if (node->vanished && !node->handles)
+    const gboolean unjudged = node_is_shared(node) && !node->home && !node->twin;
+    if ((node->vanished || unjudged) && !node->handles)
         return ESTALE;
+    if (node->twin) {
+        *status = node->twin->status;
+        status->st_size = size;
+        status->st_blocks = (size + S_BLKSIZE - 1) / S_BLKSIZE;
+        return 0;
+    }
     const struct stat *file =
         node->home ? game_status(node->home->game) : &node->tree->source->status;
     *status = (struct stat){
@@ -163,4 +182,22 @@ int home_set_attributes(Node *node, const Attributes *attributes)
     for (const GSList *link = node->handles; link; link = link->next)
         ((Handle *)link->data)->dated = TRUE;
     return 0;
+}
+
+/* Like chown, this must succeed for cp and sed, and changes nothing. In a mount of one's own, those
+ * then fall back on chmod. */
+int home_set_xattr(Node *node, const char *name, Text value, int flags)
+{
+    return node_is_shared(node) &&
+                   (g_str_equal(name, ACCESS_LIST) || g_str_equal(name, DEFAULT_LIST))
+               ? 0
+               : EOPNOTSUPP;
+}
+
+GBytes *home_access_list(Node *node, const char *which)
+{
+    errno = ENODATA;
+    GBytes *list =
+        node->home && g_str_equal(which, ACCESS_LIST) ? game_access_list(node->home->game) : NULL;
+    return list ? access_list_adapt(list, node_is_directory(node)) : NULL;
 }

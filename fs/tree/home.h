@@ -36,9 +36,12 @@ void home_enlist(GameHome *home, Node *node);
 Node *home_add(Node *dir, const char *name, const NodeOps *ops);
 void home_leave(Node *node);
 
-/* The owner is the game file's, and so is the mode until someone sets another. */
+/* The owner is the game file's, and so is the mode until someone sets another. In a shared mount no
+ * one can, since that would let others at the file. */
 mode_t home_usual_mode(const GameHome *home);
 void home_set_mode(Node *node, mode_t mode);
 int home_stat(const Node *node, off_t size, struct stat *status);
 int home_access(Node *node, int mask);
 int home_set_attributes(Node *node, const Attributes *attributes);
+int home_set_xattr(Node *node, const char *name, Text value, int flags);
+GBytes *home_access_list(Node *node, const char *which);

@@ -13,6 +13,11 @@ gboolean tree_is_mounted(const Tree *tree)
     return tree->options.watched;
 }
 
+GHashTable *tree_losses(const Tree *tree)
+{
+    return tree->losses;
+}
+
 Node *tree_resolve(Tree *tree, const char *path, const char **rest)
 {
     Node *node = tree->root;

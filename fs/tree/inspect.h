@@ -19,6 +19,8 @@ typedef enum {
 
 Source *tree_source(const Tree *tree);
 gboolean tree_is_mounted(const Tree *tree);
+/* From a path to why a text that was written there is nowhere. `revert` may remove entries. */
+GHashTable *tree_losses(const Tree *tree);
 /* Does now what only waits for a quiet second, such as adding a new described game. */
 void tree_hurry(Tree *tree);
 /* Does and stores all that waits for a timer, as if that had run out. */
@@ -72,3 +74,5 @@ Unpacked *folder_read_unpacked(Node *folder, const char *shown, const char *file
 gboolean folder_is_made_here(const Node *folder);
 /* The path of something in it that a game directory cannot hold, or NULL. */
 char *folder_find_obstacle(const Node *folder, const Unpacked *unpacked);
+/* Whether, in a shared mount, not all its records belong to its owner. */
+gboolean folder_has_foreign_records(const Node *folder, const Unpacked *unpacked);

@@ -41,15 +41,16 @@ static int pick_up(Load *load)
     return g_bytes_get_size(load->content) > SCRATCH_SIZE_LIMIT ? EFBIG : 0;
 }
 
-/* Takes the file off the disk at its old place. Its content is on disk at the new one, so a failure
+/* Takes the file off the disk at its old place, if its content is `safe` at the new one. A failure
  * only means that the old name comes back. */
-static void remove_original(const Load *load)
+static void remove_original(const Load *load, gboolean safe)
 {
     Node *node = load->move->node;
     g_auto(Spot) spot = SPOT_INIT;
-    const gboolean found = load->origin ? scratch_spot_in(node->parent, node->name, &spot) == 0
-                                        : node_spot(node, &spot) && plain_keep(node) == 0;
-    if (found && unlinkat(spot.dir, spot.name, 0) == 0)
+    const gboolean found = load->origin
+                               ? scratch_spot_in(node->parent, node->name, &spot) == 0
+                               : node_spot(node, &spot) && plain_keep(node, KEEP_LEAVING) == 0;
+    if (safe && found && unlinkat(spot.dir, spot.name, 0) == 0)
         return;
     node->parent->listed = FALSE;
     node_announce_entry(node->parent, node->name);
@@ -102,50 +103,95 @@ static int move_to_record(const Load *load)
         game_revert_record(home->game, path);
         return 0;
     }
+    /* The file that is given up may be the only other copy of the text. An editor's temporary is
+     * not worth a sync, unless its text has become no more than a draft. */
+    const gboolean at_stake = load->origin != home || game_draft_time(home->game, path);
+    const gboolean safe = !at_stake || game_sync(home->game, path) == 0;
+    if (!safe && game_draft_time(home->game, path)) {
+        game_revert_record(home->game, path);
+        return EIO;
+    }
     if (!load->record)
-        remove_original(load);
+        remove_original(load, safe);
     set_down(load);
     record_take_over(node, load->content);
     home_set_mode(node, load->status.st_mode);
     if (load->record)
-        game_remove(load->origin->game, load->record, REMOVAL_REGARDLESS);
+        game_remove(load->origin->game, load->record, safe ? REMOVAL_REGARDLESS : REMOVAL_ASIDE);
     return 0;
+}
+
+/* In a shared mount, what is moved stays its owner's, and no more open to others than it was. */
+static Fd open_model(const Load *load)
+{
+    const Node *node = load->move->node;
+    if (load->record)
+        return game_file_open(game_file(load->origin->game));
+    g_autofree char *name = load->origin ? home_name(node) : NULL;
+    if (name)
+        return scratch_open_to_read(game_file(load->origin->game), name);
+    g_auto(Spot) spot = SPOT_INIT;
+    struct stat status;
+    g_auto(Fd) fd = node_spot(node, &spot) ? file_open(spot.dir, spot.name, &status) : -1;
+    errno = ESTALE;
+    return fd >= 0 && same_stamp(&status, &load->status) ? g_steal_fd(&fd) : -1;
 }
 
 /* Writes the content beside its new place, so that what may fail has failed before anything is
  * given up. */
-static int stage(const Load *load, Spot to, Temporary *temporary)
+static int stage(const Load *load, int dir, Temporary *temporary)
 {
     const Node *node = load->move->node;
     g_autoptr(GError) error = NULL;
+    g_auto(Fd) model = node_is_shared(node) ? open_model(load) : -1;
+    if (node_is_shared(node) && model < 0)
+        return errno;
     if (!state_begin(node->tree->source->state, &error) ||
-        !temporary_write(temporary, to.dir, load->content,
-                         (Likeness){-1, load->status.st_mode & 0777}, &error))
+        !temporary_write(temporary, dir, load->content,
+                         (Likeness){model, load->status.st_mode & 0777, TRUE}, &error))
         return node_complain(node, error);
     futimens(temporary->fd, (struct timespec[]){load->status.st_atim, load->status.st_mtim});
     return 0;
 }
 
-static int put_staged(const Load *load, Spot to, Temporary *temporary)
+static int put_staged(const Load *load, Spot to, Temporary *temporary, PutMode over)
 {
     g_autoptr(GError) error = NULL;
-    const PutMode mode = load->move->replaced ? PUT_OVER : PUT_NEW;
-    return temporary_put(temporary, to.name, mode, &error) ? 0
-                                                           : node_complain(load->move->node, error);
+    return temporary_put(temporary, to.name, load->move->replaced ? over : PUT_NEW, &error)
+               ? 0
+               : node_complain(load->move->node, error);
+}
+
+/* The record leaves its game file only once it is on disk at `to`. If it cannot, what had that name
+ * gets it back from the temporary. */
+static int withdraw_record(const Load *load, Spot to, Temporary *temporary)
+{
+    const int code =
+        dir_sync(to.dir) ? record_withdraw(load->move->node, REMOVAL_OR_NOTHING) : errno;
+    if (code != 0 && temporary->name)
+        temporary_put(temporary, to.name, PUT_OVER, NULL);
+    else if (code != 0)
+        unlinkat(to.dir, to.name, 0);
+    return code;
 }
 
 static int move_to_scratch(const Load *load)
 {
     const Move *move = load->move;
     g_auto(Spot) to = SPOT_INIT;
+    g_autoptr(GError) error = NULL;
+    g_auto(Fd) workshop = scratch_workshop(game_file(move->dir->home->game), &error);
     g_auto(Temporary) temporary = TEMPORARY_INIT;
-    int code = scratch_spot_in(move->dir, move->name, &to);
-    if (code != 0 || (code = stage(load, to, &temporary)) != 0 ||
-        (code = put_staged(load, to, &temporary)) != 0)
+    int code = workshop >= 0 ? scratch_spot_in(move->dir, move->name, &to)
+                             : node_complain(move->dir, error);
+    if (code != 0 || (code = stage(load, workshop, &temporary)) != 0)
         return code;
-    if (!load->record && scratch_sync_directory(move->dir) == 0)
-        remove_original(load);
+    if (!temporary_put_at(&temporary, to, &error))
+        return node_complain(move->node, error);
+    if (!load->record)
+        remove_original(load, scratch_sync_directory(move->dir) == 0);
     set_down(load);
+    move->node->set_aside = load->record && load->origin == move->dir->home;
     move->node->ops = &SCRATCH_FILE_OPS;
     node_rebind(move->node);
     /* An editor has put the record aside, and is about to write a new one. */
@@ -163,18 +209,19 @@ static int move_to_folder(const Load *load)
     Node *node = move->node;
     g_auto(Spot) to = SPOT_INIT;
     g_auto(Temporary) temporary = TEMPORARY_INIT;
-    struct stat status;
-    int code = folder_spot(move->dir, move->name, &to) ? stage(load, to, &temporary) : errno;
+    struct stat status = {0};
+    int code = folder_spot(move->dir, move->name, &to) ? stage(load, to.dir, &temporary) : errno;
     if (code == 0 && move->replaced)
-        code = plain_keep(move->replaced);
-    if (code != 0 || (code = put_staged(load, to, &temporary)) != 0)
+        code = plain_keep(move->replaced, KEEP_LEAVING);
+    if (code == 0 && fstat(temporary.fd, &status) != 0)
+        code = errno;
+    if (code != 0 ||
+        (code = put_staged(load, to, &temporary, load->record ? PUT_SWAP : PUT_OVER)) != 0)
         return code;
-    if (fstat(temporary.fd, &status) != 0)
-        return errno;
-    if (load->record && (code = record_withdraw(node, REMOVAL_OR_NOTHING)) != 0)
+    if (load->record && (code = withdraw_record(load, to, &temporary)) != 0)
         return code;
-    if (!load->record && dir_sync(to.dir))
-        remove_original(load);
+    if (!load->record)
+        remove_original(load, dir_sync(to.dir));
     set_down(load);
     node->ops = &PLAIN_OPS;
     node->backing = backing_new(&status);

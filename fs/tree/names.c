@@ -2,6 +2,7 @@
 #include "fs/tree/names.h"
 
 #include "fs/tree/review.h"
+#include "fs/tree/twin.h"
 
 static Node *find_unlisted(Node *dir, const char *name)
 {
@@ -24,6 +25,8 @@ int tree_lookup(Node *dir, const char *name, Node **found)
     if (dir->vanished)
         return ESTALE;
     const int code = dir->ops->lookup(dir, name, found);
+    if (code == 0)
+        *found = twin_or_self(*found);
     return code == ENOENT && (*found = find_unlisted(dir, name)) ? 0 : code;
 }
 
@@ -93,9 +96,11 @@ int tree_create(Node *dir, const char *name, const Creation *creation, int flags
     int code = admit_new(dir, name, S_IFREG);
     if (code == 0 && (code = dir->ops->make(dir, name, creation, flags, handle, &node)) == 0)
         node->opened = TRUE;
-    if (code == EEXIST && !(flags & O_EXCL) && dir->ops->lookup(dir, name, &node) == 0)
-        return ESTALE; /* the kernel missed it, and will look again */
-    return code;
+    if (code != EEXIST || (flags & O_EXCL) || dir->ops->lookup(dir, name, &node) != 0)
+        return code;
+    /* The kernel missed it, and will look again. */
+    twin_expect_retry(dir->tree, name);
+    return ESTALE;
 }
 
 int tree_link(Node *node, Node *dir, const char *name, Node **made)

@@ -49,6 +49,11 @@ gboolean node_is_in_git(const Node *node)
     return FALSE;
 }
 
+gboolean node_is_shared(const Node *node)
+{
+    return node->tree->options.source.shared;
+}
+
 gboolean node_has_name(const Node *node)
 {
     return node->parent || node->id == ROOT_ID;
@@ -161,6 +166,17 @@ void node_move(Node *node, Node *dir, const char *name)
     insert(node, dir, name, position);
 }
 
+void nodes_exchange(Node *first, Node *second)
+{
+    const Node was = *first;
+    const Node other = *second;
+    g_autofree char *name = g_strdup(first->name);
+    extract(first);
+    extract(second);
+    insert(first, other.parent, other.name, other.position);
+    insert(second, was.parent, name, was.position);
+}
+
 void node_detach(Node *node)
 {
     if (node->ops->before_detach)
@@ -212,6 +228,9 @@ static void node_free(Node *node)
     }
     g_slist_free_full(node->handles, (GDestroyNotify)handle_free);
     g_clear_pointer(&node->text, g_bytes_unref);
+    if (node->twin)
+        g_free(node->twin->path);
+    g_free(node->twin);
     g_free(node->children);
     g_free(node->name);
     g_free(node);

@@ -19,7 +19,10 @@ typedef struct {
     int (*stat)(Node *node, const Handle *handle, struct stat *status, gboolean *lasting);
     int (*access)(Node *node, int mask);
     int (*set_attributes)(Node *node, const Attributes *attributes);
+    /* A value without data removes the attribute. */
     int (*set_xattr)(Node *node, const char *name, Text value, int flags);
+    /* NULL with errno, which is ENODATA if it has none. */
+    GBytes *(*access_list)(Node *node, const char *which);
     int (*read_link)(Node *node, char target[PATH_MAX]);
     /* Removes what the node stands for, and takes its name. A directory shows nothing by then. */
     int (*remove)(Node *node);
@@ -57,6 +60,7 @@ typedef struct {
     int (*read)(Handle *handle, off_t offset, gsize size, GBytes **bytes);
     int (*write)(Handle *handle, off_t offset, const char *data, gsize *size);
     int (*truncate)(Handle *handle, off_t size);
+    int (*allocate)(Handle *handle, int mode, off_t offset, off_t length);
     int (*flush)(Handle *handle);
     int (*sync)(Handle *handle);
     void (*close)(Handle *handle);
@@ -69,6 +73,14 @@ typedef struct {
     GPtrArray *in_order; /* by position */
     guint64 last_position;
 } Children;
+
+/* See twin.h. */
+typedef struct {
+    guint64 game_id;
+    char *path;
+    struct stat status;
+    gboolean outdated; /* the record has another text by now */
+} Twin;
 
 struct Node {
     const NodeOps *ops;
@@ -86,17 +98,19 @@ struct Node {
     };
 
     /* For what is not in the source: */
-    GBytes *text;   /* of a record, while it is open or has lost its name */
+    GBytes *text; /* of a record, while it is open or has lost its name */
+    Twin *twin;
     guint64 serial; /* st_ino */
     gint64 mtime;   /* in nanoseconds */
     gint64 ctime;
-    guint16 mode; /* 0 to follow the game file's */
+    guint16 mode;      /* 0 to follow the game file's */
+    guint16 last_mode; /* of that file, once the node has left the game */
 
     guint listed : 1;    /* of a directory: all its names have had nodes */
     guint opened : 1;    /* ever */
     guint stale : 1;     /* the content changed since it was last opened */
-    guint rewritten : 1; /* the content changed in place, at `ctime` */
-    guint awaited : 1;   /* a writer is about to open it */
+    guint emptied : 1;   /* a writer cut it to nothing, and no one has read it since */
+    guint set_aside : 1; /* a scratch file that was one of its game's records */
     guint vanished : 1;  /* it lost its name to an outside change */
     guint condemned : 1;
 };
@@ -114,8 +128,11 @@ struct Tree {
     Node *control;
     GHashTable *nodes; /* by id */
     guint64 last_id;
+    guint open_files;
     GHashTable *serials; /* the ranges of st_ino that games have */
     GPtrArray *condemned;
+    GHashTable *retried; /* from a name to until when its lookups give twins (gint64) */
+    GHashTable *losses;  /* from a path to why a text that was written there is nowhere */
 
     GHashTable *timed; /* the set of nodes with something due */
     gint64 due;
@@ -127,6 +144,7 @@ gint64 time_now(void); /* in nanoseconds since 1970 */
 
 Node *node_new(Tree *tree, const NodeOps *ops);
 gboolean node_is_directory(const Node *node);
+gboolean node_is_shared(const Node *node); /* whether its mount serves other users */
 gboolean node_has_name(const Node *node);
 /* The names that lead from `ancestor` to the node. */
 GString *node_path_from(const Node *node, const Node *ancestor);
@@ -139,6 +157,7 @@ void node_attach(Node *node, Node *dir, const char *name);
 void node_list_last(Node *node);
 /* Gives the node a name in place of its own, and of the node that has that name. */
 void node_move(Node *node, Node *dir, const char *name);
+void nodes_exchange(Node *first, Node *second);
 /* Takes the name from a node, and from all below it. */
 void node_detach(Node *node);
 /* The same for a change that the kernel did not ask for. */

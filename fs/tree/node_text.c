@@ -1,5 +1,7 @@
 #include "fs/tree/node_text.h"
 
+#include "fs/tree/twin.h"
+
 GBytes *node_text(const Node *node)
 {
     if (node->text || !node->home)
@@ -22,8 +24,13 @@ void node_text_release(Node *node)
 
 void node_text_reload(Node *node)
 {
-    if (node->home)
-        g_clear_pointer(&node->text, g_bytes_unref);
+    g_autoptr(GBytes) before = node->home ? g_steal_pointer(&node->text) : NULL;
+    g_autoptr(GBytes) after = before && node_has_reader(node) ? node_text(node) : NULL;
+    if (after && !g_bytes_equal(before, after)) {
+        node->text = before;
+        twin_split_off(node);
+        node->text = NULL;
+    }
     if (node->handles)
         node_text_hold(node);
 }
@@ -32,6 +39,6 @@ void node_text_changed(Node *node)
 {
     node_text_reload(node);
     node_touch(node);
-    node->rewritten = TRUE;
+    node->emptied = FALSE;
     node_announce(node);
 }

@@ -1,14 +1,9 @@
 #include "fs/tree/record.h"
 
+#include "fs/tree/twin.h"
 #include "fs/tree/writer.h"
 
-/* All readers of an inode share one size and one cache in the kernel. For this long after a text
- * has changed in place, each gets a copy instead, so that none sees one text at another's length.
- */
-#define REWRITE_NS G_GINT64_CONSTANT(2000000000)
-
 enum {
-    READING_TIME = G_USEC_PER_SEC / 10,
     GLANCE_INTERVAL = G_USEC_PER_SEC / 2,
     MOST_FILLED = 64 << 10, /* of a file that is put in the kernel's cache unasked */
 };
@@ -18,20 +13,42 @@ static int record_stat(Node *node, const Handle *handle, struct stat *status, gb
     /* fstat comes without a handle, and git expects the size that it has written. */
     const Handle *writer = node_pending_writer(node);
     const Handle *asker = handle ? handle : writer;
-    *lasting = !writer && !(handle && (handle->copy || handle->snapshot));
+    *lasting = !writer && !(handle && handle->copy);
+    if (node->twin && node->twin->outdated && !node->handles)
+        return ESTALE;
     if (asker && asker->copy)
         return home_stat(node, asker->copy->len, status);
-    g_autoptr(GBytes) text =
-        asker && asker->snapshot ? g_bytes_ref(asker->snapshot) : node_text(node);
+    g_autoptr(GBytes) text = node_text(node);
     return home_stat(node, (off_t)g_bytes_get_size(text), status);
+}
+
+static int record_set_attributes(Node *node, const Attributes *attributes)
+{
+    Node *original = twin_original(node);
+    const int code = original ? home_set_attributes(original, attributes) : 0;
+    if (original && original != node) {
+        twin_follow(node, original, NULL);
+        node_announce(original);
+    }
+    return code;
+}
+
+static GBytes *record_access_list(Node *node, const char *which)
+{
+    Node *original = twin_original(node);
+    errno = ESTALE;
+    return original ? home_access_list(original, which) : NULL;
 }
 
 static int record_access(Node *node, int mask)
 {
+    node = twin_original(node);
+    if (!node)
+        return ESTALE;
     const int code = home_access(node, mask);
     if (code != 0 || !(mask & W_OK) || !node->home)
         return code;
-    if (node->mode && !(node->mode & S_IWUSR) && geteuid() != 0)
+    if (node->mode && !(node->mode & S_IWUSR) && geteuid() != 0 && !node_is_shared(node))
         return EACCES;
     return game_file_may_write(game_file(node->home->game));
 }
@@ -75,10 +92,11 @@ static GBytes *record_whole(Node *node, gsize most)
 }
 
 /* A write through a mapping, or through a link in another directory, raises no event. */
-static void glance_at_file(GameHome *home)
+void node_glance_at_file(Node *node)
 {
-    const gint64 now = g_get_monotonic_time();
-    if (now < home->glanced + GLANCE_INTERVAL)
+    GameHome *home = node->ops == &RECORD_OPS ? node->home : NULL;
+    const gint64 now = home ? g_get_monotonic_time() : 0;
+    if (!home || now < home->glanced + GLANCE_INTERVAL)
         return;
     home->glanced = now;
     Node *folder = home->node->parent;
@@ -89,57 +107,56 @@ static void glance_at_file(GameHome *home)
 static int open_reader(Handle *handle)
 {
     Node *node = handle->node;
-    if (node->awaited || node_has_writer(node) ||
-        (node->rewritten && ABS(time_now() - node->ctime) < REWRITE_NS)) {
-        handle->snapshot = node_text(node);
-        handle->caching = CACHE_NONE;
-        return 0;
-    }
+    Node *original = twin_original(node);
+    if (original)
+        original->emptied = FALSE;
+    /* The kernel may have been told the old size just as the text changed. */
+    if (node->stale)
+        node_announce(node);
     handle->caching = node->stale ? CACHE_FRESH : CACHE_KEPT;
-    handle->reads_until = g_get_monotonic_time() + READING_TIME;
     node->stale = FALSE;
     return 0;
 }
 
+static gboolean is_in_the_way(const Handle *handle)
+{
+    const Node *node = handle->node;
+    if (node->twin)
+        return node->twin->outdated;
+    return handle_writes(handle) ? node_has_reader(node) : node->home && node_has_writer(node);
+}
+
 static int record_open(Handle *handle)
 {
-    Node *node = handle->node;
-    if (node->home && !handle_writes(handle))
-        glance_at_file(node->home);
-    /* This makes the kernel look the name up again. */
-    if (node->vanished || (!node->home && handle_writes(handle)))
+    if (handle->node->vanished || is_in_the_way(handle))
         return ESTALE;
     const int code = handle_writes(handle) ? writer_open(handle) : open_reader(handle);
     if (code == 0)
-        node_text_hold(node);
+        node_text_hold(handle->node);
     return code;
 }
 
-gint64 node_expect_writer(Node *node)
+GBytes *node_content_to_cache(Node *node, gboolean now, off_t *offset)
 {
-    gint64 until = 0;
-    for (const GSList *link = node->handles; link && node->ops == &RECORD_OPS; link = link->next)
-        until = MAX(until, ((const Handle *)link->data)->reads_until);
-    node->awaited = until > g_get_monotonic_time();
-    return node->awaited ? until : 0;
-}
-
-GBytes *node_first_content(Node *node)
-{
-    if (node->opened || !node->lookups || node->ops != &RECORD_OPS || !node->home)
+    if (node->handles || !node->lookups || node->ops != &RECORD_OPS || !node->home ||
+        (node->opened && !(now && node->stale)))
         return NULL;
     g_autoptr(GBytes) text = node_text(node);
-    if (g_bytes_get_size(text) > MOST_FILLED)
+    const gsize size = g_bytes_get_size(text);
+    *offset = 0;
+    if (!node->opened && !node->stale && size <= MOST_FILLED) {
+        node->opened = TRUE;
+        return g_steal_pointer(&text);
+    }
+    if (!now || !node->stale || size == 0)
         return NULL;
-    node->opened = TRUE;
-    node->stale = FALSE;
-    return g_steal_pointer(&text);
+    *offset = (off_t)size - 1;
+    return g_bytes_new_from_bytes(text, size - 1, 1);
 }
 
 static int record_read(Handle *handle, off_t offset, gsize size, GBytes **bytes)
 {
-    g_autoptr(GBytes) text =
-        handle->snapshot ? g_bytes_ref(handle->snapshot) : node_text(handle->node);
+    g_autoptr(GBytes) text = node_text(handle->node);
     *bytes =
         text_slice(handle->copy ? text_of_array(handle->copy) : text_of_bytes(text), offset, size);
     return 0;
@@ -152,7 +169,8 @@ static int record_flush(Handle *handle)
 
 static int record_sync(Handle *handle)
 {
-    return handle->node->home ? game_sync(handle->node->home->game) : 0;
+    const Node *original = twin_original(handle->node);
+    return original && original->home ? game_sync(original->home->game, handle->path) : 0;
 }
 
 static void record_close(Handle *handle)
@@ -161,7 +179,7 @@ static void record_close(Handle *handle)
     if (handle->copy)
         writer_close(handle);
     /* A private mapping fills the cache even through an uncached handle. */
-    if (handle->copy || handle->snapshot)
+    if (handle->copy)
         node->stale = TRUE;
     node_text_release(node);
 }
@@ -170,14 +188,16 @@ static void record_rebind(Handle *handle)
 {
     fd_close(g_steal_fd(&handle->fd));
     if (handle_writes(handle))
-        writer_bind(handle);
+        writer_bind(handle, handle->node);
 }
 
 const NodeOps RECORD_OPS = {
     .type = NODE_RECORD,
     .stat = record_stat,
     .access = record_access,
-    .set_attributes = home_set_attributes,
+    .set_attributes = record_set_attributes,
+    .set_xattr = home_set_xattr,
+    .access_list = record_access_list,
     .remove = record_remove,
     .before_detach = home_leave,
     .content = record_whole,

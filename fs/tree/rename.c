@@ -18,7 +18,7 @@ static int clear_place(const Move *move, gboolean *taken)
     if (node_type(replaced) == NODE_GAME || node_type(move->node) == NODE_GAME)
         return replaced->ops->remove(replaced);
     *taken = TRUE;
-    return plain_keep(replaced);
+    return plain_keep(replaced, KEEP_LEAVING);
 }
 
 static void move_state(Node *node, const char *old_path)
@@ -66,6 +66,8 @@ static void finish_move_in_source(const Move *move, gboolean born_here)
     g_autofree char *old_path = node_path(node);
     const gboolean gains_claim =
         !is_claimed_name(node->parent, node->name) && is_claimed_name(move->dir, move->name);
+    const gboolean has_own_past = node_type(node) != NODE_PLAIN || !node->backing->born_here;
+    g_autofree char *old_name = node->parent == move->dir ? g_strdup(node->name) : NULL;
     const gboolean was_in_git = node_is_in_git(node);
     const gboolean other_formats = !same_formats(node->parent, move->dir);
     node_move(node, move->dir, move->name);
@@ -75,14 +77,28 @@ static void finish_move_in_source(const Move *move, gboolean born_here)
         node->backing->born_here &= born_here;
         backing_await_quiet(node);
     }
-    /* A game that was renamed into a plain file took its state along, and brings it back. */
-    if (!plain || gains_claim || (was_in_git && !node_is_in_git(node)))
+    /* A file that was made here has no part in what its name has had before. */
+    if (has_own_past || gains_claim || (was_in_git && !node_is_in_git(node)))
         move_state(node, old_path);
+    if (plain && old_name)
+        plain_note_renamed(node, old_name);
     reconsider(node, other_formats || was_in_git != node_is_in_git(node));
     /* The rename has happened, whatever becomes of this. */
     Node *folder = plain ? move->dir : node;
     if (node->parent && node_type(folder) == NODE_FOLDER)
         folder->ops->entry_arrived(folder, plain ? node->name : "");
+}
+
+/* Where letter case is ignored, the new name seems to be taken by the file itself. */
+static gboolean changes_case_only(const Move *move)
+{
+    const char *name = move->node->name;
+    if (move->node->parent != move->dir || !g_utf8_validate(name, -1, NULL) ||
+        !g_utf8_validate(move->name, -1, NULL))
+        return FALSE;
+    g_autofree char *from = g_utf8_casefold(name, -1);
+    g_autofree char *to = g_utf8_casefold(move->name, -1);
+    return g_str_equal(from, to);
 }
 
 static int move_in_source(const Move *move)
@@ -100,7 +116,8 @@ static int move_in_source(const Move *move)
     g_auto(Spot) from = SPOT_INIT;
     g_auto(Spot) to = SPOT_INIT;
     if (!node_spot(node, &from) || !folder_spot(move->dir, move->name, &to) ||
-        (taken ? renameat : rename_new)(from.dir, from.name, to.dir, to.name) != 0)
+        (taken || changes_case_only(move) ? renameat : rename_new)(from.dir, from.name, to.dir,
+                                                                   to.name) != 0)
         return errno;
     finish_move_in_source(move, born_here);
     return 0;
@@ -206,8 +223,26 @@ static int check_move(const Move *move, gboolean replace)
     return code != 0 ? code : name_admit(move->dir, move->name, directory ? S_IFDIR : S_IFREG);
 }
 
-int tree_rename(Node *from_dir, const char *from, Node *to_dir, const char *to, gboolean replace)
+/* A file that becomes a record can be read by all who may read that game. So the caller must own
+ * it, or else have mv copy it with their own rights. */
+static gboolean would_disclose(const Move *move, uid_t caller)
 {
+    Node *node = move->node;
+    struct stat status;
+    gboolean lasting = FALSE;
+    if (!node_is_shared(node) || caller == 0 || is_in_source(move->dir) ||
+        !home_slot(move->dir, move->name, FALSE) ||
+        (node_type(node) == NODE_RECORD && node->home == move->dir->home))
+        return FALSE;
+    /* An editor puts back the record that it had moved aside. */
+    const gboolean own_game = is_scratch(node) && node->home == move->dir->home && node->set_aside;
+    return !own_game &&
+           (node->ops->stat(node, NULL, &status, &lasting) != 0 || status.st_uid != caller);
+}
+
+int tree_rename(Node *from_dir, const char *from, Node *to_dir, const char *to, Renaming how)
+{
+    const gboolean replace = how.replace;
     int code = names_may_change(from_dir);
     if (code != 0 || (code = names_may_change(to_dir)) != 0)
         return code;
@@ -225,6 +260,8 @@ int tree_rename(Node *from_dir, const char *from, Node *to_dir, const char *to, 
         return move_in_source(&move);
     if (node_is_directory(move.node))
         return move_directory(&move);
+    if (would_disclose(&move, how.uid))
+        return EXDEV;
     const gboolean stays_scratch =
         is_scratch(move.node) && !is_in_source(to_dir) && !home_slot(to_dir, to, FALSE);
     return stays_scratch ? move_scratch(&move) : move_content(&move);

@@ -1,5 +1,6 @@
 #include "fs/tree/review.h"
 
+#include "fs/store/disk.h"
 #include "fs/tree/catalogs.h"
 #include "fs/tree/game_node.h"
 #include "fs/tree/plain.h"
@@ -14,6 +15,7 @@ typedef struct {
     int dir;
     const char *name;
     Doubt doubt;
+    gboolean listed; /* the name comes from a listing, so that it is spelled as on disk */
     struct stat status;
 } Look;
 
@@ -37,9 +39,16 @@ static const char *shown_name(const Node *folder, const char *stored)
     return folder->id == ROOT_ID && g_str_equal(stored, STORED_GIT_NAME) ? GIT_NAME : stored;
 }
 
+gboolean folder_is_mounts_git(const Node *folder)
+{
+    return folder->parent && folder->parent->id == ROOT_ID && g_str_equal(folder->name, GIT_NAME);
+}
+
 gboolean name_is_ours(const Node *folder, const char *name)
 {
     if (name_is_reserved(name))
+        return TRUE;
+    if (g_str_equal(name, GIT_SHIELD_NAME) && folder_is_mounts_git(folder))
         return TRUE;
     const char *state = folder->tree->state_path;
     g_autofree char *above = state ? node_path(folder) : NULL;
@@ -67,6 +76,8 @@ static void examine(const Look *look, Finding *finding)
     const gsize size = fd >= 0 ? (gsize)finding->status.st_size : 0;
     g_autoptr(GBytes) head = fd >= 0 ? fd_read(fd, size, SNIFF_SIZE) : NULL;
     const int code = errno;
+    if (!head)
+        folder_retry_if_passing(look->folder, code);
     g_autoptr(GBytes) nothing = head ? NULL : g_bytes_new(NULL, 0);
     const gsize wanted = catalog_wanted_size(catalog, file, head ? head : nothing);
     if (wanted == 0)
@@ -74,11 +85,13 @@ static void examine(const Look *look, Finding *finding)
     if (head)
         finding->bytes =
             g_bytes_get_size(head) < SNIFF_SIZE ? g_bytes_ref(head) : fd_read(fd, size, wanted);
-    if (finding->bytes)
+    const int failure = head ? errno : code;
+    if (finding->bytes) {
         finding->recognition = catalog_recognise(catalog, file, finding->bytes);
-    else
-        finding->recognition.damage =
-            problem_new(0, "cannot read: %s", g_strerror(head ? errno : code));
+        return;
+    }
+    finding->recognition.damage = problem_new(0, "cannot read: %s", g_strerror(failure));
+    folder_retry_if_passing(look->folder, failure);
 }
 
 static gboolean is_doubtful(const Look *look, const struct stat *known)
@@ -157,44 +170,66 @@ static gboolean keeps_its_format(const Look *look, const Format *own)
     return FALSE;
 }
 
+static gboolean refresh(const Look *look, Game *game)
+{
+    const int code = game_refresh(game);
+    folder_retry_if_passing(look->folder, code);
+    return code != ESTALE;
+}
+
 static gboolean is_still_a_game(const Look *look, Node *node)
 {
     Game *game = node->home->game;
     if (!may_be_game(look))
         return FALSE;
     if (keeps_its_format(look, game_format(game)))
-        return !is_doubtful(look, game_status(game)) || game_refresh(game) != ESTALE;
+        return !is_doubtful(look, game_status(game)) || refresh(look, game);
     /* The node stays if it can, since someone may be working in its directory. */
     g_auto(Finding) finding = {0};
     examine(look, &finding);
     g_autofree char *path = node_path(node);
     if (finding.recognition.format == game_format(game))
-        return game_refresh(game) != ESTALE;
+        return refresh(look, game);
     if (finding.recognition.format)
         game_node_change_format(
             node, &(FoundGame){path, &finding.recognition, finding.bytes, &finding.status});
     return finding.recognition.format != NULL;
 }
 
-static int review(Node *folder, int dir, const char *name, Doubt doubt, Node **found)
+/* Sets the look's status. Where letter case is ignored, only the spelling on disk is a name here:
+ * each other one would be a second game on the same file. */
+static int find_on_disk(Look *look, const Node *node)
 {
+    const char *stored = look->folder->id == ROOT_ID ? source_stored_name(look->name) : look->name;
+    if (!file_status(look->dir, stored, &look->status)) {
+        const int code = errno;
+        folder_retry_if_passing(look->folder, code);
+        return code;
+    }
+    const gboolean known = look->listed || (node && look->doubt == DOUBT_NONE);
+    return known || disk_lists_name(look->dir, stored) ? 0 : ENOENT;
+}
+
+static int review(Look look, Node **found)
+{
+    Node *folder = look.folder;
+    const char *name = look.name;
+    const Doubt doubt = look.doubt;
     *found = NULL;
     if (name_is_description(name))
         folder_doubt_descriptions(folder);
     if (name_is_ours(folder, name) || name_is_left_out(folder, name))
         return ENOENT;
-    Look look = {folder, dir, name, doubt};
     Node *node = node_child(folder, name);
-    const char *stored = folder->id == ROOT_ID ? source_stored_name(name) : name;
-    if (fstatat(dir, stored, &look.status, AT_SYMLINK_NOFOLLOW) != 0) {
-        const int code = errno;
+    const int code = find_on_disk(&look, node);
+    if (code != 0) {
         if (node && code == ENOENT)
             node_vanish(node);
         *found = code == ENOENT ? NULL : node;
         return *found ? 0 : code;
     }
     if (node && !(node_type(node) == NODE_GAME ? is_still_a_game(&look, node)
-                                               : same_file(&node->backing->status, &look.status))) {
+                                               : backing_is_same(node, look.dir, &look.status))) {
         node_vanish(node);
         node = NULL;
     }
@@ -212,6 +247,10 @@ static Fd open_watched(Node *folder)
     const Fd dir = folder_open(folder);
     if (dir >= 0)
         folder_watch(folder, dir);
+    const int code = errno;
+    if (dir < 0)
+        folder_retry_if_passing(folder, code);
+    errno = code;
     return dir;
 }
 
@@ -221,7 +260,8 @@ int review_name(Node *folder, const char *name, Doubt doubt, Node **found)
     g_auto(Fd) dir = open_watched(folder);
     if (dir < 0)
         return errno;
-    return review(folder, dir, doubt == DOUBT_NONE ? name : shown_name(folder, name), doubt, found);
+    return review((Look){folder, dir, doubt == DOUBT_NONE ? name : shown_name(folder, name), doubt},
+                  found);
 }
 
 int review_folder(Node *folder, Doubt doubt)
@@ -232,20 +272,23 @@ int review_folder(Node *folder, Doubt doubt)
         folder_doubt_descriptions(folder);
     g_auto(Fd) dir = open_watched(folder);
     g_autoptr(GPtrArray) names = dir >= 0 ? dir_list(dir) : NULL;
-    if (!names)
-        return errno;
+    if (!names) {
+        const int code = errno;
+        folder_retry_if_passing(folder, code);
+        return code;
+    }
     g_autoptr(GPtrArray) earlier = node_children(folder);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Node *found = NULL;
     for (guint i = 0; i < names->len; i++) {
-        review(folder, dir, shown_name(folder, names->pdata[i]), doubt, &found);
+        review((Look){folder, dir, shown_name(folder, names->pdata[i]), doubt, TRUE}, &found);
         if (earlier->len > 0)
             g_hash_table_add(seen, found);
     }
     for (guint i = 0; i < earlier->len; i++) {
         const Node *node = earlier->pdata[i];
         if (node->parent == folder && !g_hash_table_contains(seen, node))
-            review(folder, dir, node->name, doubt, &found);
+            review((Look){folder, dir, node->name, MAX(doubt, DOUBT_CONTENT)}, &found);
     }
     folder->listed = TRUE;
     return 0;

@@ -9,6 +9,8 @@ typedef enum {
     DOUBT_FORMAT,  /* besides, other formats may apply now */
 } Doubt;
 
+gboolean folder_is_mounts_git(const Node *folder);
+
 /* Whether savefs keeps this name in the folder for itself; and whether a mount of one file leaves
  * it out. */
 gboolean name_is_ours(const Node *folder, const char *name);

@@ -1,5 +1,7 @@
 #include "fs/tree/scratch.h"
 
+#include "fs/store/access.h"
+
 static GameFile *file_of(const Node *node)
 {
     return game_file(node->home->game);
@@ -39,7 +41,8 @@ int scratch_lookup(Node *dir, const char *name, Node **found)
     struct stat status;
     if (!scratch_stat(file_of(dir), path, &status))
         return errno == ENOTDIR ? ENOENT : errno;
-    if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+    if ((!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) ||
+        !scratch_is_listed(file_of(dir), path))
         return ENOENT;
     *found = home_add(dir, name, S_ISDIR(status.st_mode) ? &SCRATCH_FOLDER_OPS : &SCRATCH_FILE_OPS);
     return 0;
@@ -76,8 +79,11 @@ int scratch_make(Node *dir, const char *name, const Creation *creation, int flag
 {
     g_auto(Spot) spot = SPOT_INIT;
     g_auto(Fd) fd = -1;
-    int code = scratch_spot_in(dir, name, &spot);
-    if (code != 0 || (code = descriptor_make(spot, creation, flags, handle ? &fd : NULL)) != 0)
+    Creation harmless = *creation;
+    harmless.mode &= ~(mode_t)(S_ISUID | S_ISGID);
+    int code = descriptor_may_open(dir->tree);
+    if (code != 0 || (code = scratch_spot_in(dir, name, &spot)) != 0 ||
+        (code = descriptor_make(spot, &harmless, flags, handle ? &fd : NULL)) != 0)
         return code;
     *made = home_add(dir, name, S_ISDIR(creation->mode) ? &SCRATCH_FOLDER_OPS : &SCRATCH_FILE_OPS);
     node_touch(dir);
@@ -105,6 +111,10 @@ static int stat_node(Node *node, const Handle *handle, struct stat *status, gboo
     if (any ? fstat(any->fd, &real) != 0 : !scratch_stat(file_of(node), path, &real))
         return errno == ENOENT ? ESTALE : errno;
     status->st_mode = real.st_mode;
+    if (node_is_shared(node)) {
+        status->st_uid = real.st_uid;
+        status->st_gid = real.st_gid;
+    }
     status->st_size = real.st_size;
     status->st_blocks = real.st_blocks;
     status->st_atim = real.st_atim;
@@ -125,20 +135,46 @@ static int access_node(Node *node, int mask)
     return denied ? EACCES : 0;
 }
 
-static int set_attributes(Node *node, const Attributes *attributes)
+/* A path that reaches its very file, for a change; or NULL with errno. */
+static char *pin(const Node *node, Fd *pinned)
 {
     g_auto(Spot) spot = SPOT_INIT;
-    const int code = node->home && !node_has_writer(node) ? own_spot(node, &spot) : 0;
-    if (code != 0)
-        return code;
-    g_auto(Fd) pinned = -1;
+    errno = node->home && !node_has_writer(node) ? own_spot(node, &spot) : 0;
+    if (errno != 0)
+        return NULL;
     errno = ESTALE;
-    g_autofree char *file = descriptor_path(node, spot, &pinned);
-    /* The owner that is shown is the game file's. */
+    return descriptor_path(node, spot, pinned);
+}
+
+static int set_attributes(Node *node, const Attributes *attributes)
+{
+    g_auto(Fd) pinned = -1;
+    g_autofree char *file = pin(node, &pinned);
     Attributes rest = *attributes;
-    rest.uid = (uid_t)-1;
-    rest.gid = (gid_t)-1;
+    /* The owner that is shown is the game file's. */
+    if (!node_is_shared(node)) {
+        rest.uid = (uid_t)-1;
+        rest.gid = (gid_t)-1;
+    }
+    if (rest.mode != (mode_t)-1)
+        rest.mode &= ~(mode_t)(S_ISUID | S_ISGID);
     return file ? descriptor_set_attributes(file, &rest) : errno;
+}
+
+static int set_xattr(Node *node, const char *name, Text value, int flags)
+{
+    g_auto(Fd) pinned = -1;
+    g_autofree char *file = pin(node, &pinned);
+    return file ? descriptor_set_xattr(file, name, value, flags) : errno;
+}
+
+static GBytes *access_list(Node *node, const char *which)
+{
+    g_autofree char *name = node->home && !node->handles ? home_name(node) : NULL;
+    errno = ESTALE;
+    g_auto(Fd) pinned = name ? scratch_pin(file_of(node), name) : -1;
+    g_autofree char *file = descriptor_path(node, (Spot)SPOT_INIT, &pinned);
+    return file ? access_list_read(file, which) : NULL;
 }
 
 static int remove_node(Node *node)
@@ -180,6 +216,9 @@ static Fd open_with(const Node *node, int flags)
 
 static int file_open_handle(Handle *handle)
 {
+    const int code = descriptor_may_open(handle->node->tree);
+    if (code != 0)
+        return code;
     handle->fd = open_with(handle->node, handle->flags);
     return handle->fd >= 0 ? 0 : errno;
 }
@@ -205,6 +244,12 @@ static int file_truncate(Handle *handle, off_t size)
     return code == 0 ? descriptor_truncate(handle, size) : code;
 }
 
+static int file_allocate(Handle *handle, int mode, off_t offset, off_t length)
+{
+    const int code = require_room(handle->node, offset, (gsize)length);
+    return code == 0 ? descriptor_allocate(handle, mode, offset, length) : code;
+}
+
 static int file_sync(Handle *handle)
 {
     Node *dir = handle->node->parent;
@@ -223,6 +268,8 @@ const NodeOps SCRATCH_FILE_OPS = {
     .stat = stat_node,
     .access = access_node,
     .set_attributes = set_attributes,
+    .set_xattr = set_xattr,
+    .access_list = access_list,
     .remove = remove_node,
     .before_detach = home_leave,
     .content = file_content,
@@ -230,6 +277,7 @@ const NodeOps SCRATCH_FILE_OPS = {
     .read = descriptor_read,
     .write = file_write,
     .truncate = file_truncate,
+    .allocate = file_allocate,
     .flush = descriptor_flush,
     .sync = file_sync,
     .rebind = file_rebind,
@@ -240,6 +288,8 @@ const NodeOps SCRATCH_FOLDER_OPS = {
     .stat = stat_node,
     .access = access_node,
     .set_attributes = set_attributes,
+    .set_xattr = set_xattr,
+    .access_list = access_list,
     .remove = remove_node,
     .before_detach = home_leave,
     .lookup = scratch_lookup,

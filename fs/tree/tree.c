@@ -22,6 +22,8 @@ Tree *tree_open(const TreeOptions *options, GError **error)
     tree->nodes = g_hash_table_new(NULL, NULL);
     tree->serials = g_hash_table_new(NULL, NULL);
     tree->condemned = g_ptr_array_new();
+    tree->retried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    tree->losses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     tree->timed = g_hash_table_new(NULL, NULL);
     tree->due = G_MAXINT64;
     tree->watcher = options->watched ? watcher_open() : -1;
@@ -101,6 +103,8 @@ void tree_close(Tree *tree)
     nodes_free_all(tree);
     g_hash_table_unref(tree->nodes);
     g_hash_table_unref(tree->serials);
+    g_hash_table_unref(tree->retried);
+    g_hash_table_unref(tree->losses);
     g_hash_table_unref(tree->timed);
     g_hash_table_unref(tree->watched);
     g_clear_pointer(&tree->shown, g_hash_table_unref);

@@ -56,6 +56,8 @@ gint64 tree_tick(Tree *tree);
 /* When this descriptor is readable, call tree_read_events. It may be -1. */
 int tree_event_fd(const Tree *tree);
 void tree_read_events(Tree *tree);
+/* To be called when any filesystem was mounted or unmounted, which raises no event. */
+void tree_follow_mounts(Tree *tree);
 
 Node *tree_node(const Tree *tree, guint64 id); /* or NULL */
 guint64 node_id(const Node *node);
@@ -66,6 +68,8 @@ int tree_statfs(const Tree *tree, struct statvfs *status);
 
 /* Names. */
 int tree_lookup(Node *dir, const char *name, Node **found);
+/* Whether a node that a lookup gave is for that one caller, and not to be cached under the name. */
+gboolean node_is_twin(const Node *node);
 /* Whether the observer will hear when a name that is absent from `dir` appears. */
 gboolean tree_reports_new_names(const Node *dir);
 
@@ -79,13 +83,21 @@ typedef struct {
     const char *target;
     uid_t uid;
     gid_t gid;
+    mode_t umask;
 } Creation;
 
 int tree_make(Node *dir, const char *name, const Creation *creation, Node **made);
 int tree_create(Node *dir, const char *name, const Creation *creation, int flags, Handle **handle);
 int tree_link(Node *node, Node *dir, const char *name, Node **made);
 int tree_remove(Node *dir, const char *name, gboolean directory);
-int tree_rename(Node *from_dir, const char *from, Node *to_dir, const char *to, gboolean replace);
+
+typedef struct {
+    gboolean replace;
+    uid_t uid; /* of the caller */
+} Renaming;
+
+int tree_rename(Node *from_dir, const char *from, Node *to_dir, const char *to, Renaming how);
+int tree_exchange(Node *dir, const char *name, Node *other_dir, const char *other_name);
 
 /* Attributes. `handle` may be NULL. `lasting` says whether the observer will hear of a change. */
 int node_stat(Node *node, const Handle *handle, struct stat *status, gboolean *lasting);
@@ -102,6 +114,9 @@ typedef struct {
 
 int node_set_attributes(Node *node, const Attributes *attributes);
 int node_set_size(Node *node, Handle *handle, off_t size);
+/* NULL with errno, which is ENODATA if it has none. */
+GBytes *node_access_list(Node *node, const char *which);
+/* A `value` of NULL removes the attribute. */
 int node_set_xattr(Node *node, const char *name, const char *value, gsize size, int flags);
 int node_sync_directory(Node *node);
 
@@ -112,21 +127,24 @@ typedef enum {
     CACHE_KEPT,
 } Caching;
 
-/* The text of a record that the kernel knows but has never opened, so that its cache can be filled
- * with no reader in the way; the record counts as cached from then on. NULL for any other node. */
-GBytes *node_first_content(Node *node);
+/* To be called before a node is opened for reading. Its id may be another node's afterwards. */
+void node_glance_at_file(Node *node);
+/* What to put in the kernel's cache before a record is opened for reading, at `offset`; or NULL. No
+ * one has it open. That is all of a text that was never opened, which counts as cached from then
+ * on. With `now`, it may be the last byte of one that has changed, for the kernel to learn the
+ * size. */
+GBytes *node_content_to_cache(Node *node, gboolean now, off_t *offset);
 /* The node that is listed after this one, or NULL. */
 Node *node_next(const Node *node);
-
-/* Keeps new readers of a record out of the cache. If others have only just opened it there, returns
- * the monotonic time by which they should be done; else 0. */
-gint64 node_expect_writer(Node *node);
 
 int handle_open(Node *node, int flags, Handle **handle);
 Node *handle_node(const Handle *handle);
 Caching handle_caching(const Handle *handle);
 int handle_read(Handle *handle, off_t offset, gsize size, GBytes **bytes);
+/* Says whether the writes from now on go to the end. Those of a mapping never do. */
+void handle_set_appending(Handle *handle, gboolean appending);
 int handle_write(Handle *handle, off_t offset, const char *data, gsize *size);
+int handle_allocate(Handle *handle, int mode, off_t offset, off_t length);
 int handle_flush(Handle *handle);
 int handle_sync(Handle *handle);
 void handle_close(Handle *handle);

@@ -1,5 +1,6 @@
 #include "fs/tree/virtual.h"
 
+#include "fs/store/access.h"
 #include "fs/tree/home.h"
 
 static Game *game_of_picture(const Node *node)
@@ -33,8 +34,8 @@ static int virtual_stat(Node *node, const Handle *handle, struct stat *status, g
         .st_ino = node->serial,
         .st_mode = S_IFREG | (game ? game_status(game)->st_mode & 0444 : 0400),
         .st_nlink = 1,
-        .st_uid = geteuid(),
-        .st_gid = getegid(),
+        .st_uid = game ? game_status(game)->st_uid : geteuid(),
+        .st_gid = game ? game_status(game)->st_gid : getegid(),
         .st_size = (off_t)g_bytes_get_size(content),
         .st_atim = time,
         .st_mtim = time,
@@ -46,6 +47,15 @@ static int virtual_stat(Node *node, const Handle *handle, struct stat *status, g
 static int virtual_access(Node *node, int mask)
 {
     return mask & (W_OK | X_OK) ? EACCES : 0;
+}
+
+static GBytes *virtual_access_list(Node *node, const char *which)
+{
+    errno = ENODATA;
+    GBytes *list = game_of_picture(node) && g_str_equal(which, ACCESS_LIST)
+                       ? game_access_list(game_of_picture(node))
+                       : NULL;
+    return list ? access_list_adapt(list, FALSE) : NULL;
 }
 
 static int virtual_open(Handle *handle)
@@ -67,6 +77,7 @@ static const NodeOps VIRTUAL_OPS = {
     .type = NODE_VIRTUAL,
     .stat = virtual_stat,
     .access = virtual_access,
+    .access_list = virtual_access_list,
     .open = virtual_open,
     .read = virtual_read,
 };

@@ -8,6 +8,7 @@ enum {
     /* Long enough for a program that removes or empties a file to write it again. */
     BUSY_DELAY = G_USEC_PER_SEC / 20,
     POLL_INTERVAL = G_USEC_PER_SEC * 2 / 5,
+    RETRY_DELAY = G_USEC_PER_SEC,
 };
 
 static void plan_recheck(Node *folder, gint64 delay)
@@ -31,6 +32,17 @@ static void doubt_name(Node *folder, const char *name)
     if (backing->doubtful)
         g_hash_table_add(backing->doubtful, g_strdup(name));
     plan_recheck(folder, BUSY_DELAY);
+}
+
+void folder_retry_if_passing(Node *folder, int code)
+{
+    static const int LASTING[] = {0,     ENOENT,       ENOTDIR, EISDIR, EACCES, EPERM,
+                                  ELOOP, ENAMETOOLONG, EINVAL,  ESTALE, EBADMSG};
+    for (gsize i = 0; i < G_N_ELEMENTS(LASTING); i++)
+        if (code == LASTING[i])
+            return;
+    if (folder->tree->options.watched)
+        doubt_all(folder, RETRY_DELAY);
 }
 
 void folder_watch(Node *folder, int dir)
@@ -116,6 +128,23 @@ int tree_event_fd(const Tree *tree)
 void tree_read_events(Tree *tree)
 {
     watcher_read(tree->watcher, take_event, tree);
+}
+
+static void follow_mounts(Node *folder)
+{
+    g_autoptr(GPtrArray) children = node_children(folder);
+    for (guint i = 0; i < children->len; i++) {
+        Node *child = children->pdata[i];
+        Node *found = NULL;
+        if (child->parent && node_type(child) == NODE_FOLDER &&
+            folder->ops->lookup(folder, child->name, &found) == 0 && found == child)
+            follow_mounts(child);
+    }
+}
+
+void tree_follow_mounts(Tree *tree)
+{
+    follow_mounts(tree->root);
 }
 
 gboolean tree_reports_new_names(const Node *dir)

@@ -3,6 +3,8 @@
  * returns, so each write that ends a line has the text judged so far. */
 #include "fs/tree/writer.h"
 
+#include "fs/tree/twin.h"
+
 /* Beyond this, a write has only its own lines judged at first, so that the cost stays linear. */
 enum {
     JUDGED_WHOLE = 16 << 10
@@ -23,19 +25,21 @@ static void array_write(GByteArray *array, gsize offset, Text data)
         memcpy(array->data + offset, data.data, data.length);
 }
 
-void writer_bind(Handle *handle)
+void writer_bind(Handle *handle, const Node *record)
 {
-    const Node *node = handle->node;
-    Game *game = node->home->game;
+    Game *game = record->home->game;
     if (!handle->copy) {
-        g_autoptr(GBytes) content = node_text(node);
+        g_autoptr(GBytes) content = node_text(record);
         handle->copy = g_byte_array_new();
-        array_write(handle->copy, 0, text_of_bytes(content));
+        if (!record->emptied)
+            array_write(handle->copy, 0, text_of_bytes(content));
         handle->dirty = FALSE;
     }
-    handle->game_id = node->home->node->id;
+    handle->game_id = record->home->node->id;
     g_free(handle->path);
-    handle->path = home_path(node);
+    handle->path = home_path(record);
+    g_free(handle->whole_path);
+    handle->whole_path = node_path(record);
     handle->saved = 0;
     record_unref(handle->base);
     handle->base = record_ref(document_record(game_document(game), handle->path));
@@ -46,7 +50,9 @@ void writer_bind(Handle *handle)
 
 int writer_open(Handle *handle)
 {
-    Node *node = handle->node;
+    Node *node = twin_original(handle->node);
+    if (!node || !node->home)
+        return ESTALE;
     Game *game = node->home->game;
     const gboolean truncates = (handle->flags & O_TRUNC) != 0;
     g_autofree char *path = home_path(node);
@@ -58,7 +64,7 @@ int writer_open(Handle *handle)
         code = node->home ? node->ops->access(node, W_OK) : ESTALE;
     if (code != 0)
         return code;
-    writer_bind(handle);
+    writer_bind(handle, node);
     handle->caching = CACHE_NONE;
     handle->fresh = !truncates && (handle->flags & O_APPEND) && !game_draft_time(game, path);
     if (!truncates)
@@ -88,12 +94,7 @@ static Node *writer_directory(const Handle *handle)
  * and made again; the edit is still meant for the record. */
 static Node *writer_target(const Handle *handle)
 {
-    Node *node = writer_directory(handle);
-    g_auto(GStrv) names = g_strsplit(handle->path, "/", -1);
-    for (char **name = names; node && *name; name++)
-        if (!node_is_directory(node) || node->ops->lookup(node, *name, &node) != 0)
-            return NULL;
-    return node && node_type(node) == NODE_RECORD ? node : NULL;
+    return record_find(handle->node->tree, handle->game_id, handle->path);
 }
 
 static gboolean is_raw(const Handle *handle)
@@ -190,10 +191,28 @@ static int judge_lines(Handle *handle, gsize end)
     return writer_fail(handle, EBADMSG);
 }
 
+/* Whether the record was taken away by someone else than the mount's users. */
+static gboolean is_bereft(const Handle *handle)
+{
+    return (handle->node->vanished || (handle->node->twin && !writer_directory(handle))) &&
+           !writer_target(handle);
+}
+
+static int report_loss(Handle *handle)
+{
+    const char *const why =
+        "not saved: the record, or its game file, went away while this was open";
+    g_message("%s: %s", handle->whole_path, why);
+    g_hash_table_insert(handle->node->tree->losses, g_strdup(handle->whole_path), g_strdup(why));
+    return writer_fail(handle, ESTALE);
+}
+
 int writer_write(Handle *handle, off_t offset, const char *data, gsize *size)
 {
     if (handle->failure)
         return handle->failure;
+    if (is_bereft(handle))
+        return report_loss(handle);
     if (handle->fresh && !is_raw(handle))
         prepare_to_append(handle);
     handle->fresh = FALSE;
@@ -252,6 +271,9 @@ static int flush_text(Handle *handle, Node *target)
         return code;
     }
     /* The times move with the text, and at no other moment. */
+    target->emptied = FALSE;
+    if (code == 0)
+        g_hash_table_remove(target->tree->losses, handle->whole_path);
     node_text_reload(target);
     g_autoptr(GBytes) after = node_text(target);
     if (g_bytes_equal(before, after) ||
@@ -265,12 +287,18 @@ static int flush_text(Handle *handle, Node *target)
     return code;
 }
 
-static int flush_orphan(const Handle *handle)
+/* Emptying a record changes no value. But whoever writes next takes it for empty, and must not find
+ * the end of the old text behind their own. */
+static void note_emptied(Node *target)
 {
-    if (!handle->node->vanished)
-        return 0; /* its own user removed it */
-    g_message("%s: not saved: the record, or its game file, went away meanwhile", handle->path);
-    return ESTALE;
+    target->emptied = TRUE;
+    for (const GSList *link = target->handles; link; link = link->next) {
+        Handle *other = link->data;
+        if (other->copy && !other->dirty && other->saved == 0) {
+            array_resize(other->copy, 0);
+            other->checked = 0;
+        }
+    }
 }
 
 int writer_flush(Handle *handle)
@@ -281,9 +309,15 @@ int writer_flush(Handle *handle)
     Node *target = writer_target(handle);
     int code = 0;
     if (!target)
-        code = flush_orphan(handle);
+        code = is_bereft(handle) && handle->copy->len > 0 ? report_loss(handle) : 0;
     else if (handle->copy->len > 0 || game_takes_empty(target->home->game, handle->path))
         code = flush_text(handle, target);
+    else
+        note_emptied(target);
+    if (target && target->home && handle->node->twin && !node_has_reader(handle->node)) {
+        g_autoptr(GBytes) text = node_text(target);
+        twin_follow(handle->node, target, text);
+    }
     node_announce(handle->node);
     return code;
 }

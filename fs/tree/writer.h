@@ -4,7 +4,7 @@
 #include "fs/tree/node_text.h"
 
 /* Makes the handle a writer of the record that its node now is. */
-void writer_bind(Handle *handle);
+void writer_bind(Handle *handle, const Node *record);
 int writer_open(Handle *handle);
 int writer_write(Handle *handle, off_t offset, const char *data, gsize *size);
 int writer_truncate(Handle *handle, off_t size);

@@ -1,4 +1,5 @@
 /* The first byte picks a record, and the rest is typed into it. */
+#include "formats/typing.h"
 #include "tests/fuzz/target.h"
 
 static Document *small_map(void)

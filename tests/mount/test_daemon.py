@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import SAVEFS, fails_with, is_mounted
+from harness import RELEASE, SAVEFS, fails_with, is_mounted, pass_a_step
 
 # A private namespace, in which a test may lay out /dev and mounts as on another machine.
 NAMESPACE = ["unshare", "--mount"] + ([] if os.geteuid() == 0 else ["--map-root-user"])
@@ -148,3 +148,53 @@ def test_an_ordinary_user_can_mount_and_lets_no_one_else_in(rig):
         done = rig.run(*command, cwd=home)
     assert done.stderr.count("Permission denied") == 2
     assert "fuse.savefs" in done.stdout and "allow_other" not in done.stdout
+
+
+def test_an_option_gives_a_working_mount_or_an_error(rig):
+    rig.savefs("mount", "src", "mnt", "-o", "max_read=4096")
+    assert rig.read("map.hmb/items/001") == "type = 1\nx = 70\ny = 210\n"
+    rig.savefs("unmount", "mnt")
+
+
+def test_the_source_is_free_again_as_soon_as_the_mount_is_gone(rig):
+    for value in range(4):
+        rig.savefs("mount", "src", "mnt")
+        rig.sh(f"head -c 20M /dev/zero > map.hmb/big; echo 'x = {value}' > map.hmb/items/001")
+        rig.run("fusermount3", "-u", "mnt")
+    rig.savefs("revert", "src")
+    rig.map.items[1]["x"] = "3"
+    rig.assert_files()
+
+
+@pytest.mark.parametrize(
+    "name", ["version", "files/save/.savefs-view", "files/new/.savefs-made-here", ".gitignore"]
+)
+def test_a_pipe_in_the_state_hangs_nothing(rig, name):
+    pipe = rig.src / ".savefs" / name
+    pipe.parent.mkdir(parents=True)
+    if name != "version":
+        (rig.src / ".savefs/version").write_text("savefs state 2\n")
+    os.mkfifo(pipe)
+    rig.mount(*["ro"] * (name == "version"))
+    rig.sh("mkdir new; echo 'cash = 1' > save/players/1; savefs log save", status=None)
+    pass_a_step()
+    assert rig.read("map.hmb/map").startswith("time = 60")
+
+
+def test_a_large_file_that_shrinks_while_it_is_removed_does_no_harm(rig):
+    for number in range(6):
+        (rig.src / f"disk{number}").write_bytes(bytes(20 << 20))
+    rig.mount()
+    for number in range(6):
+        rig.sh(f"rm disk{number} & sleep 0.0{number}; : > ../src/disk{number}; wait $! || true")
+    assert rig.read("map.hmb/map").startswith("time = 60")
+
+
+def test_huge_files_and_scratch_files_are_not_held_in_memory(rig):
+    rig.run("sh", "-c", "truncate -s 400M src/big src/linked; ln src/linked other")
+    rig.mount(program=RELEASE, wrapper=["prlimit", f"--data={150 << 20}"])
+    rig.sh("rm big linked; for n in 1 2 3 4; do truncate -s 60M save/s$n; cat save/s$n; done | wc -c")
+    rig.sh("rm map.hmb/items/001; savefs restore big")
+    assert (rig.src / "big").stat().st_size == 400 << 20
+    assert "no history" in rig.savefs("restore", "mnt/linked", status=1).stderr
+    assert (rig.mnt / "save/s4").stat().st_size == 60 << 20

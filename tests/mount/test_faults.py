@@ -4,20 +4,16 @@ import contextlib
 import copy
 import errno
 import itertools
-import mmap
 import os
 import random
-import struct
 import threading
 import time
 
 import pytest
 
+from faults import FAULTY, KILL, faults, litter
 from games import item, text_of
-from harness import BUILD, SEED, SOAK
-
-FAULTY = BUILD / "asan/tests/savefs-faulty"
-KILL = 0
+from harness import SEED, SOAK
 
 
 def write(fs):
@@ -31,19 +27,6 @@ def rename(fs):
 
 def unlink(fs):
     os.unlink(fs.mnt / "map.hmb/items/002")
-
-
-@contextlib.contextmanager
-def faults(fs):
-    path = fs.home / "faults"
-    path.write_bytes(bytes(32))
-    fs.env["SAVEFS_FAULTS"] = str(path)
-    with path.open("r+b") as file, mmap.mmap(file.fileno(), 0) as shared:
-        yield shared
-
-
-def litter(fs):
-    return [path for path in fs.src.rglob("*") if "tmp-" in path.name or "writer-" in path.name]
 
 
 def assert_tree_shows_file(fs, models):
@@ -64,15 +47,14 @@ def attempt(fs, change, nth, code):
         del new.items[2]
     with faults(fs) as shared:
         fs.mount(program=FAULTY)
-        shared[:8] = struct.pack("ii", nth, code)
+        shared.arm(nth, code)
         told = None
         try:
             change(fs)
         except OSError as error:
             told = error.errno
         fs.savefs("log", "mnt/map.hmb", status=None)  # ends the step, so that its calls count too
-        shared[:4] = bytes(4)
-        call = shared[8:].rstrip(b"\0").decode()
+        call = shared.disarm()
     if code == KILL:
         fs.kill()
     else:
@@ -106,19 +88,6 @@ def test_the_file_is_the_old_or_the_new_and_the_caller_is_told(rigs, change, cod
         calls
     )
     print(f"{len(calls)} calls failed in turn")
-
-
-def test_data_is_on_disk_before_its_rename(rig):
-    with faults(rig) as shared:
-        write(rig.mount(program=FAULTY))
-        calls = []
-        for nth in range(1, 7):
-            shared[:] = struct.pack("ii24x", nth, errno.EIO)
-            with contextlib.suppress(OSError):
-                rig.write("map.hmb/items/002", f"x = {nth + 1}\n")
-            calls.append(shared[8:].rstrip(b"\0").decode())
-        shared[:4] = bytes(4)
-    assert calls == ["openat64", "write", "fchmod", "fsync", "renameat", ""]
 
 
 class Writer(threading.Thread):

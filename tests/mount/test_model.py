@@ -3,17 +3,30 @@
 import errno
 import os
 import random
+import re
+import shutil
 
 import pytest
 
-from games import item, player, text_of
+import rooms
+from games import Map, item, player, text_of
 from harness import SEED, SOAK, fails_with, snapshot
+
+CONSTANT = r"/format$|\.ksy$|/corners/"
 
 
 class Walk:
     def __init__(self, fs, rng):
         self.fs, self.rng = fs, rng
         self.leaving = False  # the last player's file is removed, but something refers to them
+        self.other = Map(dict(fs.map.header))
+        self.other_name = "other.hmb"
+        self.loose = {}  # scratch files and plain ones, by path
+        self.rooms = {1: (7, b"art", {1: (4, 5)}), 2: (8, b"", {})}
+        (fs.src / self.other_name).write_bytes(self.other.to_bytes())
+        (fs.src / "d").mkdir()
+        rooms.lay_out(fs.src)
+        fs.mount()
 
     def pick(self):
         """The path of a record that is there, its fields, and a change to them."""
@@ -101,6 +114,83 @@ class Walk:
             records.append(player("New") if group == "players" else {"position": "0", "order": "1"})
             self.fs.write(f"save/{group}/{len(records)}", text_of(records[-1]))
 
+    def loose_path(self):
+        folders = ["", "d/", "save/", "save/players/", "map.hmb/items/", "g.sav/rooms/"]
+        return self.rng.choice(folders) + self.rng.choice(["one", "two"])
+
+    def shuffle_loose(self):
+        old, new = self.loose_path(), self.loose_path()
+        if old not in self.loose or self.rng.random() < 0.2:
+            text = text_of(item(2, self.rng.randrange(64, 5000), 99))
+            self.loose[old] = self.loose.get(old, "") + text
+            with (self.fs.mnt / old).open("a") as file:
+                file.write(text)
+        elif self.rng.random() < 0.2:
+            (self.fs.mnt / old).unlink()
+            del self.loose[old]
+        else:
+            (self.fs.mnt / old).rename(self.fs.mnt / new)
+            self.loose[new] = self.loose.pop(old)
+
+    def carry_item(self):
+        """Between two maps, and to and from a plain folder."""
+        ends = [("map.hmb", self.fs.map.items), (self.other_name, self.other.items)]
+        (name, items), (other_name, others) = self.rng.sample(ends, 2)
+        old, new = self.rng.randrange(1, 25), self.rng.randrange(1, 25)
+        path, loose = self.fs.mnt / f"{name}/items/{old:03}", self.loose_path()
+        if old in items and self.rng.random() < 0.6:
+            path.rename(self.fs.mnt / f"{other_name}/items/{new:03}")
+            others[new] = items.pop(old)
+        elif old in items:
+            loose = self.rng.choice(["one", "d/two"])
+            path.rename(self.fs.mnt / loose)
+            self.loose[loose] = text_of(items.pop(old))
+        elif loose in self.loose:
+            (self.fs.mnt / loose).rename(path)
+            items[old] = dict(line.split(" = ") for line in self.loose.pop(loose).splitlines())
+
+    def move_game(self):
+        name = self.rng.choice(["other.hmb", "d/other.hmb", "d/third.hmb"])
+        (self.fs.mnt / self.other_name).rename(self.fs.mnt / name)
+        self.other_name = name
+
+    def shuffle_rooms(self):
+        old, new, door = (self.rng.randrange(1, 6) for _ in range(3))
+        path, other = (self.fs.mnt / f"g.sav/rooms/{number:03}" for number in (old, new))
+        light, art, doors = self.rooms.get(old, (0, b"", {}))
+        how = self.rng.choice(["light", "art", "door", "door", "remove", "move", "copy"])
+        if old not in self.rooms:
+            return
+        if how == "light":
+            self.rooms[old] = (door, art, doors)
+            self.put(path / "fields", f"light = {door}\n", self.rng.choice(["w", "rename", "aside"]))
+        elif how == "art":
+            self.rooms[old] = (light, self.rng.randbytes(door - 1), doors)
+            (path / "art.bin").write_bytes(self.rooms[old][1])
+        elif how == "door" and doors.pop(door, None):
+            (path / f"doors/{door:03}").unlink()
+        elif how == "door":
+            doors[door] = (new, old)
+            self.put(path / f"doors/{door:03}", f"x = {new}\ny = {old}\n", "w")
+        elif how == "remove" and len(self.rooms) > 1:
+            shutil.rmtree(path)
+            del self.rooms[old]
+        elif how == "move" and new not in self.rooms:
+            path.rename(other)
+            self.rooms[new] = self.rooms.pop(old)
+        elif how == "copy" and new not in self.rooms:
+            self.fs.run("cp", "-r", path, other)
+            self.fs.savefs("cat", "mnt/g.sav")  # spares the quiet second
+            self.rooms[new] = (light, art, dict(doors))
+
+    def assert_other_files(self):
+        assert (self.fs.src / self.other_name).read_bytes() == self.other.to_bytes()
+        content = bytes([len(self.rooms)])
+        for _, (light, art, doors) in sorted(self.rooms.items()):
+            content += bytes([light, len(art), 0, *art, len(doors)])
+            content += b"".join(bytes(point) for _, point in sorted(doors.items()))
+        assert (self.fs.src / "g.sav").read_bytes() == content + rooms.CORNERS
+
     def change_outside(self):
         self.fs.map.header["time"] = str(self.rng.randrange(10, 500))
         self.fs.replace_outside("map.hmb", self.fs.map.to_bytes())
@@ -117,24 +207,42 @@ class Walk:
             self.leaving = False
 
     def assert_tree(self):
-        for name, model in (("save", self.fs.save), ("map.hmb", self.fs.map)):
-            expected = {path: text_of(one).encode() for path, one in model.records().items()}
-            if self.leaving and name == "save":
-                del expected[f"players/{len(model.players)}"]
-            assert snapshot(self.fs.mnt / name) | {"format": b""} == expected | {"format": b""}
+        expected = {path: text.encode() for path, text in self.loose.items()}
+        games = {"save": self.fs.save, "map.hmb": self.fs.map, self.other_name: self.other}
+        for name, model in games.items():
+            expected |= {f"{name}/{path}": text_of(one).encode() for path, one in model.records().items()}
+        if self.leaving:
+            del expected[f"save/players/{len(self.fs.save.players)}"]
+        for number, (light, art, doors) in self.rooms.items():
+            room = f"g.sav/rooms/{number:03}"
+            expected |= {f"{room}/fields": b"light = %d\n" % light, f"{room}/art.bin": art}
+            expected |= {f"{room}/doors/{n:03}": b"x = %d\ny = %d\n" % at for n, at in doors.items()}
+        shown = snapshot(self.fs.mnt).items()
+        assert {path: text for path, text in shown if not re.search(CONSTANT, path)} == expected
 
     def step(self):
-        moves = [self.edit, self.refuse, self.shuffle_items, self.resize_save, self.change_outside]
-        self.rng.choices([*moves, self.assert_tree, self.fs.remount], [40, 10, 20, 15, 5, 8, 2])[
-            0
-        ]()
+        weights = {
+            self.edit: 40,
+            self.refuse: 10,
+            self.shuffle_items: 20,
+            self.resize_save: 15,
+            self.shuffle_loose: 20,
+            self.carry_item: 20,
+            self.move_game: 3,
+            self.shuffle_rooms: 30,
+            self.change_outside: 5,
+            self.assert_tree: 8,
+            self.fs.remount: 2,
+        }
+        self.rng.choices(list(weights), list(weights.values()))[0]()
         self.let_the_last_player_go()
         self.fs.assert_files()
+        self.assert_other_files()
 
 
 @pytest.mark.parametrize("seed", range(SEED, SEED + (40 if SOAK else 2)))
-def test_the_files_hold_what_the_model_does(fs, seed):
-    walk = Walk(fs, random.Random(seed))
-    for _ in range(2500 if SOAK else 300):
+def test_the_files_hold_what_the_model_does(rig, seed):
+    walk = Walk(rig, random.Random(seed))
+    for _ in range(2500 if SOAK else 500):
         walk.step()
     walk.assert_tree()

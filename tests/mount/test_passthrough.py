@@ -1,8 +1,11 @@
 """All that is not a game file."""
 
+import ctypes
 import errno
 import mmap
 import os
+
+import pytest
 
 from harness import eventually, fails_with, snapshot
 
@@ -71,3 +74,43 @@ def test_a_save_that_is_copied_in_keeps_its_extended_attributes(fs):
     fs.sh("cp -a ../src/save copy")
     eventually((fs.mnt / "copy").is_dir)
     assert os.getxattr(fs.src / "copy", "user.finder") == b"KNKF"
+
+
+def test_space_can_be_allocated_and_two_files_exchanged(rig):
+    for name in ("a", "b"):
+        (rig.src / name).write_text(name)
+    rig.mount().sh("fallocate -l 70000 big; fallocate -l 5000 save/scratch")
+    assert (rig.src / "big").stat().st_size == 70000
+    assert (rig.mnt / "save/scratch").stat().st_size == 5000
+
+    def exchange(first, second):
+        libc = ctypes.CDLL(None, use_errno=True)
+        if libc.renameat2(-100, bytes(rig.mnt / first), -100, bytes(rig.mnt / second), 2) != 0:
+            raise OSError(ctypes.get_errno(), "")
+
+    exchange("a", "b")
+    assert [rig.read("a"), rig.read("b"), (rig.src / "a").read_text()] == ["b", "a", "b"]
+    rig.savefs("restore", "mnt/a")
+    assert rig.read("a") == "a"
+    with fails_with(errno.EINVAL):
+        exchange("b", "map.hmb/items/001")
+    rig.assert_files()
+
+
+@pytest.mark.parametrize("path", ["notes", "map.hmb/notes"])
+def test_a_mapping_of_a_file_that_is_open_to_append_writes_in_place(fs, path):
+    fs.write(path, "hello")
+    with (fs.mnt / path).open("a+b") as file:
+        with mmap.mmap(file.fileno(), 0) as memory:
+            memory[0:1] = b"J"
+            memory.flush()
+        file.write(b"!")
+    fs.remount()
+    assert fs.read(path) == "Jello!"
+
+
+def test_a_copy_keeps_its_access_list_and_a_default_list_beats_the_umask(fs):
+    fs.sh("echo x > ../f; setfacl -m u:1234:r ../f; cp -a ../f f")
+    assert "user:1234:r--" in fs.run("getfacl", "-n", "src/f").stdout
+    fs.sh("mkdir ../src/open; setfacl -dm o::rw ../src/open; until test -d open; do sleep 0.02; done; umask 077; echo > open/f")
+    assert (fs.src / "open/f").stat().st_mode & 0o006 == 0o006

@@ -4,12 +4,11 @@ import errno
 import itertools
 import os
 import shutil
-import struct
 
 import pytest
 
+from faults import FAULTY, KILL, faults
 from harness import ROOT, snapshot
-from test_faults import FAULTY, KILL, faults
 
 
 def unpack_stored(rig, version):
@@ -74,10 +73,9 @@ def test_a_migration_that_fails_at_any_call_loses_nothing(rigs, code):
         stored = unpack_stored(rig, 1)
         with faults(rig) as shared:
             mount_stored(rig, stored, program=FAULTY)
-            shared[:8] = struct.pack("ii", nth, code)
+            shared.arm(nth, code)
             rig.sh("chmod 644 save/notes", status=None)
-            shared[:4] = bytes(4)
-            failed = shared[8:].rstrip(b"\0")
+            failed = shared.disarm()
         rig.kill()
         mount_stored(rig, stored)
         assert snapshot(rig.mnt / "save") == snapshot(stored / "shown/save"), failed

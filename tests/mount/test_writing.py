@@ -157,14 +157,6 @@ def test_a_line_that_was_saved_is_not_applied_again_by_a_later_flush(fs):
     fs.assert_files()
 
 
-def test_a_reader_that_stays_open_sees_the_next_text(fs):
-    with (fs.mnt / PLAYER).open("rb", buffering=0) as held:
-        held.read()
-        fs.save.players[0]["name"] = "A much longer name"
-        fs.write(PLAYER, text_of(fs.save.players[0]))
-        assert os.pread(held.fileno(), 999, 0).decode() == text_of(fs.save.players[0])
-
-
 def test_a_writer_whose_file_was_renamed_over_still_saves(fs):
     with (fs.mnt / PLAYER).open("a") as slow:
         fs.sh(f"sed -i 's/^location.*/location = 2/' {PLAYER}")

@@ -1,4 +1,5 @@
 #include "tests/unit/support.h"
+#include "formats/typing.h"
 
 #include "formats/builtin/builtin.h"
 #include "formats/charset.h"

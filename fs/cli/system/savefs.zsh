@@ -8,6 +8,7 @@ commands=(
   'revert:drop drafts, and put back missing records'
   'log:list the history of a file'
   'restore:undo a step'
+  'forget:delete a history'
   'unpack:write the tree into a directory'
   'pack:turn an unpacked tree into game files'
   'cat:print every field of a game file'
@@ -21,7 +22,7 @@ if (( CURRENT == 2 )); then
   return
 fi
 
-local ours='encoding\=macroman encoding\=latin1 encoding\=utf-8 item_order\=txy item_order\=xyt formats\= state\='
+local ours='encoding\=macroman encoding\=latin1 encoding\=utf-8 item_order\=txy item_order\=xyt formats\= history\= state\='
 options=('--help[show the usage]' "*-o[options]:option:($ours)")
 shift words
 (( CURRENT-- ))

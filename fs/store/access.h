@@ -1,0 +1,29 @@
+/* Owners and access lists, for a mount that serves other users. The kernel judges each call by the
+ * owner, mode and list that it is shown; the daemon then acts with its own rights. */
+#pragma once
+
+#include "fs/store/io.h"
+
+#define ACCESS_LIST "system.posix_acl_access"
+#define DEFAULT_LIST "system.posix_acl_default"
+
+/* A list of the file at `path`. NULL with errno, which is ENODATA if it has none. */
+GBytes *access_list_read(const char *path, const char *which);
+
+/* What a game file's permissions allow in its directory: whoever may read it may list that, and
+ * whoever may write it may make and remove records. */
+mode_t access_directory_mode(mode_t file);
+/* The same for its list; and that list for a record, which is never executable. */
+GBytes *access_list_adapt(GBytes *list, gboolean directory);
+
+/* While this is held, what the thread makes belongs to that user, if the daemon is root; and has
+ * their umask, unless the directory has a default list. */
+typedef struct {
+    gboolean foreign; /* another user's, and will not be theirs */
+    gboolean switched;
+    mode_t umask;
+} Maker;
+
+Maker maker_assume(uid_t uid, gid_t gid, mode_t mask);
+void maker_clear(Maker *maker);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Maker, maker_clear)

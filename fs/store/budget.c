@@ -1,0 +1,142 @@
+#include "fs/store/budget.h"
+
+#include "fs/store/replace.h"
+#include "fs/store/steps.h"
+
+enum {
+    VERSIONS_SPARED = 2,
+    SLACK_SHARE =
+        10, /* a tenth more is dropped, so that not every step has to look at all others */
+};
+
+typedef void (*HistoryFunc)(int dir, const char *path, const GArray *steps, gpointer data);
+
+static void for_each_history(int dir, const char *path, HistoryFunc func, gpointer data)
+{
+    g_autoptr(GArray) steps = dir >= 0 ? steps_list(dir) : NULL;
+    g_autoptr(GPtrArray) names = steps ? dir_list(dir) : NULL;
+    if (steps && steps->len > 0)
+        func(dir, path, steps, data);
+    for (guint i = 0; names && i < names->len; i++) {
+        g_auto(Fd) inner =
+            name_is_reserved(names->pdata[i]) ? -1 : dir_open(dir, names->pdata[i], 0);
+        g_autofree char *below = inner >= 0 ? path_join(path, names->pdata[i]) : NULL;
+        if (below)
+            for_each_history(inner, below, func, data);
+    }
+}
+
+/* A copy that may go. */
+typedef struct {
+    char *path;
+    Step step;
+    gboolean plain;
+} Copy;
+
+static void copy_clear(Copy *copy)
+{
+    g_free(copy->path);
+    g_free(copy->step.file);
+}
+
+static void gather(int dir, const char *path, const GArray *steps, gpointer copies)
+{
+    const gboolean plain = steps_are_of_plain_file(dir);
+    guint versions = 0;
+    for (guint i = steps->len; i-- > 0;) {
+        Copy copy = {NULL, g_array_index(steps, Step, i), plain};
+        if (copy.step.cause == CAUSE_REMOVAL ||
+            (!plain && (i == 0 || versions++ < VERSIONS_SPARED)))
+            continue;
+        copy.path = g_strdup(path);
+        copy.step.file = g_strdup(copy.step.file);
+        g_array_append_val(copies, copy);
+    }
+}
+
+static gint compare_copies(gconstpointer a, gconstpointer b)
+{
+    const Copy *first = a;
+    const Copy *second = b;
+    if (first->plain != second->plain)
+        return first->plain ? -1 : 1;
+    if (first->step.time != second->step.time)
+        return first->step.time < second->step.time ? -1 : 1;
+    return (gint)first->step.number - (gint)second->step.number;
+}
+
+/* In the order in which they go. Sets the budget's count. */
+static GArray *list_copies(State *state)
+{
+    GArray *copies = g_array_new(FALSE, FALSE, sizeof(Copy));
+    g_array_set_clear_func(copies, (GDestroyNotify)copy_clear);
+    g_auto(Fd) files = state_find(state, "");
+    for_each_history(files, "", gather, copies);
+    g_array_sort(copies, compare_copies);
+    Budget *budget = state_budget(state);
+    budget->counted = TRUE;
+    budget->used = 0;
+    for (guint i = 0; i < copies->len; i++)
+        budget->used += g_array_index(copies, Copy, i).step.size;
+    return copies;
+}
+
+static void drop(State *state, const Copy *copy)
+{
+    g_auto(Fd) dir = state_find(state, copy->path);
+    step_remove(dir, &copy->step);
+    state_budget(state)->used -= copy->step.size;
+}
+
+void budget_charge(State *state, guint64 size)
+{
+    Budget *budget = state_budget(state);
+    budget->used += size;
+    if (budget->counted && budget->used <= budget->limit)
+        return;
+    g_autoptr(GArray) copies = list_copies(state);
+    const guint64 goal = budget->limit - budget->limit / SLACK_SHARE;
+    const gboolean over = budget->used > budget->limit;
+    for (guint i = 0; over && i < copies->len && budget->used > goal; i++)
+        drop(state, &g_array_index(copies, Copy, i));
+}
+
+gboolean budget_make_room(State *state)
+{
+    g_autoptr(GArray) copies = list_copies(state);
+    guint dropped = 0;
+    for (; dropped < copies->len && g_array_index(copies, Copy, dropped).plain; dropped++)
+        drop(state, &g_array_index(copies, Copy, dropped));
+    if (dropped > 0)
+        g_message("the disk is full, so the history dropped its copies of files that pass through");
+    return dropped > 0;
+}
+
+typedef struct {
+    guint steps;
+    guint64 bytes;
+} Tally;
+
+static void forget(int dir, const char *path, const GArray *steps, gpointer data)
+{
+    Tally *tally = data;
+    for (guint i = steps->len; i-- > 0;) {
+        const Step *step = &g_array_index(steps, Step, i);
+        step_remove(dir, step);
+        const gboolean gone = faccessat(dir, step->file, F_OK, AT_SYMLINK_NOFOLLOW) != 0;
+        tally->steps += gone;
+        tally->bytes += gone ? step->size : 0;
+    }
+    steps_set_of_plain_file(dir, FALSE);
+    dir_sync(dir);
+}
+
+guint budget_forget(State *state, const char *path, guint64 *freed)
+{
+    Tally tally = {0};
+    g_auto(Fd) dir = state_find(state, path);
+    for_each_history(dir, path, forget, &tally);
+    state_budget(state)->counted = FALSE;
+    *freed += tally.bytes;
+    return tally.steps;
+}

@@ -1,0 +1,38 @@
+/* What a name holds, on its way to another place: a file of any size, a symbolic link, or nothing.
+ */
+#pragma once
+
+#include "fs/store/replace.h"
+
+typedef struct {
+    GBytes *bytes;    /* NULL if there is no file; a symbolic link's target; a huge file's start */
+    char *read_hints; /* or NULL */
+    gboolean is_link;
+    Fd model; /* whose owner, mode and extended attributes go with it, or -1 */
+    /* Of a huge file, which is one that is larger than any game file; else 0. */
+    guint64 huge_size;
+    Fd huge;
+} Content;
+
+#define CONTENT_INIT                                                                               \
+    {                                                                                              \
+        NULL, NULL, FALSE, -1                                                                      \
+    }
+
+void content_clear(Content *content);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Content, content_clear)
+
+/* What is at a name now; nothing is an answer too. */
+gboolean content_read(Spot spot, Content *content, GError **error);
+guint64 content_size(const Content *content);
+/* Huge files are equal only if they are one file. */
+gboolean content_equal(const Content *a, const Content *b);
+
+/* A checksum as bytes_digest gives it. That of a huge file covers its size and its start. */
+char *content_digest(const Content *content);
+gboolean content_has_digest(const Content *content, const char *digest);
+
+/* Writes a file's content to a descriptor, or sets errno. */
+gboolean content_write(const Content *content, int fd);
+/* Puts a file or link in place at once, and durably. */
+gboolean content_put(Spot spot, const Content *content, GError **error);

@@ -1,0 +1,33 @@
+/* The files of one history, in its directory of the state. */
+#pragma once
+
+#include "fs/store/state.h"
+
+typedef enum {
+    CAUSE_FOUND, /* first seen, or changed by another program */
+    CAUSE_EDIT,
+    CAUSE_RESTORE,
+    CAUSE_REMOVAL,
+} Cause;
+
+typedef struct {
+    guint32 number;
+    gint64 time; /* in seconds since 1970 */
+    Cause cause;
+    char *file; /* the copy's name, which ends in its digest */
+    guint64 size;
+    /* The number in that name. Two machines that sync the state can give one number twice, and then
+     * the later steps move up. */
+    guint32 stored_number;
+} Step;
+
+/* The Steps in a directory, oldest first; or NULL with errno. */
+GArray *steps_list(int dir);
+
+char *step_file_name(guint32 number, Cause cause, const char *digest);
+char *step_read_hints_name(guint32 stored_number);
+void step_remove(int dir, const Step *step);
+
+/* Whether the history is that of a file that passes through. */
+gboolean steps_are_of_plain_file(int dir);
+void steps_set_of_plain_file(int dir, gboolean plain);

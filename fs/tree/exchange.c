@@ -1,0 +1,40 @@
+/* RENAME_EXCHANGE, for two files that pass through. Each history stays with its name. */
+#include <stdio.h>
+
+#include "fs/tree/names.h"
+#include "fs/tree/plain.h"
+
+static void arrive(Node *node)
+{
+    backing_await_quiet(node);
+    node_announce(node);
+    node->parent->ops->entry_arrived(node->parent, node->name);
+}
+
+int tree_exchange(Node *dir, const char *name, Node *other_dir, const char *other_name)
+{
+    int code = names_may_change(dir);
+    if (code != 0 || (code = names_may_change(other_dir)) != 0)
+        return code;
+    Node *first = name_find(dir, name, &code);
+    Node *second = first ? name_find(other_dir, other_name, &code) : NULL;
+    if (!second || first == second)
+        return code;
+    if (node_type(first) != NODE_PLAIN || node_type(second) != NODE_PLAIN)
+        return EINVAL;
+    if ((code = plain_keep(first, 0)) != 0 || (code = plain_keep(second, 0)) != 0)
+        return code;
+    g_auto(Spot) one = SPOT_INIT;
+    g_auto(Spot) other = SPOT_INIT;
+    if (!node_spot(first, &one) || !node_spot(second, &other) ||
+        renameat2(one.dir, one.name, other.dir, other.name, RENAME_EXCHANGE) != 0)
+        return errno;
+    const gboolean born_here = first->backing->born_here;
+    first->backing->born_here = second->backing->born_here;
+    second->backing->born_here = born_here;
+    nodes_exchange(first, second);
+    arrive(first);
+    if (second->parent && node_type(second) == NODE_PLAIN)
+        arrive(second);
+    return 0;
+}
