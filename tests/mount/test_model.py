@@ -176,11 +176,10 @@ class Walk:
             shutil.rmtree(path)
             del self.rooms[old]
         elif how == "move" and new not in self.rooms:
-            path.rename(other)
+            self.fs.sh(f"mv {path} {other}; savefs cat g.sav")
             self.rooms[new] = self.rooms.pop(old)
         elif how == "copy" and new not in self.rooms:
-            self.fs.run("cp", "-r", path, other)
-            self.fs.savefs("cat", "mnt/g.sav")  # spares the quiet second
+            self.fs.sh(f"cp -r {path} {other}; savefs cat g.sav")  # a command spares the quiet second
             self.rooms[new] = (light, art, dict(doors))
 
     def assert_other_files(self):
