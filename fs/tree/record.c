@@ -170,7 +170,8 @@ static int record_flush(Handle *handle)
 static int record_sync(Handle *handle)
 {
     const Node *original = twin_original(handle->node);
-    return original && original->home ? game_sync(original->home->game, handle->path) : 0;
+    g_autofree char *path = original && original->home ? home_path(original) : NULL;
+    return path ? game_sync(original->home->game, handle->path ? handle->path : path) : 0;
 }
 
 static void record_close(Handle *handle)

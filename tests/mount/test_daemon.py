@@ -1,6 +1,7 @@
 """Starting, ending, and what may be written by whom."""
 
 import errno
+import fcntl
 import os
 import shutil
 import signal
@@ -198,3 +199,13 @@ def test_huge_files_and_scratch_files_are_not_held_in_memory(rig):
     assert (rig.src / "big").stat().st_size == 400 << 20
     assert "no history" in rig.savefs("restore", "mnt/linked", status=1).stderr
     assert (rig.mnt / "save/s4").stat().st_size == 60 << 20
+
+
+def test_the_sweep_after_a_crash_spares_a_temporary_that_is_in_use(fs):
+    fs.write("save/players/1", "cash = 1\n")
+    fs.kill()
+    (fs.src / ".savefs-tmp-dead").touch()
+    with (fs.src / ".savefs-tmp-alive").open("w") as held:
+        fcntl.flock(held, fcntl.LOCK_EX)
+        fs.mount()
+    assert [path.name for path in fs.src.glob(".savefs-tmp-*")] == [".savefs-tmp-alive"]

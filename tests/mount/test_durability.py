@@ -1,5 +1,7 @@
 """What is on the disk before what, and a save that meets another program's."""
 
+import errno
+import itertools
 import os
 import signal
 import threading
@@ -8,7 +10,7 @@ import pytest
 
 import rooms
 from faults import FAULTY, STOP, faults
-from harness import eventually
+from harness import eventually, fails_with
 
 STATE = "src/.savefs/files/map.hmb"
 SCRATCH = f"{STATE}/.savefs-scratch"
@@ -131,3 +133,39 @@ def test_a_save_that_another_program_overtakes_is_made_again_on_top_of_its_chang
         rig.assert_files()
         rig.savefs("log", "mnt/map.hmb")
     assert overtaken and rig.check() == ""
+
+
+def test_a_sync_that_failed_is_an_error_in_check_until_one_succeeds(traced):
+    rig, shared = traced
+    rig.write("map.hmb/items/002", "x = 1\n")
+    shared.arm(1, errno.EIO, only="fsync")
+    eventually(shared.hit)
+    shared.arm(1, errno.EIO, only="fsync")  # check tries it again
+    assert "the last edits may not be on the disk: Input/output error" in rig.check(status=1)
+    sync(rig.mnt / "map.hmb")
+    assert rig.check() == ""
+
+
+def test_fsync_of_a_draft_stores_it(fs):
+    with fails_with(errno.EBADMSG):
+        fs.write("map.hmb/items/002", "x = soon\n")
+    sync(fs.mnt / "map.hmb/items/002")
+    fs.kill()
+    assert fs.mount().read("map.hmb/items/002") == "x = soon\n"
+
+
+@pytest.mark.parametrize("target", ["map.hmb/notes", "map.hmb/items/001"])
+def test_what_is_moved_stays_in_its_old_place_if_the_new_one_cannot_be_synced(rigs, target):
+    for nth in itertools.count(1):
+        rig = rigs()
+        (rig.src / "plain").write_text("x = 5\n")
+        with faults(rig) as shared:
+            rig.mount(program=FAULTY).sh("echo 'x = 1' > map.hmb/items/002")
+            shared.arm(nth, errno.EIO, only="fsync")
+            rig.sh(f"mv plain {target}", status=None)
+            failed = shared.disarm()
+        assert (rig.src / "plain").exists() == bool(failed)
+        rig.kill()
+        if not failed:
+            break
+    assert nth > 2

@@ -164,3 +164,19 @@ def test_a_mistyped_path_restores_nothing(fs):
     fs.write("save/players/1", "cash = 1\n")
     assert "No such file" in fs.savefs("restore", "map.hmb", cwd=fs.mnt / "save", status=1).stderr
     assert "cash = 1\n" in fs.read("save/players/1")
+
+
+def test_a_file_that_a_record_was_moved_over_can_be_restored(rig):
+    (rig.src / "plain").write_text("precious")
+    rig.mount().sh("mv map.hmb/items/001 plain; savefs restore plain")
+    assert rig.read("plain") == "precious"
+
+
+def test_a_restore_keeps_the_outside_change_that_it_replaces(fs):
+    fs.write("map.hmb/items/001", "x = 1\n")
+    fs.unmount()
+    fs.map.items[2]["x"] = "2"
+    fs.lay_out()
+    fs.savefs("restore", "src/map.hmb", "--original")
+    fs.savefs("restore", "src/map.hmb")
+    fs.assert_files()

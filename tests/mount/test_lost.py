@@ -98,3 +98,16 @@ def test_git_clean_in_the_source_leaves_the_mounts_repository_and_the_history(fs
     fs.run("bash", "-ec", "git init -q; git add save map.hmb; git clean -fd", cwd=fs.src)
     assert "A  save/game" in fs.mount().sh("git status -s").stdout
     assert "cash = 1 (was 1240)" in fs.savefs("log", "mnt/save").stdout
+
+
+def test_a_removal_that_failed_is_not_made_later(rig):
+    content = random_map(random.Random(1), 2000).to_bytes()
+    (rig.src / "big.hmb").write_bytes(content)
+    rig.mount(wrapper=["prlimit", "--fsize=8192:unlimited"])
+    with fails_with(errno.EFBIG):
+        (rig.mnt / "big.hmb/items/001").unlink()
+    rig.run("prlimit", "--fsize=unlimited", f"--pid={rig.daemon.pid}")
+    (rig.mnt / "big.hmb/items/002").unlink()
+    rig.remount()
+    assert (rig.mnt / "big.hmb/items/001").exists()
+    assert len(os.listdir(rig.mnt / "big.hmb/items")) == 1999

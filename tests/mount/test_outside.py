@@ -200,3 +200,12 @@ def test_a_write_that_raises_no_hint_shows_to_a_reader(rig):
     rig.map.items[1]["x"] = "12345"
     (rig.home / "twin").write_bytes(rig.map.to_bytes())
     await_records(rig)
+
+
+def test_a_removal_that_waits_is_called_off_when_the_file_changes(fs):
+    fs.sh("cp map.hmb/map ../kept; rm map.hmb/map map.hmb/items/002")
+    fs.map.items[5]["x"] = "333"
+    fs.replace_outside("map.hmb", fs.map.to_bytes())
+    eventually(lambda: "x = 333" in fs.read("map.hmb/items/005"))
+    fs.sh("cp ../kept map.hmb/map")
+    fs.assert_files()

@@ -247,3 +247,15 @@ def test_cp_with_times_keeps_them(fs):
     shutil.copy2(fs.home / "old", fs.mnt / "map.hmb/items/001")
     fs.sh("cp -p ../old map.hmb/items/002")
     assert [(fs.mnt / f"map.hmb/items/00{n}").stat().st_mtime for n in (1, 2)] == [1000, 1000]
+
+
+def test_a_saved_file_gains_no_rights_from_its_folder_and_keeps_no_setuid_bit(rig):
+    (rig.src / "map.hmb").chmod(0o6750)
+    rig.run("setfacl", "-dm", "u:1234:rw", "src")
+    rig.mount().write("map.hmb/items/001", "x = 1\n")
+    assert (rig.src / "map.hmb").stat().st_mode & 0o7777 == 0o750
+    assert "1234" not in rig.run("getfacl", "-n", "src/map.hmb").stdout
+
+
+def test_a_scratch_file_takes_no_setuid_bit(fs):
+    assert fs.sh("touch save/s; chmod 6755 save/s; stat -c %a save/s").stdout == "755\n"

@@ -117,3 +117,12 @@ def test_a_change_of_the_access_list_counts_at_once(anns):
     as_user(anns, BEN, "cat", "save/game")
     anns.run("setfacl", "-m", f"u:{BEN}:-", "src/save")
     eventually(lambda: as_user(anns, BEN, "cat", "save/game", status=None).returncode == 1)
+
+
+def test_a_folder_that_was_swapped_unnoticed_is_not_entered_on_the_old_ones_rights(rig):
+    (rig.src / "d").mkdir()
+    as_user(rig.mount("allow_other"), BEN, "stat", "d", "d/.")
+    # A mount raises no event.
+    rig.attach(rig.src / "d", "mount", "-t", "tmpfs", "-o", "mode=700", "none")
+    (rig.src / "d/secret").write_text("secret")
+    as_user(rig, BEN, "cat", "d/secret", status=1)
