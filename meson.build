@@ -19,6 +19,7 @@ add_project_arguments(
 root = include_directories('.')
 glib = dependency('glib-2.0', version: '>= 2.72', include_type: 'system')
 yaml = dependency('yaml-0.1', include_type: 'system')
+zlib = dependency('zlib', include_type: 'system')
 math = cc.find_library('m', required: false)
 fuse = dependency('fuse3', version: '>= 3.10', include_type: 'system')
 

@@ -11,4 +11,5 @@ foreach section : ['1', '5']
     install_dir: get_option('mandir') / 'man' + section)
 endforeach
 
-install_data('descriptions.md', install_dir: get_option('datadir') / 'doc/savefs/docs')
+install_data('descriptions.md', 'new-format.md',
+  install_dir: get_option('datadir') / 'doc/savefs/docs')

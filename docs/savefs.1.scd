@@ -17,7 +17,8 @@ savefs - edit game files as text files
 *savefs pack* [*--force*] _DIR_ _DEST_++
 *savefs cat* _FILE_++
 *savefs draw* _PATH_++
-*savefs describe* [_NAME_]++
+*savefs explain* _FILE_ [_EXPR_...]++
+*savefs describe* [_NAME_ | _PATH_...]++
 *savefs help* [_RECORD_]
 
 # DESCRIPTION
@@ -101,8 +102,22 @@ and *unmount* need FUSE.
 	Prints an SVG picture of a map or a board. _PATH_ is a game file, or a game
 	directory, mounted or unpacked.
 
-*savefs describe* [_NAME_]
-	Lists the descriptions that come with savefs, or prints one.
+*savefs explain* _FILE_ [_EXPR_...]
+	Prints each field of a file on a line: its offset in hex, its first bytes, its
+	path and its value. An offset with *?* marks bytes that no field covers, and one
+	with *+* lies in packed data. The output is coloured on a terminal, unless
+	*NO_COLOR* is set. If the file or one of its instances cannot be read, prints as
+	far as it got, gives the reason on standard error, and fails.
+
+	With Kaitai expressions, prints the value of each as a line of JSON instead.
+	Bytes are an array of numbers, an enum is its name, and a missing field is
+	*null*. Only the instances that the expressions need are read. Put *--* before
+	an expression that starts with a minus.
+
+*savefs describe* [_NAME_ | _PATH_...]
+	Lists the descriptions that come with savefs, or prints one. Given Gold Miner
+	maps, or folders that have some, prints a description of the likeliest layout
+	that fits them all.
 
 *savefs help* [_RECORD_]
 	Lists the commands; or the keys of *game*, *squares*, *players*, *fate*, *map*,

@@ -15,7 +15,7 @@ gboolean format_considers(const Format *format, Candidate file)
     return (file.singled_out && format->asked_for) || format->ops->suits_name(format, file.name);
 }
 
-static gboolean claims(const Format *format, Candidate file, GBytes *head)
+gboolean catalog_claims(const Format *format, Candidate file, GBytes *head)
 {
     return format_considers(format, file) &&
            (!format->ops->sniff || format->ops->sniff(format, head));
@@ -26,7 +26,7 @@ gsize catalog_wanted_size(const GPtrArray *catalog, Candidate file, GBytes *head
     gsize size = 0;
     for (guint i = 0; i < catalog->len; i++) {
         const Format *format = catalog->pdata[i];
-        if (format->size_limit >= size && claims(format, file, head))
+        if (format->size_limit >= size && catalog_claims(format, file, head))
             size = format->size_limit + 1;
     }
     return size;
@@ -45,7 +45,7 @@ Recognition catalog_recognise(const GPtrArray *catalog, Candidate file, GBytes *
     gboolean claimed = FALSE; /* the damage is that of a format that the name suits */
     for (guint i = 0; i < catalog->len; i++) {
         const Format *format = catalog->pdata[i];
-        if ((claimed && !format->described) || !claims(format, file, bytes))
+        if ((claimed && !format->described) || !catalog_claims(format, file, bytes))
             continue;
         g_autoptr(Problem) damage = NULL;
         const Probe probe = format->ops->probe(format, bytes, &result.document, &damage);

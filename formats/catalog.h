@@ -30,6 +30,9 @@ Recognition catalog_recognise(const GPtrArray *catalog, Candidate file, GBytes *
 /* Whether the format would look at a file of this name at all. */
 gboolean format_considers(const Format *format, Candidate file);
 
+/* And whether it would read one that starts like this. */
+gboolean catalog_claims(const Format *format, Candidate file, GBytes *head);
+
 /* Whether a format that goes by names takes this one. */
 gboolean catalog_claims_name(const GPtrArray *catalog, const char *name);
 

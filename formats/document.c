@@ -92,6 +92,9 @@ Document *document_copy(const Document *document)
 {
     Document *copy = g_rc_box_new0(Document);
     *copy = (Document){format_ref(document->format), member_copy(&document->root), document->marks};
+    const Document *origin = document->bytes ? document : document->origin;
+    if (origin && document->format->described)
+        copy->origin = document_ref(origin);
     return copy;
 }
 
@@ -106,6 +109,8 @@ static void document_clear(gpointer data)
     member_clear(&document->root);
     g_clear_pointer(&document->bytes, g_bytes_unref);
     g_free(document->read_hints);
+    g_strfreev(document->remarks);
+    document_unref(document->origin);
     format_unref(document->format);
 }
 

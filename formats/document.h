@@ -32,11 +32,16 @@ struct Document {
     Member root;
     guint marks; /* the format's own; a copy has them too */
 
+    /* Of a copy, if the format is described: the document with bytes that it was made from; or
+     * NULL. */
+    Document *origin;
+
     /* Set once the document is loaded or encoded; from then on it does not change. */
     GBytes *bytes;
     /* What loading `bytes` needs to give this very document, such as record numbers with gaps. NULL
      * if the bytes say everything. The state and the history store this text. */
     char *read_hints;
+    GStrv remarks; /* on what is odd about the bytes, for `check`; or NULL */
 };
 
 static inline gboolean member_is_directory(const Member *member)

@@ -38,6 +38,10 @@ typedef struct {
      * were meant. The result has those bytes; it may be `meant` itself, with a new reference. */
     Document *(*encode_verified)(const Format *self, Document *meant, Extent extent, Fault *fault);
 
+    /* Adds the fields, as far as they can be read. With `questions`, which are NULL-terminated and
+     * only for a described format, adds the answers instead. */
+    void (*explain)(const Format *self, const char *const *questions, Explanation *explanation);
+
     /* For slots that are not `expanded`: sets their kind, or adds their children. */
     void (*expand)(Format *self, Slot *slot);
     /* For slots that are `open_ended`: the field of any key that such a record can have, or NULL.

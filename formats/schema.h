@@ -15,6 +15,7 @@ enum {
 #define RAW_SUFFIX ".bin"
 
 typedef struct Document Document;
+typedef struct Explanation Explanation;
 typedef struct Fault Fault;
 typedef struct Format Format;
 typedef struct Kind Kind;

@@ -7,6 +7,7 @@ used once, so the nth value of a piece in the file is the nth key with its id in
 import itertools
 import json
 import struct
+import zlib
 from dataclasses import dataclass
 
 LETTERS = "abcXYZ 09-é"
@@ -19,6 +20,7 @@ class Cell:
     piece: object
     value: object
     slack: bytes = b""
+    place: tuple = ()  # in an archive: its rank, and the gap behind it
 
     def encode(self):
         return self.piece.encode(self)
@@ -238,6 +240,85 @@ class Elements(Piece):
         return struct.pack("<I", len(cell.value) if self.counted else len(body)) + body
 
 
+class Summed(Object):
+    def choose(self, layout, depth):
+        super().choose(layout, depth)
+        self.sized = True
+        checksum = {"kind": "crc32", "from": 0, "to": "_io.pos"}
+        self.seq.append({"id": f"sum_{self.id}", "type": "u4", "-savefs-checksum": checksum})
+
+    def encode(self, cell):
+        body = b"".join(inner.encode() for inner in cell.value)
+        body += struct.pack("<I", zlib.crc32(body)) + cell.slack
+        return struct.pack("<I", len(body)) + body
+
+
+class Processed(Object):
+    def choose(self, layout, depth):
+        super().choose(layout, depth)
+        self.sized, self.process = True, self.random.choice(["zlib", "xor(0x33)"])
+
+    def attributes(self):
+        length, body = super().attributes()
+        return [length, {**body, "process": self.process}]
+
+    def encode(self, cell):
+        body = super().encode(cell)[4:]
+        body = zlib.compress(body) if self.process == "zlib" else bytes(byte ^ 0x33 for byte in body)
+        return struct.pack("<I", len(body)) + body
+
+
+class Archive(Elements):
+    """A table of offsets, and behind it the elements in any order, with gaps."""
+
+    def choose(self, layout, depth):
+        self.element = Object(layout, depth)
+        *length, body = self.element.attributes()
+        body |= {"pos": "ofs", "-savefs-movable": True}
+        entry = {"seq": [{"id": "ofs", "type": "u4"}, *length], "instances": {body.pop("id"): body}}
+        entries = {"id": self.id, "type": f"e_{self.id}", "repeat": "expr", "repeat-expr": "count"}
+        layout.types[f"e_{self.id}"] = entry
+        layout.types[f"l_{self.id}"] = {"seq": [{"id": "count", "type": "u1"}, entries]}
+
+    def attributes(self):
+        body = {"id": f"around_{self.id}", "type": f"l_{self.id}", "size": f"n_{self.id}"}
+        return [{"id": f"n_{self.id}", "type": "u4"}, body]
+
+    def gap(self):
+        return self.random.randbytes(self.random.choice([0, 0, 3]))
+
+    def make(self):
+        elements = self.value()
+        for element in elements:
+            element.place = (self.random.random(), self.gap())
+        return Cell(self, elements, self.gap() if elements else b"")
+
+    def encode(self, cell):
+        """A new element goes behind the one before it in the table."""
+        ranks = itertools.accumulate((one.place[:1] for one in cell.value), lambda last, own: own or last)
+        order = sorted((rank or (2,), index) for index, rank in enumerate(ranks))
+        start = 1 + len(cell.value) * (8 if self.element.sized else 4)
+        entries, rest = {}, cell.slack
+        for _, index in order:
+            element = cell.value[index]
+            data, split = element.encode(), 4 * self.element.sized
+            entries[index] = struct.pack("<I", start + len(rest)) + data[:split]
+            rest += data[split:] + b"".join(element.place[1:])
+        body = bytes([len(entries)]) + b"".join(entries[index] for index in sorted(entries)) + rest
+        return struct.pack("<I", len(body)) + body
+
+
+class Decimal(Piece):
+    def attributes(self):
+        return [{"id": self.id, "size": 3, "-savefs-bcd": "be"}]
+
+    def value(self):
+        return self.random.randrange(10**6)
+
+    def encode(self, cell):
+        return bytes.fromhex(f"{cell.value:06}")
+
+
 class Conditional(Piece):
     editable = False
 
@@ -287,9 +368,10 @@ class Layout:
         return f"f{next(self.ids)}"
 
     def piece(self, depth):
-        kinds = [Integer, Float, Named, Bits, Words, Hex, Raw, Numbers]
+        kinds = [Integer, Float, Named, Bits, Words, Hex, Raw, Numbers, Decimal]
         if depth < 4:
-            kinds += [Object, Elements, Elements, Conditional, Switch] * (2 if depth < 2 else 1)
+            kinds += [Object, Elements, Archive, Conditional, Switch] * (2 if depth < 2 else 1)
+            kinds += [Summed, Processed]
         return self.random.choice(kinds)(self, depth)
 
     def description(self, name):

@@ -55,6 +55,11 @@ static Document *encode_verified(const Format *self, Document *meant, Extent ext
     return document_ref(meant);
 }
 
+static void explain(const Format *self, const char *const *questions, Explanation *explanation)
+{
+    builtin_of(self)->explain(self, ((const BuiltinFormat *)self)->options, explanation);
+}
+
 static GHashTable *held_values(const Format *self, const Record *format)
 {
     return builtin_of(self)->held_values ? builtin_of(self)->held_values(format) : NULL;
@@ -94,6 +99,7 @@ static const FormatOps OPS = {
     .probe = probe,
     .load = load,
     .encode_verified = encode_verified,
+    .explain = explain,
     .held_values = held_values,
     .complete = complete,
     .warn = warn,

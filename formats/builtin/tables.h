@@ -36,6 +36,8 @@ typedef struct {
     Document *(*read)(const Format *self, GBytes *bytes, Guesses *guesses, Problem **damage);
     /* Depends on the records alone. */
     GBytes *(*write)(const Document *document, Fault *fault);
+    /* As in FormatOps, without questions. */
+    void (*explain)(const Format *self, Guesses *guesses, Explanation *explanation);
     /* Optional: why `now` looks like a half-written `before`, or NULL. */
     const char *(*degraded)(const Document *before, const Document *now);
     /* Optional: whether the values leave no doubt of the guesses that they were read with. */

@@ -11,10 +11,6 @@
 enum {
     MOST_OTHER_BYTES = 64,
     LONGEST_NUMBER = 20,
-    LEAST_LIKELY_TIME = 10,
-    LARGEST_LIKELY_TIME = 3600,
-    LARGEST_LIKELY_TARGET = 1 << 21,
-    LARGEST_LIKELY_NUMBER = (1 << 24) - 1,
     LONGEST_HEADER = 3 * (WIDEST_FIELD + 8) + 2 * MOST_OTHER_BYTES,
 };
 
@@ -33,6 +29,7 @@ typedef struct {
     Header reading;
     Header best;
     gboolean found;
+    const Header *shunned; /* whose values will not do; or NULL */
 } Search;
 
 static void search_field(Search *search, guint field, gsize at, guint doubt);
@@ -103,14 +100,15 @@ static guint doubt_of_integer(guint field, gint64 number)
 }
 
 /* Adds the doubt of the values. FALSE if they rule the reading out. */
-static gboolean weigh_values(const Search *search, gboolean exact, guint *doubt)
+static gboolean weigh_values(Search *search, gboolean exact, guint *doubt)
 {
-    const Header *reading = &search->reading;
+    Header *reading = &search->reading;
     const Text name = reading->texts[MAP_BACKGROUND];
     for (guint field = MAP_TIME; field <= MAP_TARGET; field += MAP_TARGET - MAP_TIME) {
         gint64 number = 0;
         if (!number_of(search, field, &number))
             return FALSE;
+        reading->numbers[field] = number;
         if (reading->framings[field].type != FRAME_INT32)
             continue;
         const gboolean likely = number >= 0 && number <= LARGEST_LIKELY_NUMBER;
@@ -126,6 +124,14 @@ static gboolean weigh_values(const Search *search, gboolean exact, guint *doubt)
     return (exact || picture) && is_name(name);
 }
 
+static gboolean is_shunned(const Search *search)
+{
+    const Header *own = &search->reading;
+    const Header *other = search->shunned;
+    return other && memcmp(own->numbers, other->numbers, sizeof own->numbers) == 0 &&
+           text_equal(own->texts[MAP_BACKGROUND], other->texts[MAP_BACKGROUND]);
+}
+
 static void conclude(Search *search, gsize end, guint doubt)
 {
     Header *reading = &search->reading;
@@ -137,7 +143,7 @@ static void conclude(Search *search, gsize end, guint doubt)
     const gboolean exact =
         !search->open_ended && !extra && !reading->prefix.length && !reading->padding.length;
     if ((search->found && doubt >= search->best.doubt) || !weigh_values(search, exact, &doubt) ||
-        (search->found && doubt >= search->best.doubt))
+        (search->found && doubt >= search->best.doubt) || is_shunned(search))
         return;
     search->best = *reading;
     search->best.doubt = doubt;
@@ -259,19 +265,39 @@ static void search_field(Search *search, guint field, gsize at, guint doubt)
         try_leftovers(search, at, doubt);
 }
 
-gboolean header_find(Text bytes, Endian endian, Header *header)
+static void search_all(Search *search)
 {
-    Search search = {.bytes = bytes, .endian = endian};
+    const Text bytes = search->bytes;
     for (gsize at = 0; at <= MIN(bytes.length, MOST_OTHER_BYTES) && bytes.length <= LONGEST_HEADER;
          at++) {
         const guint doubt = at ? DOUBT_OTHER_BYTES + (guint)at : 0;
-        if (search.found && doubt >= search.best.doubt)
+        if (search->found && doubt >= search->best.doubt)
             break;
-        search.reading.prefix = (Text){bytes.data, at};
-        search_field(&search, MAP_TIME, at, doubt);
+        search->reading.prefix = (Text){bytes.data, at};
+        search_field(search, MAP_TIME, at, doubt);
     }
+}
+
+gboolean header_find(Text bytes, Endian endian, Header *header)
+{
+    Search search = {.bytes = bytes, .endian = endian};
+    search_all(&search);
     *header = search.best;
     return search.found;
+}
+
+gboolean header_find_rival(Text bytes, Endian endian, const Header *best, gboolean other,
+                           Header *rival)
+{
+    const guint limit = best->doubt + DOUBT_SOME;
+    Search search = {.bytes = bytes,
+                     .endian = endian,
+                     .best.doubt = limit,
+                     .found = TRUE,
+                     .shunned = other ? best : NULL};
+    search_all(&search);
+    *rival = search.best;
+    return rival->doubt < limit;
 }
 
 gboolean header_find_at_start(Text bytes, Endian endian, Header *header)

@@ -3,17 +3,29 @@
 
 #include "formats/hmb/framing.h"
 
+enum {
+    LEAST_LIKELY_TIME = 10,
+    LARGEST_LIKELY_TIME = 3600,
+    LARGEST_LIKELY_TARGET = 1 << 21,
+    LARGEST_LIKELY_NUMBER = (1 << 24) - 1,
+};
+
 typedef struct {
     Framing framings[HEADER_FIELDS];
-    Text texts[HEADER_FIELDS]; /* each field's text, or its four bytes */
-    Text prefix;               /* other bytes, before the first field */
-    Text suffix;               /* and after the last */
-    Text padding;              /* what is not NUL at the end of a fixed-width name */
-    guint doubt;               /* the less, the likelier */
+    Text texts[HEADER_FIELDS];     /* each field's text, or its four bytes */
+    Text prefix;                   /* other bytes, before the first field */
+    Text suffix;                   /* and after the last */
+    Text padding;                  /* what is not NUL at the end of a fixed-width name */
+    gint64 numbers[HEADER_FIELDS]; /* of the time and the target */
+    guint doubt;                   /* the less, the likelier */
 } Header;
 
 /* The likeliest reading of all of `bytes`, which it points into. FALSE if none fits. */
 gboolean header_find(Text bytes, Endian endian, Header *header);
+
+/* A reading that is hardly less likely than `best`. With `other`, one with other values. */
+gboolean header_find_rival(Text bytes, Endian endian, const Header *best, gboolean other,
+                           Header *rival);
 
 /* The likeliest reading of a header at the start of a whole file; the rest is its suffix. */
 gboolean header_find_at_start(Text bytes, Endian endian, Header *header);

@@ -61,6 +61,7 @@ const Builtin HMB_FORMAT = {
     .probe = hmb_probe,
     .read = hmb_read,
     .write = hmb_write,
+    .explain = hmb_explain,
     .degraded = hmb_degraded,
     .evident = hmb_evident,
     .warn = hmb_warn,

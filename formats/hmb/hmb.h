@@ -39,11 +39,16 @@ typedef enum {
 } ItemField;
 
 #define HMB_HEX_LAYOUT "hex"
+#define HMB_ADVICE "; \"savefs describe\" looks for other layouts"
 
 gboolean hmb_probe(GBytes *bytes, Guesses *guesses);
 Document *hmb_read(const Format *self, GBytes *bytes, Guesses *guesses, Problem **damage);
 GBytes *hmb_write(const Document *document, Fault *fault);
 const char *hmb_degraded(const Document *before, const Document *now);
 gboolean hmb_evident(const Document *document);
+void hmb_explain(const Format *self, Guesses *guesses, Explanation *explanation);
+
+/* Appends a Fault for each sign that the map has another layout than it was read in. */
+void hmb_doubt(const Document *document, GArray *faults);
 void hmb_warn(const Document *document, const Surroundings *around, GArray *faults);
 void hmb_draw(const Document *document, const char *file_name, GString *svg);

@@ -1,110 +1,8 @@
-/* The bytes of a map to records. The item table is found by its count, from the end. */
-#include "formats/hmb/header.h"
+/* The bytes of a map to records. */
 #include "formats/hmb/hmb.h"
+#include "formats/hmb/table.h"
 #include "formats/problem.h"
 #include "formats/value.h"
-
-enum {
-    ITEM_SIZE = 12,
-    SMALL = 64,
-    LONGEST_HEX_HEADER = RECORD_SIZE_LIMIT / 4,
-    MOST_TABLES = 16, /* real files match once or twice; this bounds the work on others */
-};
-
-typedef struct {
-    gsize offset; /* of the count */
-    guint32 count;
-    Endian endian;
-    gboolean understood;
-    Header header;
-} Table;
-
-static gboolean is_better(const Table *table, const Table *best)
-{
-    return table->understood && (!best->understood || table->header.doubt < best->header.doubt);
-}
-
-/* The first place from which a count and whole items reach exactly to the end. */
-static gsize first_offset(Text bytes)
-{
-    return (bytes.length + ITEM_SIZE - 4) % ITEM_SIZE;
-}
-
-static gboolean can_hold_table(Text bytes, gsize offset)
-{
-    return offset + 4 <= bytes.length && offset <= LONGEST_HEX_HEADER;
-}
-
-static gboolean count_fits(Text bytes, gsize offset, Endian endian)
-{
-    return bytes_get(bytes.data + offset, 4, endian) == (bytes.length - offset - 4) / ITEM_SIZE;
-}
-
-/* Among the places where a count fits, the header decides; failing that, the most items win. */
-static gboolean find_table(Text bytes, Table *best)
-{
-    guint found = 0;
-    for (gsize offset = first_offset(bytes); can_hold_table(bytes, offset) && found < MOST_TABLES;
-         offset += ITEM_SIZE) {
-        for (Endian endian = ENDIAN_LITTLE; endian <= ENDIAN_BIG; endian++) {
-            if (!count_fits(bytes, offset, endian))
-                continue;
-            Table table = {offset, bytes_get(bytes.data + offset, 4, endian), endian};
-            table.understood = header_find((Text){bytes.data, offset}, endian, &table.header);
-            if (found++ == 0 || is_better(&table, best))
-                *best = table;
-        }
-    }
-    return found > 0;
-}
-
-/* A map that was cut short or added to still starts with a header and a count. */
-static Problem *find_wrong_count(Text bytes)
-{
-    for (Endian endian = ENDIAN_LITTLE; endian <= ENDIAN_BIG; endian++) {
-        Header header;
-        if (!header_find_at_start(bytes, endian, &header) || header.suffix.length < 4)
-            continue;
-        const guint32 count = bytes_get(header.suffix.data, 4, endian);
-        const gsize rest = header.suffix.length - 4;
-        if (count > 0 && count <= GAME_FILE_LIMIT / ITEM_SIZE && (gsize)count * ITEM_SIZE != rest)
-            return problem_new(0, "offset %zu: a count of %u items needs %zu bytes, but %zu follow",
-                               bytes.length - header.suffix.length, count, (gsize)count * ITEM_SIZE,
-                               rest);
-    }
-    return NULL;
-}
-
-static Problem *locate_table(Text bytes, Table *table)
-{
-    const gboolean found = find_table(bytes, table);
-    /* Any file that happens to end in four zeros has a table of no items. */
-    const gboolean doubtful =
-        !found || (table->count == 0 && (!table->understood || table->header.suffix.length >= 4));
-    Problem *damage = doubtful ? find_wrong_count(bytes) : NULL;
-    if (damage)
-        return damage;
-    if (!found)
-        return problem_new(0, "offset %zu: the file does not end with a count and that many items",
-                           bytes.length);
-    if (table->count > RECORD_COUNT_LIMIT)
-        return problem_new(0, "offset %zu: too large: %u items, and the limit is 100,000",
-                           table->offset, table->count);
-    return NULL;
-}
-
-/* The header matters only where a table of no items is among the candidates. */
-gboolean hmb_probe(GBytes *bytes, Guesses *guesses)
-{
-    const Text text = text_of_bytes(bytes);
-    if (text.length < 4 || text.length / ITEM_SIZE > RECORD_COUNT_LIMIT ||
-        bytes_are_zero(text.data + text.length - 4, 4))
-        return FALSE;
-    for (gsize offset = first_offset(text); can_hold_table(text, offset); offset += ITEM_SIZE)
-        if (count_fits(text, offset, ENDIAN_LITTLE) || count_fits(text, offset, ENDIAN_BIG))
-            return TRUE;
-    return FALSE;
-}
 
 static gint32 cell(Text bytes, const Table *table, guint32 item, gsize column)
 {
@@ -202,7 +100,7 @@ Document *hmb_read(const Format *self, GBytes *bytes, Guesses *guesses, Problem 
 {
     const Text text = text_of_bytes(bytes);
     Table table = {0};
-    *damage = locate_table(text, &table);
+    *damage = table_locate(text, &table);
     if (*damage)
         return NULL;
     const Field *fields = HMB_SPELLING.fields;

@@ -59,6 +59,7 @@ static void warn_of_order(const Document *document, GArray *faults)
 
 void hmb_warn(const Document *document, const Surroundings *around, GArray *faults)
 {
+    hmb_doubt(document, faults);
     warn_of_order(document, faults);
     warn_of_background(table_nth(document, &HMB_MAP, 0), around->pictures, faults);
     warn_of_items(document, faults);

@@ -151,6 +151,7 @@ const Builtin KNKF_FORMAT = {
     .probe = wrapper_probe,
     .read = wrapper_read,
     .write = wrapper_write,
+    .explain = wrapper_explain,
     .held_values = spelling_of_format,
     .complete = wrapper_complete,
     .warn = knkf_warn,

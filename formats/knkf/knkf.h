@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/builtin/tables.h"
+#include "formats/explanation.h"
 #include "formats/text.h"
 
 extern const Builtin KNKF_FORMAT;
@@ -77,6 +78,8 @@ Document *knkf_read_text(const Format *self, Text text, Values *format, Guesses 
                          Problem **damage);
 gboolean knkf_probe_text(Text text, Guesses *guesses);
 GString *knkf_write_text(const Document *document, Fault *fault);
+/* `save` is the text, and where the file has it. */
+void knkf_explain_text(const Format *self, Span save, Guesses *guesses, Explanation *explanation);
 
 void knkf_warn(const Document *document, const Surroundings *around, GArray *faults);
 void knkf_fix(const Document *document, Document *corrected);

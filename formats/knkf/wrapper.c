@@ -91,6 +91,30 @@ Document *wrapper_read(const Format *self, GBytes *bytes, Guesses *guesses, Prob
     return *damage ? NULL : read_data_fork(self, file, &format, guesses, damage);
 }
 
+void wrapper_explain(const Format *self, Guesses *guesses, Explanation *explanation)
+{
+    const Text text = text_of_bytes(explanation->bytes);
+    g_auto(Values) format = {0};
+    Problem *damage = NULL;
+    g_autoptr(MacFile) file = is_bare_save(text) ? NULL : unwrap_save(text, &format, &damage);
+    if (damage)
+        g_ptr_array_add(explanation->failures, damage);
+    Span save = {0, file ? text_of_string(file->data) : text};
+    if (file) {
+        const char *plain = memmem(text.data, text.length, save.bytes.data, save.bytes.length);
+        const char *name = format.of[SAVE_WRAPPER];
+        save.inner = !plain;
+        save.offset = plain ? (gsize)(plain - text.data) : 0;
+        const gsize end = plain ? save.offset + save.bytes.length : text.length;
+        explanation_add(explanation, (Span){0, {text.data, plain ? save.offset : end}},
+                        "format/wrapper", name);
+        if (end < text.length)
+            explanation_add(explanation, (Span){end, {text.data + end, text.length - end}},
+                            "format/wrapper", name);
+    }
+    knkf_explain_text(self, save, guesses, explanation);
+}
+
 GBytes *wrapper_write(const Document *document, Fault *fault)
 {
     const Record *format = document_format(document);

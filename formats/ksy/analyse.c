@@ -10,7 +10,8 @@ enum {
 
 static gboolean is_whole_number(const Attr *attr)
 {
-    const Datum *datum = attr->switch_on || attr->repeat ? NULL : attr_datum(attr, 0);
+    const Datum *datum =
+        attr->switch_on || attr->repeat || attr->checksum ? NULL : attr_datum(attr, 0);
     return datum && !datum->enumeration &&
            (datum->type == DATUM_INTEGER || (datum->type == DATUM_BITS && datum->width > 1));
 }
@@ -69,7 +70,7 @@ static gboolean find_derivation(const Expr *expr, Derivation *found)
 static void derive(Description *description, const Attr *user, Expr *expr, gboolean certain)
 {
     Derivation found;
-    if (!expr || user->opaque || !find_derivation(expr, &found))
+    if (!expr || user->opaque || user->checksum || !find_derivation(expr, &found))
         return;
     expr->derivation = description_keep(description, g_memdup2(&found, sizeof found));
     for (guint i = 0; i < found.field->fields->len; i++) {
@@ -77,6 +78,16 @@ static void derive(Description *description, const Attr *user, Expr *expr, gbool
         field->derivable = TRUE;
         field->always_derived |= certain && !user->condition && found.field->type == EXPR_NAME;
     }
+}
+
+static void derive_position(Loader *loader, const Attr *attr)
+{
+    derive(loader->description, attr, attr->position, TRUE);
+    const Derivation *found = attr->position ? attr->position->derivation : NULL;
+    if (!found || found->divides || found->factor < 0)
+        loader_fail(loader, attr->line,
+                    "%s: -savefs-movable needs a \"pos\" that is a field, or a * field + b",
+                    attr->id);
 }
 
 static gboolean is_one_byte(const Attr *attr)
@@ -118,7 +129,8 @@ static void analyse_attr(Loader *loader, Attr *attr)
     gboolean has_entries = FALSE;
     for (guint d = 0; d < attr->datums->len; d++) {
         Datum *datum = attr_datum(attr, d);
-        datum->large = datum->type == DATUM_BYTES && !attr->contents && !has_small_size(attr);
+        datum->large = datum->type == DATUM_BYTES && !attr->contents && !datum->encoding &&
+                       (attr->process == PROCESS_ZLIB || !has_small_size(attr));
         datum->field = leaf_field(attr, datum);
         datum->listed = attr->repeat && !attr->switch_on;
         all_sized &= !datum_is_number(datum);
@@ -129,6 +141,8 @@ static void analyse_attr(Loader *loader, Attr *attr)
     derive(loader->description, attr, attr->size, all_sized && !attr->repeat);
     if (attr->repeat == REPEAT_COUNT)
         derive(loader->description, attr, attr->count, TRUE);
+    if (attr->movable)
+        derive_position(loader, attr);
     name_entry(loader, attr);
     if (attr->opaque && attr->repeat && attr->datums->len &&
         attr_datum(attr, 0)->type == DATUM_BITS)
@@ -198,11 +212,13 @@ static void find_flat_types(const GPtrArray *types)
 /* Whether an object always shows something. One that holds other objects is not looked into. */
 static gboolean always_shows(const Type *type)
 {
-    for (guint depth = 0; type->sole && !type->sole->switch_on && depth < MOST_LEVELS; depth++)
+    for (guint depth = 0;
+         type->sole && !type->sole->switch_on && !attr_may_lack(type->sole) && depth < MOST_LEVELS;
+         depth++)
         type = attr_datum(type->sole, 0)->user_type;
     for (guint a = 0; a < type->n_stored; a++) {
         const Attr *attr = type_attr(type, a);
-        if (attr_is_shown(attr) && !attr->condition && !attr->switch_on && !attr->derivable &&
+        if (attr_is_shown(attr) && !attr_may_lack(attr) && !attr->switch_on && !attr->derivable &&
             (!attr->repeat || attr->is_one_key) && !attr_datum(attr, 0)->user_type)
             return TRUE;
     }

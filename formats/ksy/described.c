@@ -5,13 +5,20 @@
 
 #include "formats/catalog.h"
 #include "formats/charset.h"
+#include "formats/ksy/explain.h"
 #include "formats/ksy/load.h"
 #include "formats/ksy/project.h"
 #include "formats/ksy/slots.h"
+#include "formats/ksy/verify.h"
 #include "formats/ksy/write.h"
 #include "formats/numbering.h"
 
 #define OWN_HINTS HINTS_KEY " = "
+
+enum {
+    MOST_REMARKS = 20,
+    MOST_ROUNDS = 4, /* of an edit that reaches other fields through their bytes */
+};
 
 static const Description *description_of(const Format *format)
 {
@@ -89,6 +96,20 @@ static void complete(Document *document, GBytes *bytes, GBytes *found)
         g_strconcat(text->len ? text->str : "\n", "\n", as_found ? "" : OWN_HINTS, encoded, NULL);
 }
 
+static GStrv list_remarks(const GArray *remarks)
+{
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    for (guint i = 0; i < MIN(remarks->len, MOST_REMARKS + 1); i++) {
+        const Remark *remark = &g_array_index(remarks, Remark, i);
+        g_autofree char *path = site_path(remark->site, SITE_SHOWN);
+        g_autofree char *line = i < MOST_REMARKS
+                                    ? g_strconcat(path, ": ", remark->message, NULL)
+                                    : g_strdup_printf("and %u more such notes", remarks->len - i);
+        g_strv_builder_add(lines, line);
+    }
+    return g_strv_builder_end(lines);
+}
+
 /* The records of a file that was read, and its hints. NULL with the reading's damage. */
 static Document *project(const Format *self, Reading *reading, const char *gaps, GBytes **hints)
 {
@@ -102,17 +123,19 @@ static Document *project(const Format *self, Reading *reading, const char *gaps,
             0, "too large: the bytes that no field covers would pass the limit of 64 MiB");
     else
         reading->damage = document_find_excess(document);
-    return reading->damage ? NULL : g_steal_pointer(&document);
+    if (reading->damage)
+        return NULL;
+    document->remarks = list_remarks(reading->remarks);
+    return g_steal_pointer(&document);
 }
 
 /* A file is shown only if its records give it back, since that is what `pack` and an edit rely on.
  */
 static Problem *find_loss(const Document *document, GBytes *bytes)
 {
-    g_autoptr(Run) written = NULL;
     g_auto(Fault) fault = {0};
-    g_autoptr(GBytes) again =
-        ksy_write(description_of(document->format), document, &written, &fault);
+    g_auto(Writing) writing = ksy_write(description_of(document->format), document, NULL, &fault);
+    GBytes *again = writing.bytes;
     if (again && g_bytes_equal(again, bytes))
         return NULL;
     const char *const start = "savefs can read this layout, but could not write it back";
@@ -146,14 +169,14 @@ static Document *read_document(const Format *self, GBytes *bytes, const char *re
                                gboolean *foreign, Problem **damage)
 {
     g_autoptr(GBytes) found = NULL;
-    g_auto(Reading) reading = ksy_read(description_of(self), bytes);
-    *foreign = reading.foreign;
-    if (!reading.foreign && (*damage = format_find_excess(self, bytes)))
+    g_autoptr(Reading) reading = ksy_read(description_of(self), bytes, READ_ALL);
+    *foreign = reading->foreign;
+    if (!reading->foreign && (*damage = format_find_excess(self, bytes)))
         return NULL;
     g_autoptr(Document) document =
-        reading.damage ? NULL : project(self, &reading, read_hints, &found);
-    *damage = g_steal_pointer(&reading.damage);
-    reading_clear(&reading);
+        reading->damage ? NULL : project(self, reading, read_hints, &found);
+    *damage = g_steal_pointer(&reading->damage);
+    g_clear_pointer(&reading, reading_free);
     if (!document)
         return NULL;
     if (!take_own_hints(document, bytes, read_hints)) {
@@ -186,47 +209,62 @@ static Document *load(const Format *self, GBytes *bytes, const char *read_hints,
     return read_document(self, bytes, "", &foreign, damage);
 }
 
-static gboolean would_not_load(const Reading *reading, Fault *fault)
+/* `exact` tells whether the bytes read back as just these records. They need not if there is an
+ * origin and fields overlap, since an edit to one then shows in the other. */
+static Document *encode(const Document *meant, const Document *origin, gboolean *exact,
+                        Fault *fault)
 {
-    return fault_set(fault, NULL, NULL, "the file would not load again: %s",
-                     reading->damage->message);
-}
-
-static gboolean reads_back(Run *written, const Reading *reading, Fault *fault)
-{
+    const Format *self = meant->format;
+    g_auto(Writing) writing = ksy_write(description_of(self), meant, origin, fault);
+    if (!writing.bytes)
+        return NULL;
+    g_autoptr(Reading) reading = ksy_read(description_of(self), writing.bytes, READ_ALL);
     Site site = {0};
-    if (reading->damage)
-        return would_not_load(reading, fault);
-    if (objects_equal(written->root, reading->run->root, &site))
-        return TRUE;
-    g_autofree char *path = site_path(site, SITE_SHOWN);
-    return fault_set(fault, NULL, NULL,
-                     "the file would not read back: %s would come out otherwise, as happens if it "
-                     "holds its own terminator or ends in its padding",
-                     path);
-}
-
-static Document *encode_verified(const Format *self, Document *meant, Extent extent, Fault *fault)
-{
-    g_autoptr(Run) written = NULL;
-    g_autoptr(GBytes) bytes = ksy_write(description_of(self), meant, &written, fault);
-    if (!bytes)
+    const ObjectLikeness likeness =
+        reading->damage ? LIKENESS_SAME
+                        : objects_compare(writing.run->root, reading->run->root, &site);
+    *exact = likeness == LIKENESS_SAME;
+    if (likeness == LIKENESS_OTHER && !(origin && writing.overlaps)) {
+        g_autofree char *path = site_path(site, SITE_SHOWN);
+        fault_set(fault, NULL, NULL,
+                  "the file would not read back: %s would come out otherwise, as happens if it "
+                  "holds its own terminator or ends in its padding%s",
+                  path,
+                  writing.overlaps ? ", or if another field over the same bytes disagrees" : "");
         return NULL;
-    g_auto(Reading) reading = ksy_read(description_of(self), bytes);
-    if (!reads_back(written, &reading, fault))
-        return NULL;
-    g_clear_pointer(&written, run_free);
-
+    }
+    g_clear_pointer(&writing.run, run_free);
     g_autoptr(GString) gaps = describe_gaps(meant);
     g_autoptr(GBytes) found = NULL;
-    Document *document = project(self, &reading, gaps->str, &found);
+    Document *document = reading->damage ? NULL : project(self, reading, gaps->str, &found);
     if (!document) {
-        would_not_load(&reading, fault);
+        fault_set(fault, NULL, NULL, "the file would not load again: %s", reading->damage->message);
         return NULL;
     }
     put_hints(document, hints_of(meant));
-    complete(document, bytes, found);
+    complete(document, writing.bytes, found);
     return document;
+}
+
+/* Records that came out otherwise are written in their turn, until they are what their bytes say.
+ */
+static Document *encode_verified(const Format *self, Document *meant, Extent extent, Fault *fault)
+{
+    gboolean exact = FALSE;
+    g_autoptr(Document) document = encode(meant, meant->origin, &exact, fault);
+    if (!document || exact)
+        return g_steal_pointer(&document);
+    for (guint round = 1; document && !exact && round < MOST_ROUNDS; round++) {
+        g_autoptr(Document) last = document;
+        document = encode(last, meant->origin, &exact, fault);
+    }
+    if (document && !exact)
+        fault_set(fault, NULL, NULL,
+                  "fields over the same bytes change one another, and come to no rest");
+    const gboolean kept =
+        document && exact &&
+        (!meant->origin || changes_are_kept(meant->origin, meant, document, fault));
+    return kept ? g_steal_pointer(&document) : NULL;
 }
 
 static void clear(Format *self)
@@ -242,12 +280,14 @@ static const FormatOps OPS = {
     .encode_verified = encode_verified,
     .expand = slots_expand,
     .find_field = slots_find_field,
+    .explain = ksy_explain,
     .clear = clear,
 };
 
-Format *described_format_new(const char *file_name, Text text, Problem **problem)
+Format *described_format_new(const char *file_name, Text text, const Importer *importer,
+                             Problem **problem)
 {
-    Description *description = description_load(file_name, text, problem);
+    Description *description = description_load(file_name, text, importer, problem);
     if (!description)
         return NULL;
     DescribedFormat *self = format_new(sizeof(DescribedFormat), &OPS);

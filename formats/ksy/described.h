@@ -2,17 +2,18 @@
 #pragma once
 
 #include "formats/format.h"
+#include "formats/ksy/importer.h"
 #include "formats/problem.h"
 #include "formats/text.h"
-
-#define DESCRIPTION_SUFFIX ".ksy"
 
 enum {
     DESCRIPTION_READ_LIMIT = (1 << 20) + 1 /* enough to see that one is too large */
 };
 
-/* NULL with the first mistake, which has its line. Errors in files name it `file_name`. */
-Format *described_format_new(const char *file_name, Text text, Problem **problem);
+/* NULL with the first mistake, which has its line. Errors in files name it `file_name`. `importer`
+ * may be NULL. */
+Format *described_format_new(const char *file_name, Text text, const Importer *importer,
+                             Problem **problem);
 
 /* Whether it says which files it describes, and so applies by lying beside them. */
 gboolean described_format_claims_files(const Format *format);

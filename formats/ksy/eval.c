@@ -6,7 +6,7 @@
 #include "formats/value.h"
 
 enum {
-    DEEPEST = 1200, /* frames of the stack, through any number of instances */
+    FETCH_LEVELS = 4, /* of the stack, in those of an expression */
     MOST_ARGUMENTS = 2,
 };
 
@@ -36,17 +36,30 @@ static gboolean compute_instance(Run *run, Object *object, const Attr *attr)
     return computed;
 }
 
-static gboolean read_attr(Scope *scope, Object *object, const Attr *attr, Value *value)
+/* Makes sure that the attribute has its value. */
+static gboolean reach(Run *run, Object *object, const Attr *attr)
+{
+    static const char *const REASONS[] = {[VALUE_UNREAD] = "has not been read yet",
+                                          [VALUE_LEFT_OUT] = "cannot be read",
+                                          [VALUE_BUSY] = "depends on itself"};
+    const Value *slot = &object->values[attr->index];
+    if (slot->type == VALUE_UNREAD && attr->role == ATTR_COMPUTED)
+        return compute_instance(run, object, attr);
+    if (slot->type == VALUE_UNREAD && attr->role == ATTR_POSITIONED) {
+        const gboolean fetched =
+            run_descend(run, FETCH_LEVELS) && run->fetch(run->fetch_data, (Site){object, attr, -1});
+        run->depth -= FETCH_LEVELS;
+        if (!fetched)
+            return run_fail(run, "\"%s\" cannot be read", attr->id);
+    }
+    return slot->type >= VALUE_ABSENT || run_fail(run, "\"%s\" %s", attr->id, REASONS[slot->type]);
+}
+
+gboolean attr_evaluate(Scope *scope, Object *object, const Attr *attr, Value *value)
 {
     Value *slot = &object->values[attr->index];
-    if (slot->type == VALUE_UNREAD && attr->role == ATTR_COMPUTED &&
-        !compute_instance(scope->run, object, attr))
+    if (!reach(scope->run, object, attr))
         return FALSE;
-    if (slot->type == VALUE_BUSY || slot->type == VALUE_UNREAD)
-        return run_fail(scope->run,
-                        slot->type == VALUE_BUSY ? "\"%s\" depends on itself"
-                                                 : "\"%s\" has not been read yet",
-                        attr->id);
     if (slot->unsure) {
         meet_unsure(scope, slot->blind);
         slot->consulted |= !scope->quiet;
@@ -66,6 +79,14 @@ static const Attr *find_attr(Run *run, const Expr *expr, const Object *object)
     return attr;
 }
 
+/* An imported file has a `_root` of its own. */
+static Object *root_of(Object *object)
+{
+    while (object->site.object && object->site.object->type->top == object->type->top)
+        object = object->site.object;
+    return object->type == object->type->top ? object : NULL;
+}
+
 static gboolean member_of_object(const Expr *expr, Scope *scope, Object *object, Value *value)
 {
     if (expr->special == SPECIAL_IO) {
@@ -73,16 +94,20 @@ static gboolean member_of_object(const Expr *expr, Scope *scope, Object *object,
         return TRUE;
     }
     if (expr->special) {
-        *value = (Value){VALUE_OBJECT, .object = expr->special == SPECIAL_ROOT ? scope->run->root
-                                                                               : object->parent};
-        return value->object || run_fail(scope->run, "%s has no _parent", object->type->name);
+        Object *other = expr->special == SPECIAL_ROOT ? root_of(object) : object->parent;
+        *value = (Value){other ? VALUE_OBJECT : VALUE_ABSENT, .object = other};
+        return TRUE;
     }
     const Attr *attr = find_attr(scope->run, expr, object);
-    return attr && read_attr(scope, object, attr, value);
+    return attr && attr_evaluate(scope, object, attr, value);
 }
 
 static gboolean member_of_stream(const char *name, Scope *scope, Stream *stream, Value *value)
 {
+    if (stream->anchor && stream->anchor->unsure && !g_str_equal(name, "size")) {
+        meet_unsure(scope, stream->anchor->blind);
+        stream->anchor->consulted |= !scope->quiet;
+    }
     if (g_str_equal(name, "pos")) {
         *value = value_of_integer((gint64)stream->position);
         return TRUE;
@@ -116,6 +141,10 @@ static gboolean evaluate_member(const Expr *expr, Scope *scope, Value *value)
 
 static gboolean evaluate_name(const Expr *expr, Scope *scope, Value *value)
 {
+    if (expr->special == SPECIAL_WORD) {
+        *value = *scope->word;
+        return TRUE;
+    }
     if (expr->special != SPECIAL_INDEX && expr->special != SPECIAL_ITEM)
         return member_of_object(expr, scope, scope->self, value);
     if (expr->special == SPECIAL_ITEM && !scope->item)
@@ -234,30 +263,29 @@ static gboolean dispatch(const Expr *expr, Scope *scope, Value *value)
 static gboolean evaluate(const Expr *expr, Scope *scope, Value *value)
 {
     Run *run = scope->run;
-    if (run->depth >= DEEPEST)
-        return run_fail(run, "too deep: instances depend on one another without end");
-    run->depth++;
-    const gboolean evaluated = run_spend(run, 1) && dispatch(expr, scope, value);
+    const gboolean evaluated =
+        run_descend(run, 1) && run_spend(run, 1) && dispatch(expr, scope, value);
     run->depth--;
     return evaluated;
 }
 
 /* The innermost expression is the one that is named. */
-static gboolean fail_in(const Expr *expr, Run *run)
+gboolean expr_fail(const Expr *expr, Run *run)
 {
-    if (run->error_is_placed)
+    if (run->error_is_placed || expr->line == 0)
         return FALSE;
-    g_autofree char *why = g_steal_pointer(&run->error);
+    g_autofree char *why = run_take_error(run);
     g_autofree char *quoted = quote(expr->source ? expr->source : "");
+    const Chapter *chapter = description_chapter(run->description, expr->line);
     run->error_is_placed = TRUE;
     return run_fail(run, "%s, %s%s%sat %s:%u", why, expr->source ? "in " : "",
-                    expr->source ? quoted : "", expr->source ? " " : "",
-                    run->description->file_name, expr->line);
+                    expr->source ? quoted : "", expr->source ? " " : "", chapter->name,
+                    expr->line - chapter->base);
 }
 
 gboolean expr_evaluate(const Expr *expr, Scope *scope, Value *value)
 {
-    return evaluate(expr, scope, value) || fail_in(expr, scope->run);
+    return evaluate(expr, scope, value) || expr_fail(expr, scope->run);
 }
 
 gboolean expr_integer(const Expr *expr, Scope *scope, gint64 *integer)
@@ -265,10 +293,12 @@ gboolean expr_integer(const Expr *expr, Scope *scope, gint64 *integer)
     Value value = {0};
     if (!expr_evaluate(expr, scope, &value))
         return FALSE;
+    if (!value_as_shown(scope->run, &value))
+        return expr_fail(expr, scope->run);
     *integer = value.big ? G_MAXINT64 : value.integer;
     return value.type == VALUE_INTEGER ||
            run_fail(scope->run, "expected a whole number, found %s", value_sort_name(&value)) ||
-           fail_in(expr, scope->run);
+           expr_fail(expr, scope->run);
 }
 
 gboolean expr_boolean(const Expr *expr, Scope *scope, gboolean *truth)
@@ -276,7 +306,7 @@ gboolean expr_boolean(const Expr *expr, Scope *scope, gboolean *truth)
     Value value = {0};
     const gboolean evaluated = evaluate_truth(expr, scope, &value);
     *truth = value.integer != 0;
-    return evaluated || fail_in(expr, scope->run);
+    return evaluated || expr_fail(expr, scope->run);
 }
 
 gboolean derivation_find_field(const Expr *expr, Scope *scope, Site *field)
@@ -284,14 +314,16 @@ gboolean derivation_find_field(const Expr *expr, Scope *scope, Site *field)
     const Expr *path = expr->derivation->field;
     Value base = {VALUE_OBJECT, .object = scope->self};
     if (path->type == EXPR_MEMBER && !evaluate(expr_operand(path, 0), scope, &base))
-        return fail_in(expr, scope->run);
+        return expr_fail(expr, scope->run);
     if (base.type != VALUE_OBJECT)
         run_fail(scope->run, "%s has no \"%s\"", value_sort_name(&base), path->name);
     *field = (Site){base.object,
                     scope->run->error ? NULL : find_attr(scope->run, path, base.object), -1};
-    if (field->attr && (!field->attr->derivable || site_attr_value(*field)->type != VALUE_INTEGER))
-        run_fail(scope->run, "\"%s\" is not there, or has not been read yet", path->name);
-    return !scope->run->error || fail_in(expr, scope->run);
+    if (field->attr && field->attr->derivable && reach(scope->run, field->object, field->attr) &&
+        site_attr_value(*field)->type == VALUE_INTEGER)
+        return TRUE;
+    run_fail(scope->run, "\"%s\" is not there", path->name);
+    return expr_fail(expr, scope->run);
 }
 
 gint64 derivation_apply(const Derivation *derivation, gint64 field)
@@ -327,7 +359,7 @@ gboolean attr_choose(const Attr *attr, Scope *scope, const Datum **datum)
         if (when && subject.type == VALUE_ABSENT)
             continue;
         if (when && !value_operate(scope->run, OP_EQUAL, &subject, &candidate, &same))
-            return fail_in(when, scope->run);
+            return expr_fail(when, scope->run);
         if (same.integer)
             return TRUE;
     }
@@ -377,6 +409,9 @@ gboolean item_is_valid(Scope *scope, const Attr *attr, const Value *item, char *
     if (!attr->valid && !attr->only_named)
         return TRUE;
     gboolean valid = TRUE;
+    /* It may also be called by its name. */
+    if (scope->index < 0)
+        scope->self->values[attr->index] = *item;
     scope->item = item;
     scope->quiet = TRUE;
     if (attr->valid && !expr_boolean(attr->valid, scope, &valid))
@@ -391,24 +426,14 @@ gboolean item_is_valid(Scope *scope, const Attr *attr, const Value *item, char *
     return !*why;
 }
 
-gboolean process_bytes(Scope *scope, const Attr *attr, gboolean undo, char *data, gsize length)
+gboolean instance_find_stream(Run *run, Site site, Stream **stream)
 {
-    Value key = {0};
-    if (!expr_evaluate(attr->process_key, scope, &key) || !value_list_to_bytes(scope->run, &key) ||
-        !run_spend(scope->run, length / 4))
+    Value io = {VALUE_STREAM, .stream = site.object->stream};
+    Scope scope = scope_at(run, site);
+    if (site.attr->io && !expr_evaluate(site.attr->io, &scope, &io))
         return FALSE;
-    const gboolean many = attr->process == PROCESS_XOR && key.type == VALUE_BYTES && key.length > 0;
-    if (!many && key.type != VALUE_INTEGER)
-        return run_fail(scope->run, "\"process\" cannot take %s", value_sort_name(&key)) ||
-               fail_in(attr->process_key, scope->run);
-    const gboolean leftwards = (attr->process == PROCESS_ROTATE_LEFT) != undo;
-    const guint turn = (guint)(leftwards ? (guint64)key.integer : -(guint64)key.integer) & 7;
-    for (gsize i = 0; i < length; i++) {
-        const guint byte = (guchar)data[i];
-        if (attr->process == PROCESS_XOR)
-            data[i] = (char)(byte ^ (many ? (guchar)key.data[i % key.length] : (guint)key.integer));
-        else
-            data[i] = (char)(byte << turn | byte >> (8 - turn));
-    }
-    return TRUE;
+    *stream = io.stream;
+    return io.type == VALUE_STREAM ||
+           run_fail(run, "expected a stream, found %s", value_sort_name(&io)) ||
+           expr_fail(site.attr->io, run);
 }

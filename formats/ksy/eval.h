@@ -15,6 +15,7 @@ typedef struct {
     gint32 index;      /* for `_index` */
     const Value *item; /* for `_` */
     gboolean quiet;
+    const Value *word; /* for `_word` */
 
     /* What the evaluation has met: */
     gboolean unsure;
@@ -46,5 +47,11 @@ Object *object_begin(Run *run, const Type *type, const Datum *datum, Site site, 
 /* Whether an item passes its attribute's `valid`; if not, `why` says what was expected. */
 gboolean item_is_valid(Scope *scope, const Attr *attr, const Value *item, char **why);
 
-/* Does to `data` what the attribute's `process` does on reading, or undoes that. */
-gboolean process_bytes(Scope *scope, const Attr *attr, gboolean undo, char *data, gsize length);
+/* The stream that an instance lies in. */
+gboolean instance_find_stream(Run *run, Site site, Stream **stream);
+
+/* Reads an attribute as an expression would, with any instance fetched. */
+gboolean attr_evaluate(Scope *scope, Object *object, const Attr *attr, Value *value);
+
+/* Adds the expression and its line to the run's error, unless that names one. Returns FALSE. */
+gboolean expr_fail(const Expr *expr, Run *run);

@@ -10,8 +10,9 @@ enum {
 
 static char *key_of(HintSort sort, Site site)
 {
-    static const char *const NAMES[] = {"rest",      "tail",  "bits", "unnamed",
-                                        "remainder", "value", "size"};
+    static const char *const NAMES[] = {"rest",  "tail",  "bits",     "unnamed", "remainder",
+                                        "value", "size",  "checksum", "packed",  "left-out",
+                                        "lead",  "place", "shared",   "length",  "sequence"};
     g_autofree char *path = site_path(site, SITE_EXACT);
     return g_strconcat(NAMES[sort], " /", path, NULL);
 }
@@ -23,6 +24,8 @@ GBytes *hints_encode(const GArray *hints)
     GString *out = g_string_new(MAGIC);
     for (guint i = 0; i < hints->len && out->len <= 2 * (gsize)LARGEST_GAME_FILE; i++) {
         const Hint *hint = &g_array_index(hints, Hint, i);
+        if (hint->sort == HINT_DROPPED)
+            continue;
         g_autofree char *key = key_of(hint->sort, hint->site);
         g_string_append_printf(out, "%s %" G_GINT64_FORMAT " %zu\n", key, hint->number,
                                hint->bytes.length);
@@ -71,8 +74,42 @@ const Hint *hints_find(GHashTable *table, HintSort sort, Site site)
     return key ? g_hash_table_lookup(table, key) : NULL;
 }
 
-void hints_put(GHashTable *table, HintSort sort, Site site, gint64 number)
+void hints_put(GHashTable *table, Hint hint)
 {
-    const Hint hint = {.number = number};
-    g_hash_table_insert(table, key_of(sort, site), g_memdup2(&hint, sizeof hint));
+    Hint *copy = g_malloc(sizeof hint + hint.bytes.length);
+    *copy = (Hint){.number = hint.number, .bytes = {(const char *)(copy + 1), hint.bytes.length}};
+    if (hint.bytes.length > 0)
+        memcpy(copy + 1, hint.bytes.data, hint.bytes.length);
+    g_hash_table_insert(table, key_of(hint.sort, hint.site), copy);
+}
+
+static void take_fingerprint(Text subject, char fingerprint[FINGERPRINT_SIZE])
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    guint8 digest[2 * FINGERPRINT_SIZE];
+    g_checksum_update(checksum, (const guchar *)subject.data, (gssize)subject.length);
+    g_checksum_get_digest(checksum, digest, &(gsize){sizeof digest});
+    memcpy(fingerprint, digest, FINGERPRINT_SIZE);
+}
+
+gboolean hint_seal(Run *run, Text subject, Text kept, Text *bytes)
+{
+    char *sealed =
+        run_spend(run, subject.length / 4) ? run_alloc(run, FINGERPRINT_SIZE + kept.length) : NULL;
+    if (!sealed)
+        return FALSE;
+    take_fingerprint(subject, sealed);
+    memcpy(sealed + FINGERPRINT_SIZE, kept.data, kept.length);
+    *bytes = (Text){sealed, FINGERPRINT_SIZE + kept.length};
+    return TRUE;
+}
+
+gboolean hint_unseal(const Hint *hint, Text subject, Text *kept)
+{
+    if (!hint || hint->bytes.length < FINGERPRINT_SIZE)
+        return FALSE;
+    char fingerprint[FINGERPRINT_SIZE];
+    take_fingerprint(subject, fingerprint);
+    *kept = (Text){hint->bytes.data + FINGERPRINT_SIZE, hint->bytes.length - FINGERPRINT_SIZE};
+    return memcmp(fingerprint, hint->bytes.data, FINGERPRINT_SIZE) == 0;
 }

@@ -19,6 +19,21 @@ typedef enum {
     HINT_REMAINDER, /* what a derived field holds beyond what its user needs */
     HINT_VALUE,     /* a first guess at a derived field that an expression reads */
     HINT_SIZE,      /* the same for the size of a stream */
+    HINT_CHECKSUM,  /* a wrong one: the fingerprint of its range, and then the field's bytes */
+    HINT_PACKED,   /* the fingerprint of what zlib data holds, and then that data, of which the last
+                      NUMBER bytes are unused */
+    HINT_LEFT_OUT, /* an instance that cannot be read; NUMBER is 1 if it has a place all the same */
+
+    /* pieces.h explains these. */
+    HINT_LEAD,   /* of a stream: the gap behind its sequence, and a first guess at its size */
+    HINT_PLACE,  /* of a piece: the gap behind it, and the pair of its rank and the room that it
+                    leaves if it goes */
+    HINT_SHARED, /* of a piece that starts in another: the pair of that one's rank and the distance
+                  */
+    HINT_LENGTH, /* of a piece that shares bytes */
+    HINT_SEQUENCE, /* the same for the sequence of a stream */
+
+    HINT_DROPPED, /* none; it is not stored */
 } HintSort;
 
 typedef struct {
@@ -28,6 +43,32 @@ typedef struct {
     Text bytes;
 } Hint;
 
+enum {
+    FINGERPRINT_SIZE = 16 /* the start of a SHA-256 */
+};
+
+/* A fingerprint of `subject` and then `kept`, as the bytes of a hint. FALSE with the run's error.
+ */
+gboolean hint_seal(Run *run, Text subject, Text kept, Text *bytes);
+/* Gives what such a hint keeps, if the subject is still the same. `hint` may be NULL. */
+gboolean hint_unseal(const Hint *hint, Text subject, Text *kept);
+
+/* Two numbers below 2^31 in one. */
+static inline gint64 hint_pair(gsize first, gsize second)
+{
+    return (gint64)(first | (guint64)second << 32);
+}
+
+static inline guint32 hint_first(const Hint *hint)
+{
+    return (guint32)hint->number & G_MAXINT32;
+}
+
+static inline guint32 hint_second(const Hint *hint)
+{
+    return (guint32)((guint64)hint->number >> 32) & G_MAXINT32;
+}
+
 /* An array of Hint as bytes, or NULL if it is empty. The lists must have their numbers. */
 GBytes *hints_encode(const GArray *hints);
 
@@ -35,5 +76,5 @@ GBytes *hints_encode(const GArray *hints);
 GHashTable *hints_decode(GBytes *bytes);
 
 const Hint *hints_find(GHashTable *table, HintSort sort, Site site); /* or NULL */
-/* Adds a hint that is only a number. */
-void hints_put(GHashTable *table, HintSort sort, Site site, gint64 number);
+/* Adds a copy of the hint and its bytes. */
+void hints_put(GHashTable *table, Hint hint);

@@ -19,7 +19,12 @@ static gboolean is_flag(const Datum *datum)
 Field leaf_field(const Attr *attr, const Datum *datum)
 {
     Field field = {.meaning = attr->doc};
-    if (datum->type == DATUM_STRING) {
+    if (datum->bcd) {
+        field.type = FIELD_INTEGER;
+        field.flags = FIELD_MAY_BE_HEX;
+        for (guint i = 0; i < 2 * datum->width; i++)
+            field.max = field.max * 10 + 9;
+    } else if (datum->encoding) {
         field.type = FIELD_TEXT;
         field.flags = FIELD_MAY_BE_EMPTY | FIELD_MANY_LINES | FIELD_MAY_BE_HEX;
     } else if (datum->type == DATUM_FLOAT) {
@@ -69,6 +74,48 @@ double leaf_real(const Value *value)
                                                     : value->real;
 }
 
+static gsize decimal_place(const Datum *datum, guint lowest_first)
+{
+    return datum->bcd == ORDER_LITTLE ? lowest_first : datum->width - 1 - lowest_first;
+}
+
+gint64 leaf_decimal(const Value *value)
+{
+    gint64 number = value->length == value->datum->width ? 0 : -1;
+    for (guint i = value->length; number >= 0 && i-- > 0;) {
+        const gint64 byte = (guchar)value->data[decimal_place(value->datum, i)];
+        number =
+            byte >> 4 > 9 || (byte & 15) > 9 ? -1 : number * 100 + (byte >> 4) * 10 + (byte & 15);
+    }
+    return number;
+}
+
+static GString *alphabet_decode(const Alphabet *alphabet, Text bytes)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (gsize i = 0; i < bytes.length; i++) {
+        if (!alphabet->letters[(guchar)bytes.data[i]])
+            return NULL;
+        g_string_append_unichar(text, alphabet->letters[(guchar)bytes.data[i]]);
+    }
+    return g_steal_pointer(&text);
+}
+
+static GString *alphabet_encode(const Alphabet *alphabet, const char *utf8)
+{
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    for (const char *at = utf8; *at; at = g_utf8_next_char(at)) {
+        const gunichar letter = g_utf8_get_char(at);
+        guint i = 0;
+        while (i < alphabet->count && alphabet->letters[alphabet->codes[i]] != letter)
+            i++;
+        if (i == alphabet->count)
+            return NULL;
+        g_string_append_c(bytes, (char)alphabet->codes[i]);
+    }
+    return g_steal_pointer(&bytes);
+}
+
 static GString *convert(GIConv converter, Text text)
 {
     gsize taken = 0;
@@ -95,6 +142,8 @@ static gboolean is_the_same_in_utf8(const Encoding *encoding, Text text)
 
 GString *encoding_decode(const Encoding *encoding, Text bytes)
 {
+    if (encoding->alphabet)
+        return alphabet_decode(encoding->alphabet, bytes);
     if (is_the_same_in_utf8(encoding, bytes))
         return g_string_new_len(bytes.data, (gssize)bytes.length);
     g_autoptr(GString) text = encoding->is_utf8 ? NULL : convert(encoding->decoder, bytes);
@@ -104,6 +153,8 @@ GString *encoding_decode(const Encoding *encoding, Text bytes)
 static GString *encoding_encode(const Encoding *encoding, const char *utf8)
 {
     const Text text = {utf8, strlen(utf8)};
+    if (encoding->alphabet)
+        return alphabet_encode(encoding->alphabet, utf8);
     return is_the_same_in_utf8(encoding, text) ? g_string_new(utf8)
                                                : convert(encoding->encoder, text);
 }
@@ -169,6 +220,15 @@ static void print_integer(const Value *value, GString *out)
     g_string_append(out, name ? name : at);
 }
 
+static void print_decimal(const Value *value, GString *out)
+{
+    const Value number = value_of_integer(leaf_decimal(value));
+    if (number.integer >= 0)
+        print_integer(&number, out);
+    else
+        print_hex(value_text(value), out);
+}
+
 void leaf_print(const Value *value, Endian endian, GString *out)
 {
     if (value->type == VALUE_INTEGER) {
@@ -177,7 +237,9 @@ void leaf_print(const Value *value, Endian endian, GString *out)
         g_string_append(out, value->integer ? "yes" : "no");
     } else if (value->type == VALUE_FLOAT) {
         print_float(value, endian, out);
-    } else if (value->type == VALUE_STRING) {
+    } else if (value->datum && value->datum->bcd) {
+        print_decimal(value, out);
+    } else if (value->datum && value->datum->encoding) {
         print_string(value, out);
     } else {
         g_autofree char *digits = hex_encode((const guint8 *)value->data, value->length);
@@ -235,11 +297,20 @@ static gboolean parse_integer(const Datum *datum, const char *text, Value *value
     return TRUE;
 }
 
+static gboolean parse_decimal(Run *run, const Datum *datum, const char *canonical, Value *value)
+{
+    char bytes[sizeof(guint64) + 1];
+    guint64 rest = g_ascii_strtoull(canonical, NULL, 10);
+    for (guint i = 0; i < datum->width; i++, rest /= 100)
+        bytes[decimal_place(datum, i)] = (char)(rest / 10 % 10 << 4 | rest % 10);
+    return take_bytes(run, datum, (Text){bytes, datum->width}, value);
+}
+
 gboolean leaf_parse(Run *run, const Datum *datum, Endian endian, const char *text, Value *value,
                     char **complaint)
 {
     const Field *field = &datum->field;
-    if (field->type == FIELD_INTEGER && parse_integer(datum, text, value))
+    if (field->type == FIELD_INTEGER && !datum->bcd && parse_integer(datum, text, value))
         return TRUE;
     /* Where a switch decides the type, the text has not been judged yet. */
     g_autofree char *canonical =
@@ -252,6 +323,8 @@ gboolean leaf_parse(Run *run, const Datum *datum, Endian endian, const char *tex
         return parse_hex(run, datum, endian, bytes, value, complaint);
     if (field->type == FIELD_TEXT)
         return parse_string(run, datum, value_as_text(field, canonical), value, complaint);
+    if (datum->bcd)
+        return parse_decimal(run, datum, canonical, value);
     if (field->type == FIELD_INTEGER)
         return parse_integer(datum, canonical, value);
     double real = 0;

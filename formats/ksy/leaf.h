@@ -9,7 +9,8 @@ Field leaf_field(const Attr *attr, const Datum *datum);
 /* The value of a number from the bits that the file has, and those bits again. */
 Value leaf_of_bits(const Datum *datum, guint64 bits);
 guint64 leaf_bits(const Value *value);
-double leaf_real(const Value *value); /* of a float */
+double leaf_real(const Value *value);    /* of a float */
+gint64 leaf_decimal(const Value *value); /* of BCD; -1 if it has another digit */
 
 /* Appends the canonical text. That is `hex:` and its bytes if no other would give them back. */
 void leaf_print(const Value *value, Endian endian, GString *out);

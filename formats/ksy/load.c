@@ -1,236 +1,158 @@
-/* The description as a whole: its `meta`, its types and its enums. */
 #include "formats/ksy/load.h"
 
+#include <errno.h>
+
 #include "formats/ksy/loader.h"
-#include "formats/ksy/parse.h"
 
-static Order load_order(Loader *loader, const Yaml *node, const char *what)
+enum {
+    MOST_FILES = 200
+};
+
+typedef struct {
+    Loader loader;
+    const Importer *importer;
+    gsize weight;  /* of all files so far */
+    guint32 lines; /* no fewer than they have */
+} Book;
+
+static Type *load_chapter(Book *book, Chapter model, Text text);
+
+/* The rest of `path`, if that lies below `folder`. */
+static const char *below(const char *folder, const char *path)
 {
-    const char *text = loader_text(loader, node, what);
-    if (text && !g_str_equal(text, "le") && !g_str_equal(text, "be"))
-        loader_fail(loader, node->line, "%s: expected le or be", what);
-    return text && *text == 'l' ? ORDER_LITTLE : ORDER_BIG;
+    const gsize length = g_str_equal(folder, "/") ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
 }
 
-static Datum *add_order_case(Loader *loader, Attr *attr, const Yaml *outcome, gconstpointer data)
+/* The importer's folders, with its home last; then NULL. */
+static const char *folder_at(const Importer *importer, guint index)
 {
-    Datum *datum = description_alloc(loader->description, Datum);
-    datum->order = load_order(loader, outcome, "endian");
-    return datum;
+    const guint count = importer->folders ? importer->folders->len : 0;
+    if (index < count)
+        return importer->folders->pdata[index];
+    return index == count ? importer->home : NULL;
 }
 
-static void load_orders(Loader *loader, Type *type, const Yaml *meta)
+/* Loads the file, unless that is done. Returns 0, an errno, or EXDEV if it lies out of reach. */
+static int import_path(Book *book, const char *path, guint32 line)
 {
-    const Yaml *endian = yaml_get(meta, "endian");
-    if (endian && endian->type == YAML_MAP) {
-        type->order = ORDER_INHERITED;
-        type->order_switch = description_alloc(loader->description, Attr);
-        *type->order_switch = (Attr){.id = "endian", .line = endian->line, .owner = type};
-        type->order_switch->datums = description_array(loader->description);
-        load_switch(loader, type->order_switch, endian, add_order_case, NULL);
-    } else if (endian) {
-        type->order = load_order(loader, endian, "endian");
-    }
-    type->has_order |= endian != NULL;
-    if (yaml_get(meta, "bit-endian"))
-        type->bit_order = load_order(loader, yaml_get(meta, "bit-endian"), "bit-endian");
+    Description *description = book->loader.description;
+    const Importer *importer = book->importer;
+    for (guint i = 0; i < description->chapters->len; i++)
+        if (g_str_equal(((const Chapter *)description->chapters->pdata[i])->path, path))
+            return 0;
+    const char *folder = importer->home;
+    for (guint i = 0; folder && !below(folder, path); i++)
+        folder = folder_at(importer, i);
+    g_autoptr(GBytes) text =
+        folder ? importer->read(folder, below(folder, path), importer->data) : NULL;
+    if (!text)
+        return folder ? errno : EXDEV;
+    const Chapter *from = description_chapter(description, line);
+    load_chapter(
+        book,
+        (Chapter){below(folder, path), path, .imported_at = from->base ? from->imported_at : line},
+        text_of_bytes(text));
+    return 0;
 }
 
-static void load_patterns(Loader *loader, const Yaml *node, const char *what, const char *prefix)
+static int import_from(Book *book, const char *folder, const char *name, guint32 line)
 {
-    const gboolean list = node && node->type == YAML_LIST;
-    for (guint i = 0; node && i < (list ? yaml_count(node) : 1); i++) {
-        const Yaml *item = list ? yaml_item(node, i) : node;
-        const char *text = loader_text(loader, item, what);
-        if (text && (!*text || strchr(text, '/')))
-            loader_fail(loader, item->line, "%s: expected a file's name, with no folder", what);
-        else if (text)
-            g_ptr_array_add(loader->description->patterns,
-                            description_keep(loader->description, g_strconcat(prefix, text, NULL)));
-    }
+    g_autofree char *file = g_strconcat(name + strspn(name, "/"), DESCRIPTION_SUFFIX, NULL);
+    g_autofree char *path = g_canonicalize_filename(file, folder);
+    return import_path(book, path, line);
 }
 
-static void load_identity(Loader *loader, const Yaml *meta, guint32 line)
+static void import(Book *book, const Chapter *chapter, const Yaml *node)
 {
-    static const char *const CORNERS[] = {"upper-left", "upper-right", "lower-left", "lower-right",
-                                          NULL};
-    Description *description = loader->description;
-    description->id = loader_name(loader, yaml_get(meta, "id"), "id");
-    if (!description->id)
-        loader_fail(loader, meta ? meta->line : line,
-                    "a description needs \"meta\" with an \"id\"");
-    description->title = loader_text(loader, yaml_get(meta, "title"), "title");
-    description->claims_files = yaml_get(meta, "-savefs-files") != NULL;
-    if (description->claims_files)
-        load_patterns(loader, yaml_get(meta, "-savefs-files"), "-savefs-files", "");
-    else
-        load_patterns(loader, yaml_get(meta, "file-extension"), "file-extension", "*.");
-    description->condition = loader_expression(loader, yaml_get(meta, "-savefs-if"));
-    const Yaml *origin = yaml_get(meta, "-savefs-origin");
-    const char *corner = loader_text(loader, origin, "-savefs-origin");
-    if (corner && !g_strv_contains(CORNERS, corner))
-        loader_fail_unknown(loader, origin->line, "corner", corner, CORNERS);
-}
-
-static void load_meta(Loader *loader, Type *type, const Yaml *node)
-{
-    static const char *const KEYS[] = {
-        "id",
-        "title",
-        "application",
-        "file-extension",
-        "xref",
-        "tags",
-        "license",
-        "ks-version",
-        "ks-debug",
-        "ks-opaque-types",
-        "endian",
-        "encoding",
-        "bit-endian",
-        "-savefs-files",
-        "-savefs-if",
-        "-savefs-origin",
-        "ks-zero-copy-substream",
-        NULL,
-    };
-    const Yaml *meta = yaml_get(node, "meta");
-    if (!loader_expect_keys(loader, meta, "meta", KEYS))
-        return;
-    if (!type->outer) {
-        load_identity(loader, meta, node->line);
-        type->name = loader->description->id;
-    }
-    load_orders(loader, type, meta);
-    if (yaml_get(meta, "encoding"))
-        type->encoding = loader_text(loader, yaml_get(meta, "encoding"), "encoding");
-}
-
-static void load_enum_value(Loader *loader, Enum *enumeration, const Yaml *key, const Yaml *value)
-{
-    static const char *const KEYS[] = {"id", "doc", "doc-ref", NULL};
-    const gboolean verbose = value->type == YAML_MAP;
-    if (verbose && loader_expect_keys(loader, value, "an enum's value", KEYS) &&
-        !yaml_get(value, "id"))
-        loader_fail(loader, value->line, "an enum's value needs an \"id\"");
-    const char *name =
-        loader_name(loader, verbose ? yaml_get(value, "id") : value, "a value's name");
-    const char *text = loader_text(loader, key, "an enum's number");
-    gboolean negative = FALSE;
-    guint64 magnitude = 0;
-    if (!name || !text)
-        return;
-    if (!integer_parse(text, &negative, &magnitude)) {
-        g_autofree char *quoted = quote(text);
-        loader_fail(loader, key->line, "expected a whole number before \"%s\", found %s", name,
-                    quoted);
-        return;
-    }
-    char *number = description_keep(
-        loader->description,
-        g_strdup_printf("%s%" G_GUINT64_FORMAT, negative && magnitude ? "-" : "", magnitude));
-    Names *names = &enumeration->names;
-    if (!g_hash_table_insert(names->number_of_name, (char *)name, number))
-        loader_fail(loader, key->line, "the name \"%s\" is given twice", name);
-    if (!g_hash_table_insert(names->name_of_number, number, (char *)name))
-        loader_fail(loader, key->line, "the number %s is given twice", number);
-    g_ptr_array_add(names->in_order, (char *)name);
-}
-
-static void load_enum(Loader *loader, Type *type, const Yaml *key, const Yaml *node)
-{
-    Description *description = loader->description;
-    Enum *enumeration = description_alloc(description, Enum);
-    enumeration->name = loader_name(loader, key, "an enum's name");
-    if (!loader_expect(loader, node, YAML_MAP, "an enum"))
-        return;
-    GPtrArray *in_order = g_ptr_array_sized_new(yaml_count(node) + 1);
-    g_ptr_array_add(description->arrays, in_order);
-    enumeration->names =
-        (Names){in_order, description_table(description), description_table(description)};
-    enumeration->datum = (Datum){DATUM_INTEGER, 8, TRUE, .enumeration = enumeration};
-    for (guint i = 0; i < yaml_count(node) && !loader->problem; i++)
-        if (!yaml_key(node, i)->text || !g_str_has_prefix(yaml_key(node, i)->text, "-") ||
-            g_ascii_isdigit(yaml_key(node, i)->text[1]))
-            load_enum_value(loader, enumeration, yaml_key(node, i), yaml_value(node, i));
-    in_order->pdata[in_order->len] = NULL;
-    g_hash_table_insert(type->enums, (char *)enumeration->name, enumeration);
-}
-
-static void load_attrs(Loader *loader, Type *type, const Yaml *node)
-{
-    const Yaml *parameters = yaml_get(node, "params");
-    const Yaml *sequence = yaml_get(node, "seq");
-    const Yaml *instances = yaml_get(node, "instances");
+    Loader *loader = &book->loader;
+    const char *name = loader_text(loader, node, "imports");
+    g_autofree char *own = g_path_get_dirname(chapter->path);
+    int code = ENOENT;
+    if (name && book->importer && *name != '/')
+        code = import_from(book, own, name, node->line);
     for (guint i = 0;
-         loader_expect(loader, parameters, YAML_LIST, "params") && i < yaml_count(parameters); i++)
-        load_attr(loader, type, ATTR_PARAMETER, NULL, yaml_item(parameters, i));
-    type->n_parameters = type->attrs->len;
-    for (guint i = 0; loader_expect(loader, sequence, YAML_LIST, "seq") && i < yaml_count(sequence);
+         name && book->importer && *name == '/' && code == ENOENT && folder_at(book->importer, i);
          i++)
-        load_attr(loader, type, ATTR_SEQUENTIAL, NULL, yaml_item(sequence, i));
-    type->n_stored = type->attrs->len;
-    for (guint i = 0;
-         loader_expect(loader, instances, YAML_MAP, "instances") && i < yaml_count(instances); i++)
-        load_attr(loader, type, ATTR_COMPUTED, yaml_key(instances, i), yaml_value(instances, i));
+        code = import_from(book, folder_at(book->importer, i), name, node->line);
+    g_autofree char *quoted = name ? quote(name) : NULL;
+    if (name && code != 0)
+        loader_fail(
+            loader, node->line, "cannot import %s: %s%s", quoted,
+            code == EXDEV ? "it lies outside the description's folder and those of -o formats="
+                          : g_strerror(code),
+            code == ENOENT && *name == '/' ? "; name the folder that has it with -o formats=" : "");
 }
 
-static Type *type_new(Description *description, Type *outer, const char *name, guint32 line)
+static Type *load_chapter(Book *book, Chapter model, Text text)
 {
-    Type *type = description_alloc(description, Type);
-    *type = (Type){.name = name,
-                   .line = line,
-                   .outer = outer,
-                   .attrs = description_array(description),
-                   .attrs_by_id = description_table(description),
-                   .types = description_table(description),
-                   .enums = description_table(description),
-                   .order = outer ? outer->order : ORDER_INHERITED,
-                   .has_order = outer && outer->has_order,
-                   .bit_order = outer ? outer->bit_order : ORDER_BIG,
-                   .encoding = outer ? outer->encoding : NULL,
-                   .parents = description_array(description)};
-    g_ptr_array_add(description->all_types, type);
-    return type;
-}
+    Loader *loader = &book->loader;
+    Description *description = loader->description;
+    Chapter *chapter = description_alloc(description, Chapter);
+    *chapter = (Chapter){description_keep(description, g_strdup(model.name)),
+                         description_keep(description, g_strdup(model.path)), book->lines,
+                         model.imported_at};
+    g_ptr_array_add(description->chapters, chapter);
+    book->lines += (guint32)MIN(text.length, DESCRIPTION_LIMIT) + 2;
 
-static Type *load_type(Loader *loader, Type *outer, const char *name, const Yaml *node)
-{
-    static const char *const KEYS[] = {"meta", "doc",   "doc-ref",   "to-string", "params",
-                                       "seq",  "types", "instances", "enums",     NULL};
-    Type *type = type_new(loader->description, outer, name, node->line);
-    if (!loader_expect_keys(loader, node, outer ? "a type" : "a description", KEYS))
-        return type;
-    load_meta(loader, type, node);
-    type->doc = loader_text(loader, yaml_get(node, "doc"), "doc");
-    load_attrs(loader, type, node);
-    const Yaml *types = yaml_get(node, "types");
-    for (guint i = 0; loader_expect(loader, types, YAML_MAP, "types") && i < yaml_count(types);
-         i++) {
-        const char *inner = loader_name(loader, yaml_key(types, i), "a type's name");
-        if (inner)
-            g_hash_table_insert(type->types, (char *)inner,
-                                load_type(loader, type, inner, yaml_value(types, i)));
-    }
-    const Yaml *enums = yaml_get(node, "enums");
-    for (guint i = 0; loader_expect(loader, enums, YAML_MAP, "enums") && i < yaml_count(enums); i++)
-        load_enum(loader, type, yaml_key(enums, i), yaml_value(enums, i));
-    return type;
-}
-
-Description *description_load(const char *file_name, Text text, Problem **problem)
-{
-    g_autoptr(Yaml) yaml = yaml_read(text, problem);
-    if (!yaml)
+    g_autoptr(Yaml) yaml = yaml_read(text, chapter->base, &loader->problem);
+    book->weight += yaml ? yaml->weight : 0;
+    if (book->weight > DESCRIPTION_LIMIT || description->chapters->len > MOST_FILES)
+        loader_fail(
+            loader, model.imported_at,
+            "too large: the limit for a description and its imports is 1 MiB, in 200 files");
+    Type *top = loader->problem ? NULL : load_type(loader, NULL, NULL, yaml);
+    if (loader->problem)
         return NULL;
-    g_autoptr(Description) description = description_new(file_name);
-    Loader loader = {description, NULL};
-    description->root = load_type(&loader, NULL, NULL, yaml);
-    if (!loader.problem && description->root->n_parameters > 0)
-        loader_fail(&loader, type_attr(description->root, 0)->line,
+    if (!g_hash_table_insert(description->tops, (char *)top->name, top))
+        loader_fail(loader, top->line, "another of the files has the id \"%s\" too", top->name);
+    const Yaml *imports = yaml_get(yaml_get(yaml, "meta"), "imports");
+    for (guint i = 0;
+         loader_expect(loader, imports, YAML_LIST, "imports") && i < yaml_count(imports); i++)
+        import(book, chapter, yaml_item(imports, i));
+    return top;
+}
+
+/* A mistake in an imported file is laid at the line that imports it. Takes the problem. */
+static Problem *place_problem(const Description *description, Problem *problem)
+{
+    const Chapter *chapter = description_chapter(description, problem->line);
+    if (!chapter->base)
+        return problem;
+    g_autoptr(Problem) inner = problem;
+    g_autofree char *name = escape(chapter->name);
+    return problem_new(chapter->imported_at, "%s:%u: %s", name, inner->line - chapter->base,
+                       inner->message);
+}
+
+Description *description_load(const char *file_name, Text text, const Importer *importer,
+                              Problem **problem)
+{
+    g_autoptr(Description) description = description_new();
+    g_autofree char *path = g_canonicalize_filename(file_name, importer ? importer->home : "/");
+    Book book = {{description}, importer};
+    Loader *loader = &book.loader;
+    Type *root = description->root = load_chapter(&book, (Chapter){file_name, path}, text);
+    if (root && root->n_parameters > 0)
+        loader_fail(loader, type_attr(root, 0)->line,
                     "a whole file has no one to give it parameters");
-    if (!loader.problem && resolve_names(&loader) && analyse_layout(&loader))
+    description->id = root ? root->name : NULL;
+    if (!loader->problem && resolve_names(loader) && analyse_layout(loader))
         return g_steal_pointer(&description);
-    *problem = loader.problem;
+    *problem = place_problem(description, loader->problem);
     return NULL;
+}
+
+const Expr *description_question(const Description *description, Description *arena,
+                                 const char *text, Problem **problem)
+{
+    arena->root = description->root;
+    arena->tops = description->tops;
+    Loader loader = {arena};
+    if (!g_utf8_validate(text, -1, NULL))
+        loader_fail(&loader, 0, "the expression is not UTF-8");
+    Expr *expr = loader_parse(&loader, text, 0);
+    resolve_question(&loader, expr);
+    *problem = loader.problem;
+    return loader.problem ? NULL : expr;
 }

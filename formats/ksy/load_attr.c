@@ -2,12 +2,15 @@
 #include "formats/ksy/loader.h"
 #include "formats/ksy/parse.h"
 
-static const char *const SEQUENTIAL_KEYS[] = {
-    "id",       "doc",        "doc-ref", "type",        "contents",     "size",
-    "size-eos", "if",         "repeat",  "repeat-expr", "repeat-until", "enum",
-    "encoding", "terminator", "consume", "include",     "eos-error",    "pad-right",
-    "process",  "parent",     "valid",   NULL,
-};
+#define STORED_KEYS                                                                                \
+    "doc", "doc-ref", "type", "contents", "size", "size-eos", "if", "repeat", "repeat-expr",       \
+        "repeat-until", "enum", "encoding", "terminator", "consume", "include", "eos-error",       \
+        "pad-right", "process", "parent", "valid", "-savefs-bcd", "-savefs-charset",               \
+        "-savefs-checksum"
+
+static const char *const SEQUENTIAL_KEYS[] = {"id", STORED_KEYS, NULL};
+static const char *const POSITIONED_KEYS[] = {"pos",       "io", "value", "-savefs-movable",
+                                              STORED_KEYS, NULL};
 static const char *const PARAMETER_KEYS[] = {"id", "doc", "doc-ref", "type", "enum", NULL};
 static const char *const COMPUTED_KEYS[] = {"value", "doc", "doc-ref", "if", "enum", NULL};
 
@@ -17,8 +20,7 @@ static Order take_order(const char *suffix, Order fallback, gboolean *known)
     return *suffix ? (*suffix == 'l' ? ORDER_LITTLE : ORDER_BIG) : fallback;
 }
 
-/* Fills in a datum if `name` is one of Kaitai's numbers. */
-static gboolean take_number(const Type *owner, const char *name, Datum *datum)
+gboolean load_number(const Type *owner, const char *name, Datum *datum)
 {
     if (!strchr("usfb", name[0]) || !g_ascii_isdigit(name[1]) || name[1] == '0')
         return FALSE;
@@ -60,7 +62,7 @@ static void take_type(Loader *loader, const Attr *attr, const Yaml *type, const 
         text ? expr_parse_call(loader->description, text, type->line, &loader->problem) : NULL;
     if (!call)
         return;
-    if (take_number(attr->owner, call->name, datum)) {
+    if (load_number(attr->owner, call->name, datum)) {
         if (datum->order == ORDER_INHERITED && !attr->owner->has_order)
             loader_fail(loader, type->line,
                         "%s needs a byte order: put \"endian: le\" or \"be\" in \"meta\", or write "
@@ -185,21 +187,22 @@ static void load_repeat(Loader *loader, Attr *attr, const Yaml *node)
 
 static void load_process(Loader *loader, Attr *attr, const Yaml *node)
 {
-    static const char *const NAMES[] = {"xor", "rol", "ror", NULL};
+    static const char *const NAMES[] = {"xor", "rol", "ror", "zlib", NULL};
     const char *text = loader_text(loader, node, "process");
     const Expr *call =
         text ? expr_parse_call(loader->description, text, node->line, &loader->problem) : NULL;
     for (guint i = 0; call && NAMES[i]; i++)
         if (g_str_equal(call->name, NAMES[i]))
             attr->process = PROCESS_XOR + i;
+    const guint wanted = attr->process != PROCESS_ZLIB;
     if (call && !attr->process)
-        loader_fail(loader, node->line,
-                    "this release of savefs does not support \"process: %s\"; it has xor, rol and "
-                    "ror",
-                    call->name);
-    else if (call && (!call->operands || call->operands->len != 1))
-        loader_fail(loader, node->line, "%s takes one argument", call->name);
-    else if (call)
+        loader_fail(
+            loader, node->line,
+            "\"process: %s\" needs code in another language; savefs has xor, rol, ror and zlib",
+            call->name);
+    else if (call && (call->operands ? call->operands->len : 0) != wanted)
+        loader_fail(loader, node->line, "%s takes %s argument", call->name, wanted ? "one" : "no");
+    else if (call && wanted)
         attr->process_key = expr_operand(call, 0);
 }
 
@@ -243,7 +246,7 @@ static gboolean is_turned_off(Loader *loader, const Yaml *node, const char *key)
     return yaml_get(node, key) && !loader_flag(loader, yaml_get(node, key), key);
 }
 
-static void load_sequential(Loader *loader, Attr *attr, const Yaml *node)
+static void load_stored(Loader *loader, Attr *attr, const Yaml *node)
 {
     attr->size = loader_expression(loader, yaml_get(node, "size"));
     attr->size_to_end = loader_flag(loader, yaml_get(node, "size-eos"), "size-eos");
@@ -265,6 +268,11 @@ static void load_sequential(Loader *loader, Attr *attr, const Yaml *node)
     if (attr->orphan)
         attr->parent = NULL;
     attr->opaque = attr->contents ? attr->repeat != REPEAT_NONE : *attr->id == '_';
+    attr->io = loader_expression(loader, yaml_get(node, "io"));
+    attr->position = loader_expression(loader, yaml_get(node, "pos"));
+    loader->description->has_pieces |= attr->role == ATTR_POSITIONED;
+    if (!loader->problem)
+        load_own_keys(loader, attr, node);
 }
 
 /* Its type matters only if it is an object's, whose attributes can then be checked. */
@@ -274,7 +282,7 @@ static void load_parameter(Loader *loader, Attr *attr, const Yaml *node)
     const char *name = loader_text(loader, yaml_get(node, "type"), "type");
     Datum *datum = description_alloc(loader->description, Datum);
     if (!name || g_str_has_suffix(name, "[]") || g_strv_contains(OTHERS, name) ||
-        take_number(attr->owner, name, datum))
+        load_number(attr->owner, name, datum))
         return;
     *datum = (Datum){DATUM_OBJECT, .terminator = -1, .type_name = name, .line = attr->line};
     g_ptr_array_add(attr->datums, datum);
@@ -282,12 +290,9 @@ static void load_parameter(Loader *loader, Attr *attr, const Yaml *node)
 
 gboolean load_attr(Loader *loader, Type *type, AttrRole role, const Yaml *id, const Yaml *node)
 {
-    static const char *const *const KEYS[] = {SEQUENTIAL_KEYS, PARAMETER_KEYS, COMPUTED_KEYS};
+    static const char *const *const KEYS[] = {SEQUENTIAL_KEYS, PARAMETER_KEYS, COMPUTED_KEYS,
+                                              POSITIONED_KEYS};
     Description *description = loader->description;
-    if (role == ATTR_COMPUTED && node->type == YAML_MAP && !yaml_get(node, "value"))
-        return loader_fail(loader, yaml_get(node, "pos") ? yaml_get(node, "pos")->line : node->line,
-                           "this release of savefs does not support instances without a \"value\", "
-                           "such as those with \"pos\"");
     if (!loader_expect_keys(loader, node, "a field", KEYS[role]))
         return FALSE;
     Attr *attr = description_alloc(description, Attr);
@@ -304,11 +309,9 @@ gboolean load_attr(Loader *loader, Type *type, AttrRole role, const Yaml *id, co
     attr->enum_name = loader_text(loader, yaml_get(node, "enum"), "enum");
     attr->condition = loader_expression(loader, yaml_get(node, "if"));
     attr->value = loader_expression(loader, yaml_get(node, "value"));
-    if (role == ATTR_SEQUENTIAL)
-        load_sequential(loader, attr, node);
+    if (attr_is_stored(attr))
+        load_stored(loader, attr, node);
     else if (role == ATTR_PARAMETER)
         load_parameter(loader, attr, node);
-    else if (!attr->value)
-        loader_fail(loader, node->line, "%s: an instance needs a \"value\"", attr->id);
     return !loader->problem;
 }

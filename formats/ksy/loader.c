@@ -35,20 +35,6 @@ gboolean loader_expect(Loader *loader, const Yaml *node, YamlType type, const ch
                        NAMES[node->type]);
 }
 
-/* A checksum that was passed over in silence would ruin a save at its first edit. */
-static gboolean is_unsupported(const char *key)
-{
-    static const char *const KEYS[] = {"pos",
-                                       "io",
-                                       "imports",
-                                       OWN_PREFIX "bcd",
-                                       OWN_PREFIX "charset",
-                                       OWN_PREFIX "movable",
-                                       OWN_PREFIX "checksum",
-                                       NULL};
-    return g_strv_contains(KEYS, key);
-}
-
 gboolean loader_expect_keys(Loader *loader, const Yaml *map, const char *what,
                             const char *const *known)
 {
@@ -56,10 +42,7 @@ gboolean loader_expect_keys(Loader *loader, const Yaml *map, const char *what,
         const Yaml *key = yaml_key(map, i);
         if (!loader_expect(loader, key, YAML_SCALAR, "a key") || g_strv_contains(known, key->text))
             continue;
-        if (is_unsupported(key->text))
-            loader_fail(loader, key->line, "this release of savefs does not support \"%s\"",
-                        key->text);
-        else if (*key->text != '-' || g_str_has_prefix(key->text, OWN_PREFIX))
+        if (*key->text != '-' || g_str_has_prefix(key->text, OWN_PREFIX))
             loader_fail_unknown(loader, key->line, "key", key->text, known);
     }
     return !loader->problem;

@@ -31,6 +31,9 @@ Expr *loader_expression(Loader *loader, const Yaml *node);
 char *loader_expression_text(Loader *loader, const Yaml *node);
 Expr *loader_parse(Loader *loader, const char *text, guint32 line);
 
+/* In load_type.c. `outer` and `name` are NULL for the type that is a whole file. */
+Type *load_type(Loader *loader, Type *outer, const char *name, const Yaml *node);
+
 /* In load_attr.c. Adds an attribute to its type; `id` is an instance's key, and else NULL. */
 gboolean load_attr(Loader *loader, Type *type, AttrRole role, const Yaml *id, const Yaml *node);
 /* The same for a `switch-on` and its `cases`; `add_case` makes each datum. */
@@ -38,8 +41,15 @@ typedef Datum *(*CaseFunc)(Loader *loader, Attr *attr, const Yaml *outcome, gcon
 gboolean load_switch(Loader *loader, Attr *attr, const Yaml *node, CaseFunc add_case,
                      gconstpointer data);
 
+/* Fills in a datum if `name` is one of Kaitai's numbers. */
+gboolean load_number(const Type *owner, const char *name, Datum *datum);
+
+/* In load_own.c: the keys that savefs adds to an attribute, once that has its datums. */
+void load_own_keys(Loader *loader, Attr *attr, const Yaml *node);
+
 /* In resolve.c: gives each name what it stands for. */
 gboolean resolve_names(Loader *loader);
+void resolve_question(Loader *loader, Expr *expr);
 
 /* In analyse.c: what is derived, and how each type is shown. */
 gboolean analyse_layout(Loader *loader);

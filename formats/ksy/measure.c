@@ -95,7 +95,7 @@ static gint64 measure_attr(const Attr *attr, guint depth)
 {
     /* Marked first, since a size may be defined by itself. */
     Attr *own = (Attr *)attr;
-    if (own->measured || attr->role != ATTR_SEQUENTIAL)
+    if (own->measured || !attr_is_stored(attr))
         return own->measured ? own->bits : -1;
     own->measured = TRUE;
     own->bits = -1;
@@ -116,7 +116,7 @@ static gint64 measure_type(const Type *type, guint depth)
     own->measured = TRUE;
     own->bits = -1;
     gint64 bits = 0;
-    for (guint i = type->n_parameters; i < type->n_stored; i++) {
+    for (guint i = type->n_parameters; i < type->n_sequential; i++) {
         const Attr *attr = type_attr(type, i);
         const gint64 more = attr->condition ? -1 : measure_attr(attr, depth + 1);
         if (more < 0 || bits > MOST_BITS)

@@ -52,6 +52,17 @@ gboolean value_load(Run *run, Value *value)
            decode(run, value->datum->encoding, value_text(value), value);
 }
 
+gboolean value_as_shown(Run *run, Value *value)
+{
+    const Datum *datum = value->type == VALUE_BYTES ? value->datum : NULL;
+    if (datum && datum->encoding)
+        return decode(run, datum->encoding, value_text(value), value);
+    if (!datum || !datum->bcd)
+        return TRUE;
+    *value = value_of_integer(leaf_decimal(value));
+    return value->integer >= 0 || run_fail(run, "the bytes are not a decimal number");
+}
+
 static gboolean is_number(const Value *value)
 {
     return value->type == VALUE_INTEGER || value->type == VALUE_FLOAT;
@@ -163,10 +174,27 @@ static gboolean operate_on_one(Run *run, Operator op, const Value *value, Value 
     return TRUE;
 }
 
+/* For bytes that give no number or no text, as those of a slot that is not in use. */
+static gboolean equals_nothing(Run *run, Operator op, Value *result)
+{
+    if (run->exhausted || (op != OP_EQUAL && op != OP_UNEQUAL))
+        return FALSE;
+    g_free(run_take_error(run));
+    *result = value_of_boolean(op == OP_UNEQUAL);
+    return TRUE;
+}
+
 gboolean value_operate(Run *run, Operator op, const Value *left, const Value *right, Value *result)
 {
     if (!right)
         return operate_on_one(run, op, left, result);
+    Value shown[] = {*left, *right};
+    if (left->type != right->type || op > OP_GREATER) {
+        if (!value_as_shown(run, &shown[0]) || !value_as_shown(run, &shown[1]))
+            return equals_nothing(run, op, result);
+        left = &shown[0];
+        right = &shown[1];
+    }
     if (op >= OP_EQUAL && op <= OP_GREATER)
         return compare(run, op, left, right, result);
     const gboolean alike = left->type == right->type;
@@ -333,6 +361,12 @@ static gboolean call_on_sequence(Run *run, const char *method, const Value *base
 gboolean value_call(Run *run, const char *method, const Value *base, const Value *arguments,
                     guint count, Value *result)
 {
+    Value shown = *base;
+    if (count == 0 && g_str_has_prefix(method, "to_")) {
+        if (!value_as_shown(run, &shown))
+            return FALSE;
+        base = &shown;
+    }
     const ValueType argument = count == 1 ? arguments[0].type : VALUE_ABSENT;
     const gboolean string = base->type == VALUE_STRING;
     if (g_str_equal(method, "to_i") && base->type >= VALUE_INTEGER && base->type <= VALUE_STRING &&

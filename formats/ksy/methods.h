@@ -20,5 +20,9 @@ gboolean value_list_to_bytes(Run *run, Value *value);
 /* A value as a file holds it, made ready for an operator: a string is decoded. */
 gboolean value_load(Run *run, Value *value);
 
+/* Bytes with `-savefs-bcd` or `-savefs-charset` as their number or their text. They are bytes in
+ * Kaitai, and so here, until they meet what is not. Any other value stays as it is. */
+gboolean value_as_shown(Run *run, Value *value);
+
 /* "a string" */
 const char *value_sort_name(const Value *value);

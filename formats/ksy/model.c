@@ -9,7 +9,7 @@ static void encoding_free(Encoding *encoding)
     g_free(encoding);
 }
 
-Description *description_new(const char *file_name)
+Description *description_new(void)
 {
     Description *description = g_new0(Description, 1);
     description->blocks = g_ptr_array_new_with_free_func(g_free);
@@ -18,7 +18,8 @@ Description *description_new(const char *file_name)
     description->byte_strings = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     description->encodings =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)encoding_free);
-    description->file_name = description_keep(description, g_strdup(file_name));
+    description->chapters = description_array(description);
+    description->tops = description_table(description);
     description->patterns = description_array(description);
     description->all_types = description_array(description);
     return description;
@@ -52,6 +53,14 @@ GHashTable *description_table(Description *description)
     GHashTable *table = g_hash_table_new(g_str_hash, g_str_equal);
     g_ptr_array_add(description->tables, table);
     return table;
+}
+
+const Chapter *description_chapter(const Description *description, guint32 line)
+{
+    guint index = description->chapters->len - 1;
+    while (index > 0 && line <= ((const Chapter *)description->chapters->pdata[index])->base)
+        index--;
+    return description->chapters->pdata[index];
 }
 
 const Encoding *description_encoding(Description *description, const char *name)
@@ -89,6 +98,6 @@ gboolean datum_has_region(const Attr *attr, const Datum *datum)
 
 gboolean attr_is_shown(const Attr *attr)
 {
-    return attr->role == ATTR_SEQUENTIAL && !attr->opaque && !attr->contents &&
+    return attr_is_stored(attr) && !attr->checksum && !attr->opaque && !attr->contents &&
            !attr->always_derived;
 }

@@ -71,10 +71,11 @@ typedef enum {
     SPECIAL_IO,
     SPECIAL_INDEX,
     SPECIAL_ITEM, /* `_` */
+    SPECIAL_WORD, /* `_word`, in a checksum */
     SPECIAL_SIZEOF,
 } Special;
 
-/* A size or a count that is `factor * field + offset`, or `field / factor`. */
+/* A size, a count or a position that is `factor * field + offset`, or `field / factor`. */
 typedef struct {
     const Expr *field;
     gint64 factor;
@@ -119,6 +120,13 @@ typedef enum {
     ORDER_BIG,
 } Order;
 
+/* The characters of `-savefs-charset`. */
+typedef struct {
+    gunichar letters[G_MAXUINT8 + 1]; /* by code; 0 for none */
+    guint8 codes[G_MAXUINT8 + 1];     /* in the order given; the first for a character is written */
+    guint count;
+} Alphabet;
+
 typedef struct {
     const char *name;
     guint unit; /* the bytes in a terminator */
@@ -126,6 +134,7 @@ typedef struct {
     gboolean is_utf8;
     GIConv decoder;
     GIConv encoder;
+    const Alphabet *alphabet; /* in place of those two; or NULL */
 } Encoding;
 
 /* One thing that an attribute may hold: its only type, or one case of its switch. */
@@ -136,7 +145,8 @@ struct Datum {
     Order order;
     int terminator; /* or -1 */
     const Enum *enumeration;
-    const Encoding *encoding;
+    const Encoding *encoding; /* of a string, or of bytes that have an alphabet */
+    Order bcd;                /* of bytes that are a decimal number; else 0 */
     const char *type_name;
     Type *user_type;
     GPtrArray *arguments;
@@ -156,7 +166,8 @@ struct Enum {
 typedef enum {
     ATTR_SEQUENTIAL,
     ATTR_PARAMETER,
-    ATTR_COMPUTED, /* a value instance */
+    ATTR_COMPUTED,   /* a value instance */
+    ATTR_POSITIONED, /* any other instance */
 } AttrRole;
 
 typedef enum {
@@ -171,7 +182,32 @@ typedef enum {
     PROCESS_XOR,
     PROCESS_ROTATE_LEFT,
     PROCESS_ROTATE_RIGHT,
+    PROCESS_ZLIB,
 } Process;
+
+typedef enum {
+    CHECKSUM_SUM,
+    CHECKSUM_XOR,
+    CHECKSUM_FOLD,
+    CHECKSUM_CRC32,
+    CHECKSUM_CRC,
+    CHECKSUM_MD5, /* the first that gives bytes */
+    CHECKSUM_SHA1,
+    CHECKSUM_SHA256,
+} ChecksumKind;
+
+typedef struct {
+    ChecksumKind kind;
+    Expr *from;
+    Expr *to;
+    Datum word;
+    Expr *start; /* or NULL, as are the next three */
+    Expr *polynomial;
+    Expr *step;
+    Expr *result;
+    gboolean reflects;
+    gboolean required;
+} Checksum;
 
 struct Attr {
     const char *id; /* "_unnamed3" if it has none */
@@ -194,6 +230,13 @@ struct Attr {
     gboolean orphan;     /* `parent: false` */
     Expr *valid;         /* in `_` */
     gboolean only_named; /* valid only if its enum has a name for it */
+
+    Checksum *checksum; /* or NULL */
+
+    /* Where an instance starts; each may be NULL, for where its object's stream stands. */
+    Expr *io;
+    Expr *position;
+    gboolean movable;
 
     /* Where its bytes end. */
     Expr *size;
@@ -224,9 +267,12 @@ struct Type {
     const char *doc;
     guint32 line;
     Type *outer;
-    GPtrArray *attrs; /* the parameters, then the sequence, then the instances */
+    Type *top; /* the outermost of its file */
+    GPtrArray
+        *attrs; /* the parameters, the sequence, the positioned instances, the computed ones */
     guint n_parameters;
-    guint n_stored; /* parameters and sequence */
+    guint n_sequential; /* these counts include those before them */
+    guint n_stored;
     GHashTable *attrs_by_id;
     GHashTable *types;
     GHashTable *enums;
@@ -244,8 +290,16 @@ struct Type {
     gboolean measured;
 };
 
+/* One file of a description. Lines are numbered through all of them. */
 typedef struct {
-    const char *file_name;
+    const char *name;
+    const char *path;    /* absolute */
+    guint32 base;        /* what is added to its lines */
+    guint32 imported_at; /* the line of the first file that leads to it */
+} Chapter;
+
+typedef struct {
+    GPtrArray *chapters;
     const char *id;
     const char *title;     /* or NULL */
     GPtrArray *patterns;   /* of file names */
@@ -253,6 +307,8 @@ typedef struct {
     Expr *condition;
     Type *root;
     GPtrArray *all_types;
+    GHashTable *tops;    /* the outermost type of each file, by its id */
+    gboolean has_pieces; /* some instance is positioned */
     GHashTable *encodings;
 
     GPtrArray *blocks;
@@ -261,7 +317,7 @@ typedef struct {
     GPtrArray *byte_strings;
 } Description;
 
-Description *description_new(const char *file_name);
+Description *description_new(void);
 void description_free(Description *description);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Description, description_free)
 
@@ -271,6 +327,9 @@ GPtrArray *description_array(Description *description);
 GHashTable *description_table(Description *description);
 #define description_alloc(description, Struct)                                                     \
     ((Struct *)description_keep(description, g_new0(Struct, 1)))
+
+/* The file that has a line. */
+const Chapter *description_chapter(const Description *description, guint32 line);
 
 /* NULL if the system does not know it. */
 const Encoding *description_encoding(Description *description, const char *name);
@@ -300,3 +359,15 @@ gboolean datum_has_region(const Attr *attr, const Datum *datum);
 
 /* Whether the tree can show anything of it. */
 gboolean attr_is_shown(const Attr *attr);
+
+/* Whether a file holds it. */
+static inline gboolean attr_is_stored(const Attr *attr)
+{
+    return attr->role == ATTR_SEQUENTIAL || attr->role == ATTR_POSITIONED;
+}
+
+/* Whether an object may lack it: by its `if`, or since it cannot be read. */
+static inline gboolean attr_may_lack(const Attr *attr)
+{
+    return attr->condition || attr->role == ATTR_POSITIONED;
+}

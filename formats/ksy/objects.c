@@ -6,6 +6,7 @@
 enum {
     BLOCK_SIZE = 8 << 10, /* at first; it grows with the run */
     LARGEST_BLOCK = 1 << 20,
+    DEEPEST = 1200, /* levels of the stack, through any number of instances */
 };
 
 static void list_clear(List *list)
@@ -14,10 +15,10 @@ static void list_clear(List *list)
     g_free(list->numbers);
 }
 
-Run *run_new(const Description *description)
+Run *run_new(const Description *description, FetchFunc fetch, gpointer data)
 {
     Run *run = g_new0(Run, 1);
-    run->description = description;
+    *run = (Run){description, fetch, data, .holders = g_ptr_array_new()};
     run->blocks = g_ptr_array_new_with_free_func(g_free);
     run->lists = g_ptr_array_new_with_free_func((GDestroyNotify)list_clear);
     return run;
@@ -25,6 +26,7 @@ Run *run_new(const Description *description)
 
 void run_free(Run *run)
 {
+    g_ptr_array_unref(run->holders);
     g_ptr_array_unref(run->lists);
     g_ptr_array_unref(run->blocks);
     g_free(run->error);
@@ -41,17 +43,37 @@ gboolean run_fail(Run *run, const char *format, ...)
     return FALSE;
 }
 
+gboolean run_exhaust(Run *run, const char *message)
+{
+    run->exhausted = TRUE;
+    return run_fail(run, "%s", message);
+}
+
+char *run_take_error(Run *run)
+{
+    run->error_is_placed = FALSE;
+    return g_steal_pointer(&run->error);
+}
+
+gboolean run_descend(Run *run, guint levels)
+{
+    run->depth += levels;
+    return run->depth <= DEEPEST ||
+           run_exhaust(run, "too deep: instances depend on one another without end");
+}
+
 gboolean run_spend(Run *run, guint64 steps)
 {
     run->work += steps;
     return run->work <= MOST_WORK ||
-           run_fail(run, "too large: the description takes more work for this file than the limit");
+           run_exhaust(run,
+                       "too large: the description takes more work for this file than the limit");
 }
 
-static gboolean reserve(Run *run, gsize size)
+gboolean run_reserve(Run *run, gsize size)
 {
     if (size > MOST_MEMORY - run->memory)
-        return run_fail(run, "too large: the file's values would pass the limit of 512 MiB");
+        return run_exhaust(run, "too large: the file's values would pass the limit of 512 MiB");
     run->memory += size;
     return TRUE;
 }
@@ -60,7 +82,7 @@ static gboolean reserve(Run *run, gsize size)
 gpointer run_alloc(Run *run, gsize size)
 {
     size = (MIN(size, MOST_MEMORY) + 8) / 8 * 8;
-    if (!reserve(run, size))
+    if (!run_reserve(run, size))
         return NULL;
     if (size > run->free_size) {
         const gsize block = CLAMP(run->memory / 4, BLOCK_SIZE, LARGEST_BLOCK) / 8 * 8;
@@ -96,7 +118,7 @@ gboolean list_append(Run *run, List *list, Value item)
 {
     if (list->count == list->room) {
         const guint32 more = list->room / 2 + 4;
-        if (!reserve(run, more * sizeof(Value)))
+        if (!run_reserve(run, more * sizeof(Value)))
             return FALSE;
         list->room += more;
         list->items = g_renew(Value, list->items, list->room);
@@ -109,9 +131,9 @@ Object *object_new(Run *run, const Type *type, Site site, Stream *stream)
 {
     const guint depth = site.object ? site.object->depth + 1 : 0;
     if (depth > MOST_LEVELS)
-        run_fail(run, "too deep: the limit is 64 levels of objects");
+        run_exhaust(run, "too deep: the limit is 64 levels of objects");
     else if (++run->objects > MOST_OBJECTS)
-        run_fail(run, "too large: the limit is 2,000,000 objects");
+        run_exhaust(run, "too large: the limit is 2,000,000 objects");
     Object *object =
         run->error ? NULL : run_alloc(run, sizeof(Object) + type->attrs->len * sizeof(Value));
     if (!object)
@@ -119,6 +141,11 @@ Object *object_new(Run *run, const Type *type, Site site, Stream *stream)
     const Order inherited = site.object ? site.object->order : ORDER_LITTLE;
     *object =
         (Object){type, site, site.object, stream, type->order ? type->order : inherited, depth};
+    if (site.object && site.object->type->top != type->top)
+        object->parent = NULL;
+    object->hidden = site.object && (site.object->hidden || site.attr->opaque);
+    if (type->n_stored > type->n_sequential && !object->hidden)
+        g_ptr_array_add(run->holders, object);
     if (!site.object)
         run->root = object;
     return object;
@@ -132,9 +159,13 @@ static void site_append(Site site, SiteStyle style, GString *out)
     if (style == SITE_SHOWN && site.object->type->sole == site.attr && site.object->site.object)
         return;
     g_string_append(g_string_append(out, out->len ? "/" : ""), site.attr->id);
+    /* The list is gone if its instance was left out. */
+    const Value *value = site_attr_value(site);
     if (site.index >= 0)
         g_string_append_printf(out, "/%03u",
-                               list_number(site_attr_value(site)->list, (guint32)site.index));
+                               value->type == VALUE_LIST
+                                   ? list_number(value->list, (guint32)site.index)
+                                   : (guint32)site.index + 1);
 }
 
 char *site_path(Site site, SiteStyle style)

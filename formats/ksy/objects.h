@@ -9,10 +9,11 @@ typedef struct Object Object;
 typedef struct Stream Stream;
 
 typedef enum {
-    VALUE_UNREAD,  /* not reached yet */
-    VALUE_BUSY,    /* an instance that is being computed */
-    VALUE_ABSENT,  /* its `if` is false, or no case takes it */
-    VALUE_INTEGER, /* of an enum, if its datum has one */
+    VALUE_UNREAD,   /* not reached yet */
+    VALUE_LEFT_OUT, /* an instance that cannot be read */
+    VALUE_BUSY,     /* an instance that is being computed */
+    VALUE_ABSENT,   /* its `if` is false, or no case takes it */
+    VALUE_INTEGER,  /* of an enum, if its datum has one */
     VALUE_FLOAT,
     VALUE_BOOLEAN,
     VALUE_STRING, /* in its datum's encoding; UTF-8 if it has no datum */
@@ -63,13 +64,18 @@ struct Object {
     Stream *stream;
     Order order;
     guint depth;
-    Value values[]; /* by Attr.index */
+    Stream *at_hand; /* of its instance that is being read or written */
+    gboolean hidden; /* it lies in a field without an id */
+    guint32 offset;  /* for a reader: where it starts in `outer` */
+    const Stream *outer;
+    gconstpointer origin; /* for a writer: where its instances are in the records */
+    Value values[];       /* by Attr.index */
 };
 
 struct Stream {
     Site site;
     const char *data; /* for a reader */
-    gsize start;      /* its offset in the file */
+    gsize start;      /* its offset in the file, or in a writer's buffer */
     gsize size;
     gsize position;
     guint bits_left; /* in the byte before `position` */
@@ -78,13 +84,24 @@ struct Stream {
     gboolean elastic; /* its size follows from what is in it */
     gboolean blind;   /* as for a Value */
     gboolean consulted;
+    Value *anchor;     /* the field that says where the movable piece at hand starts; or NULL */
+    gboolean unpacked; /* it lies in zlib data, which is at `start` */
+    guint rest_hint;   /* for a reader: 1 more than the index of its HINT_REST */
+    guint first_piece; /* and the index of that, which orders the streams */
 };
+
+/* Gives a positioned instance its value, or fails with the run's error. */
+typedef gboolean (*FetchFunc)(gpointer data, Site site);
 
 typedef struct {
     const Description *description;
+    FetchFunc fetch;
+    gpointer fetch_data;
     Object *root;
+    GPtrArray *holders;       /* the objects that have positioned instances, as they were made */
     char *error;              /* the first */
     gboolean error_is_placed; /* it names its expression */
+    gboolean exhausted;       /* it is that of a limit, and so ends the run */
 
     GPtrArray *blocks;
     GPtrArray *lists;
@@ -92,24 +109,33 @@ typedef struct {
     gsize free_size;
     gsize memory;
     guint64 work;
+    gsize unpacked;
     guint32 objects;
     guint depth; /* of evaluation */
 } Run;
 
-Run *run_new(const Description *description);
+Run *run_new(const Description *description, FetchFunc fetch, gpointer data);
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
 /* Sets the error, unless there is one, and returns FALSE. */
 gboolean run_fail(Run *run, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The same for a limit. */
+gboolean run_exhaust(Run *run, const char *message);
+/* Takes the error away, so that the run can go on. */
+char *run_take_error(Run *run);
+
 /* Each fails, with NULL or FALSE, once a limit is reached. */
 gboolean run_spend(Run *run, guint64 steps);
-gpointer run_alloc(Run *run, gsize size); /* zeroed */
+gboolean run_descend(Run *run, guint levels); /* of the stack; the caller takes them off `depth` */
+gboolean run_reserve(Run *run, gsize size);   /* counts memory that is held elsewhere */
+gpointer run_alloc(Run *run, gsize size);     /* zeroed */
 char *run_copy(Run *run, Text text);
 List *list_new(Run *run);
 gboolean list_append(Run *run, List *list, Value item);
-/* With its values unread, and its parent and byte order those of the object that holds it. */
+/* With its values unread, and its parent and byte order those of the object that holds it. It has
+ * no parent in another file of the description. */
 Object *object_new(Run *run, const Type *type, Site site, Stream *stream);
 
 static inline Value value_of_integer(gint64 integer)
@@ -130,6 +156,29 @@ static inline Text value_text(const Value *value)
 static inline Value *site_attr_value(Site site)
 {
     return &site.object->values[site.attr->index];
+}
+
+static inline Value *site_value(Site site)
+{
+    Value *value = site_attr_value(site);
+    return site.index < 0 ? value : &value->list->items[site.index];
+}
+
+/* The stream that an item is being read from, or written to. */
+static inline Stream *site_stream(Site site)
+{
+    return site.attr->role == ATTR_POSITIONED ? site.object->at_hand : site.object->stream;
+}
+
+/* For a reader: where in the file a place of the stream is. */
+static inline gsize stream_offset(const Stream *stream, gsize position)
+{
+    return stream->start + (stream->unpacked ? 0 : position);
+}
+
+static inline gboolean value_is_there(const Value *value)
+{
+    return value->type > VALUE_ABSENT;
 }
 
 static inline guint32 list_number(const List *list, guint32 index)

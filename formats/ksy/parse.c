@@ -289,8 +289,9 @@ static Expr *parse_type_name(Parser *parser, Expr *expr)
 static Special special_named(const char *name)
 {
     static const char *const NAMES[] = {
-        [SPECIAL_ROOT] = "_root",   [SPECIAL_PARENT] = "_parent", [SPECIAL_IO] = "_io",
-        [SPECIAL_INDEX] = "_index", [SPECIAL_ITEM] = "_",         [SPECIAL_SIZEOF] = "_sizeof",
+        [SPECIAL_ROOT] = "_root",     [SPECIAL_PARENT] = "_parent", [SPECIAL_IO] = "_io",
+        [SPECIAL_INDEX] = "_index",   [SPECIAL_ITEM] = "_",         [SPECIAL_WORD] = "_word",
+        [SPECIAL_SIZEOF] = "_sizeof",
     };
     for (Special special = SPECIAL_ROOT; special <= SPECIAL_SIZEOF; special++)
         if (g_str_equal(name, NAMES[special]))

@@ -58,7 +58,7 @@ static void add_key(Projector *projector, const Value *items, guint32 count, con
 static void add_item_keys(Projector *projector, const Value *item, const Object *holder)
 {
     if (item->type != VALUE_OBJECT) {
-        if (item->type != VALUE_ABSENT)
+        if (value_is_there(item))
             add_key(projector, item, 1, holder);
         return;
     }
@@ -74,7 +74,7 @@ static void add_item_keys(Projector *projector, const Value *item, const Object 
 
 static gboolean is_shown(const Attr *attr, const Value *value)
 {
-    return attr_is_shown(attr) && !value->derived && value->type != VALUE_ABSENT;
+    return attr_is_shown(attr) && !value->derived && value_is_there(value);
 }
 
 static void add_attr_keys(Projector *projector, const Object *object, const Attr *attr)
@@ -156,7 +156,7 @@ static void add_entry(Projector *projector, const Outlet *outlet, const Value *i
 {
     while (item->type == VALUE_OBJECT && item->object->type->sole)
         item = &item->object->values[item->object->type->sole->index];
-    if (item->type == VALUE_ABSENT && !outlet->number)
+    if (!value_is_there(item) && !outlet->number)
         return;
     if (item->type == VALUE_BYTES && item->datum->large) {
         add_raw(projector, outlet, item);

@@ -30,6 +30,7 @@ typedef struct {
     Type *type;
     const Attr *attr;  /* whose expression it is, or NULL */
     gboolean has_item; /* `_` may be used */
+    gboolean in_fold;  /* and so may `_word` and `_index` */
     gsize work;
 } Scope;
 
@@ -52,24 +53,30 @@ static gboolean fail_unknown(Loader *loader, guint32 line, const char *what, con
     return FALSE;
 }
 
+/* As in Kaitai, each name is looked for in the type before it, and then in those around that. */
 static Type *follow_types(Type *type, char **names, guint count)
 {
-    for (guint i = 0; type && i < count; i++)
+    for (guint i = 0; type && i < count; i++) {
+        while (type->outer && !g_hash_table_contains(type->types, names[i]))
+            type = type->outer;
         type = g_hash_table_lookup(type->types, names[i]);
+    }
     return type;
 }
 
 /* The type that the first `count` names lead to, as seen from `scope`. */
-static Type *find_type(Type *scope, char **names, guint count)
+static Type *find_type(const Loader *loader, Type *scope, char **names, guint count)
 {
     for (; scope; scope = scope->outer) {
-        Type *type = follow_types(scope, names, count);
+        Type *type =
+            follow_types(g_hash_table_lookup(scope->types, names[0]), names + 1, count - 1);
         if (!type && g_str_equal(scope->name, names[0]))
             type = follow_types(scope, names + 1, count - 1);
         if (type)
             return type;
     }
-    return NULL;
+    return follow_types(g_hash_table_lookup(loader->description->tops, names[0]), names + 1,
+                        count - 1);
 }
 
 static Type *require_type(Loader *loader, Type *scope, const char *path, guint32 line)
@@ -78,7 +85,7 @@ static Type *require_type(Loader *loader, Type *scope, const char *path, guint32
                                            "s1",   "s8",   "f4",   "f8",   "b1",  "str",
                                            "strz", "u2le", "u2be", "u4le", "u4be"};
     g_auto(GStrv) names = g_strsplit(path, "::", -1);
-    Type *type = names[0] ? find_type(scope, names, g_strv_length(names)) : NULL;
+    Type *type = names[0] ? find_type(loader, scope, names, g_strv_length(names)) : NULL;
     if (type)
         return type;
     GPtrArray *known = g_ptr_array_new();
@@ -95,8 +102,8 @@ static const Enum *require_enum(Loader *loader, Type *scope, const char *path, g
     g_auto(GStrv) names = g_strsplit(path, "::", -1);
     const guint count = g_strv_length(names);
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (Type *type = count > 1 ? find_type(scope, names, count - 1) : scope; type && count > 0;
-         type = count > 1 ? NULL : type->outer) {
+    for (Type *type = count > 1 ? find_type(loader, scope, names, count - 1) : scope;
+         type && count > 0; type = count > 1 ? NULL : type->outer) {
         const Enum *enumeration = g_hash_table_lookup(type->enums, names[count - 1]);
         if (enumeration)
             return enumeration;
@@ -125,6 +132,8 @@ static Sort sort_of(const Datum *datum)
 {
     if (datum->type == DATUM_OBJECT)
         return SORT_OBJECT;
+    if (datum->bcd)
+        return SORT_ANY;
     if (!datum_is_number(datum) || datum->enumeration)
         return SORT_OTHER;
     return datum->type == DATUM_BITS && datum->width == 1 ? SORT_BOOLEAN : SORT_NUMBER;
@@ -146,7 +155,7 @@ static Known known_of_attrs(Scope *scope, const GPtrArray *attrs, gboolean direc
     gboolean mixed = FALSE;
     for (guint a = 0; a < attrs->len; a++) {
         const Attr *attr = attrs->pdata[a];
-        known.direct &= attr->role == ATTR_SEQUENTIAL && !attr->opaque;
+        known.direct &= attr_is_stored(attr) && !attr->opaque;
         mixed |=
             attr->datums->len == 0 || (a > 0 && known.is_list != (attr->repeat != REPEAT_NONE));
         known.is_list = attr->repeat != REPEAT_NONE;
@@ -222,17 +231,22 @@ static gboolean resolve_special(Scope *scope, Expr *expr, const Known *base, Kno
     *known = (Known){SORT_NUMBER};
     if (expr->special == SPECIAL_SIZEOF)
         return resolve_own_size(scope, expr);
+    if (expr->special == SPECIAL_WORD)
+        return (bare && scope->in_fold) ||
+               loader_fail(scope->loader, expr->line,
+                           "_word has a value only in the \"step\" of a checksum");
     if (expr->special == SPECIAL_INDEX)
-        return (bare && scope->attr && scope->attr->repeat) ||
+        return (bare && scope->attr && (scope->attr->repeat || scope->in_fold)) ||
                loader_fail(scope->loader, expr->line, "_index has a value only in a repeat");
     if (expr->special == SPECIAL_ITEM) {
         if (!bare || !scope->has_item)
             return loader_fail(scope->loader, expr->line,
-                               "_ has a value only in \"repeat-until\" and \"valid\"");
+                               "_ has a value only in \"repeat-until\", \"valid\" and a checksum");
         *known = known_of_attrs(scope, &(GPtrArray){(gpointer *)&scope->attr, 1}, FALSE);
         known->is_list = FALSE;
     } else if (expr->special == SPECIAL_ROOT) {
-        *known = known_object(scope, scope->loader->description->root, base->direct);
+        const Type *of = base->types ? base->types->pdata[0] : scope->type;
+        *known = known_object(scope, of->top, base->direct);
     } else {
         *known = expr->special == SPECIAL_PARENT ? known_parent(scope, base) : (Known){SORT_OTHER};
     }
@@ -330,12 +344,27 @@ static void resolve_as(Scope *scope, Expr *expr, Sort wanted, const char *key)
                 wanted == SORT_NUMBER ? "a number" : "true or false", quoted);
 }
 
+static void resolve_checksum(Scope *scope, const Checksum *checksum)
+{
+    resolve_as(scope, checksum->from, SORT_NUMBER, "from");
+    resolve_as(scope, checksum->to, SORT_NUMBER, "to");
+    resolve_as(scope, checksum->start, SORT_NUMBER, "start");
+    resolve_as(scope, checksum->polynomial, SORT_NUMBER, "poly");
+    scope->has_item = TRUE;
+    resolve_as(scope, checksum->result, SORT_NUMBER, "result");
+    scope->in_fold = TRUE;
+    resolve_as(scope, checksum->step, SORT_NUMBER, "step");
+    scope->in_fold = FALSE;
+}
+
 static void resolve_expressions(Scope *scope, Attr *attr)
 {
     scope->attr = NULL;
     scope->has_item = FALSE;
     resolve_as(scope, attr->condition, SORT_BOOLEAN, "if");
     resolve_as(scope, attr->value, SORT_ANY, "value");
+    resolve_as(scope, attr->io, SORT_ANY, "io");
+    resolve_as(scope, attr->position, SORT_NUMBER, "pos");
     if (attr->repeat == REPEAT_COUNT)
         resolve_as(scope, attr->count, SORT_NUMBER, "repeat-expr");
     scope->attr = attr;
@@ -349,6 +378,8 @@ static void resolve_expressions(Scope *scope, Attr *attr)
         for (guint i = 0; datum->arguments && i < datum->arguments->len; i++)
             resolve_as(scope, datum->arguments->pdata[i], SORT_ANY, "type");
     }
+    if (attr->checksum)
+        resolve_checksum(scope, attr->checksum);
     scope->has_item = TRUE;
     resolve_as(scope, attr->valid, SORT_BOOLEAN, "valid");
     if (attr->repeat == REPEAT_UNTIL)
@@ -365,7 +396,7 @@ static void resolve_datum(Loader *loader, Attr *attr, Datum *datum)
         return;
     Type *type = datum->user_type =
         require_type(loader, attr->owner, datum->type_name, datum->line);
-    if (!type || attr->role != ATTR_SEQUENTIAL)
+    if (!type || !attr_is_stored(attr))
         return;
     const guint given = datum->arguments ? datum->arguments->len : 0;
     if (given != type->n_parameters)
@@ -402,4 +433,9 @@ gboolean resolve_names(Loader *loader)
             resolve_expressions(&scope, type_attr(scope.type, a));
     }
     return !loader->problem;
+}
+
+void resolve_question(Loader *loader, Expr *expr)
+{
+    resolve_as(&(Scope){loader, loader->description->root}, expr, SORT_ANY, "");
 }

@@ -92,12 +92,13 @@ static void add_object(Entry entry, const Type *type, guint depth)
                  type);
         return;
     }
-    entry.certain &= !type->sole->switch_on;
+    const gboolean may_lack = type->sole->switch_on || attr_may_lack(type->sole);
+    entry.certain &= !may_lack;
     if (depth <= MOST_LEVELS && g_hash_table_add(entry.passed, (Type *)type))
         for (guint d = 0; d < type->sole->datums->len; d++)
             add_object(entry, attr_datum(type->sole, d)->user_type, depth + 1);
-    /* No case of its switch may fit, which leaves an element with nothing in it. */
-    if (entry.numbered && type->sole->switch_on)
+    /* That leaves an element with nothing in it. */
+    if (entry.numbered && may_lack)
         add_form(&entry, SLOT_RECORD, NULL)->uncertain = TRUE;
 }
 
@@ -126,7 +127,7 @@ static gboolean has_own_keys(const Type *type, gboolean certain)
     for (guint a = 0; a < type->n_stored; a++) {
         const Attr *attr = type_attr(type, a);
         if (!attr_is_shown(attr) ||
-            (certain && (attr->condition || attr->switch_on || attr->derivable ||
+            (certain && (attr_may_lack(attr) || attr->switch_on || attr->derivable ||
                          (attr->repeat && !attr->is_one_key))))
             continue;
         for (guint d = 0; d < attr->datums->len; d++)
@@ -166,7 +167,7 @@ static void add_children(Slot *directory)
         const Type *type = contents->types->pdata[t];
         for (guint a = 0; a < type->n_stored; a++) {
             const Attr *attr = type_attr(type, a);
-            const Entry entry = {directory, attr, FALSE, alone && !attr->condition};
+            const Entry entry = {directory, attr, FALSE, alone && !attr_may_lack(attr)};
             if (attr_is_shown(attr) && attr->is_directory)
                 add_once(add_form(&entry, SLOT_DIRECTORY, NULL)->lists, attr);
             else if (attr_is_shown(attr))
@@ -247,7 +248,7 @@ static void match_type(Match *match, const Type *type, const char *key, gboolean
     if (!attr || !attr_is_shown(attr))
         return;
     const char *rest = key + (passes ? 0 : strlen(id));
-    certain &= !attr->condition && !attr->switch_on && !attr->derivable;
+    certain &= !attr_may_lack(attr) && !attr->switch_on && !attr->derivable;
     for (guint d = 0; d < attr->datums->len; d++) {
         const Datum *datum = attr_datum(attr, d);
         if (own_keys && datum_is_entry(attr, datum))

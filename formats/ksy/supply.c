@@ -96,6 +96,19 @@ void keys_clear(Keys *keys)
     record_reader_clear(&keys->reader);
 }
 
+Supply supply_keep(Run *run, const Supply *supply)
+{
+    Supply kept = *supply;
+    kept.keys = supply->keys ? run_alloc(run, sizeof(Keys)) : NULL;
+    kept.key = kept.keys ? run_copy(run, (Text){supply->key, strlen(supply->key)}) : NULL;
+    if (kept.key)
+        *kept.keys =
+            (Keys){supply->keys->folder, supply->keys->address, {supply->keys->reader.record}};
+    else
+        kept.keys = NULL;
+    return kept;
+}
+
 static gboolean is_below(const char *key, const char *prefix)
 {
     return g_str_has_prefix(key, prefix) && key[strlen(prefix)] == '.';
@@ -152,6 +165,19 @@ static const Member *find_entry(const Supply *supply)
 gboolean supply_has_entry(const Supply *supply)
 {
     return supply->folder && find_entry(supply);
+}
+
+gboolean supply_take_nothing(const Supply *supply)
+{
+    const Member *member = supply->folder ? find_entry(supply) : NULL;
+    if (!member)
+        return !supply->keys || !supply_has_key(supply);
+    if (!supply->number || member->address.slot->type != SLOT_RECORD)
+        return FALSE;
+    for (guint i = 0; i < member->record->kind->n_fields; i++)
+        if (member->record->values[i])
+            return FALSE;
+    return use(supply->folder, member->address) != NULL;
 }
 
 gboolean supply_fail(const Supply *supply, SlotType type, FaultSort sort, char *message,

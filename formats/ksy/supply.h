@@ -45,6 +45,9 @@ void keys_begin_fields(Keys *keys, const Folder *folder);
 void keys_clear(Keys *keys);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Keys, keys_clear)
 
+/* A copy that lives as long as the run. Its Keys must be copied again before they are read. */
+Supply supply_keep(Run *run, const Supply *supply);
+
 /* The keys `key.1`, `key.2` and on that a record has, in the order of their numbers. */
 GPtrArray *keys_of_list(const Keys *keys, const char *key);
 
@@ -53,6 +56,10 @@ GBytes *supply_raw(const Supply *supply); /* or NULL */
 /* Whether the records have anything for an attribute: at or below its key, or in its entry. */
 gboolean supply_has_key(const Supply *supply);
 gboolean supply_has_entry(const Supply *supply);
+
+/* For an instance that was left out: TRUE if the records still have nothing for it. An element has
+ * an empty record then, which this uses. */
+gboolean supply_take_nothing(const Supply *supply);
 
 /* Lays a fault at the record and the key, or at the entry in the form that the document has or else
  * in that of `type`. Takes the message, and returns FALSE. */

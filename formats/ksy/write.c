@@ -1,50 +1,36 @@
 /* The writer walks the description as the reader does, and evaluates the same expressions, but
  * takes each value from the records. */
-#include "formats/ksy/write.h"
-
+#include "formats/ksy/derive.h"
 #include "formats/ksy/leaf.h"
 #include "formats/ksy/measure.h"
-#include "formats/ksy/output.h"
-#include "formats/ksy/region.h"
-#include "formats/ksy/slots.h"
+#include "formats/ksy/writer.h"
 #include "formats/value.h"
-
-enum {
-    MOST_PASSES = 5
-};
-
-/* Where the attributes of one object are. */
-typedef struct {
-    Keys *keys;
-    const char *prefix;   /* of their keys, without its last dot */
-    const Folder *folder; /* NULL unless the object is a directory */
-    const Supply
-        *through; /* of the object itself, if it stands in the place of its one attribute */
-} Holder;
-
-static gboolean write_attr(Output *output, Object *object, const Attr *attr, const Holder *holder);
-
-/* An error of the run becomes a fault of the innermost item. */
-static gboolean fail_at(Output *output, const Supply *supply)
-{
-    return !output->fault->message &&
-           output_fail(output, supply, FAULT_UNFIT, "%s", output->run->error);
-}
 
 static gboolean write_sequence(Output *output, Object *object, const Holder *holder)
 {
-    for (guint i = object->type->n_parameters; i < object->type->n_stored; i++)
-        if (!write_attr(output, object, type_attr(object->type, i), holder))
-            return FALSE;
+    const Type *type = object->type;
+    gboolean written = run_descend(output->run, 1) && (type->n_stored == type->n_sequential ||
+                                                       write_keep_holder(output, object, holder));
+    for (guint i = type->n_parameters; written && i < type->n_sequential; i++)
+        written = write_attr(output, (Site){object, type_attr(type, i), -1}, holder);
+    output->run->depth--;
+    return written;
+}
+
+static gboolean end_folder(Output *output, const Folder *folder)
+{
+    if (!output->job->description->has_pieces)
+        return folder_end(folder, output->fault);
+    g_ptr_array_add(output->folders, (Folder *)folder);
     return TRUE;
 }
 
-static gboolean write_directory(Output *output, Object *object, const Folder *folder)
+gboolean write_directory(Output *output, Object *object, const Folder *folder)
 {
     g_auto(Keys) keys = {0};
     keys_begin_fields(&keys, folder);
     return write_sequence(output, object, &(Holder){&keys, "", folder}) &&
-           folder_end(folder, output->fault);
+           end_folder(output, folder);
 }
 
 static gboolean write_object(Output *output, Site site, const Datum *datum, Stream *stream,
@@ -90,76 +76,12 @@ static gboolean take_leaf(Output *output, Site site, const Datum *datum, const S
     return complaint && output_fail(output, supply, FAULT_UNFIT, "%s", complaint);
 }
 
-/* The size that a region must have, or NATURAL_SIZE. */
-static gboolean measure_region(Output *output, Site site, Scope *scope, gsize *size)
+gboolean write_content(Output *output, Site site, const Datum *datum, Stream *inner,
+                       const Supply *supply, Value *value)
 {
-    const Stream *stream = site.object->stream;
-    gint64 wanted = (gint64)(stream->size - MIN(stream->position, stream->size));
-    *size = NATURAL_SIZE;
-    if (region_is_natural(site.attr, stream))
-        return TRUE;
-    if (site.attr->size && !expr_integer(site.attr->size, scope, &wanted))
-        return FALSE;
-    *size = (gsize)MAX(wanted, 0);
-    return wanted <= LARGEST_GAME_FILE ||
-           run_fail(output->run, "too large: the limit for a game file is 64 MiB");
-}
-
-static gboolean write_content(Output *output, Site site, const Datum *datum, gsize size,
-                              const Supply *supply, Value *value)
-{
-    if (datum->type != DATUM_OBJECT)
-        return take_leaf(output, site, datum, supply, NULL, value) &&
-               output_bytes(output, site.object->stream, value_text(value));
-    Stream *stream =
-        output_stream_begin(output, site, region_has_tail(site.attr, datum) ? NATURAL_SIZE : size);
-    return stream && write_object(output, site, datum, stream, supply, value) &&
-           output_stream_end(output, stream);
-}
-
-static gboolean write_tail(Output *output, Site site, const Datum *datum, gsize start, gsize size,
-                           const Supply *supply)
-{
-    const Text content = {output->bytes->str + start, output->bytes->len - start};
-    if (!region_has_tail(site.attr, datum))
-        return TRUE;
-    const gsize allowed = site.attr->includes_terminator ? terminator_size(datum) : 0;
-    if (terminator_find(datum, content) + allowed < content.length)
-        return output_fail(output, supply, FAULT_UNFIT,
-                           "it would hold the byte 0x%02x, which ends it", datum->terminator);
-    region_append_tail(site.attr, datum, content.length, size,
-                       hints_find(output->hints, HINT_TAIL, site), output->bytes);
-    return run_spend(output->run, (output->bytes->len - start) / 8);
-}
-
-static gboolean write_region(Output *output, Site site, const Datum *datum, const Supply *supply,
-                             Value *value)
-{
-    const Attr *attr = site.attr;
-    Stream *outer = site.object->stream;
-    output_align(output, outer);
-    const gsize start = output->bytes->len;
-    Scope sizing = scope_at(output->run, site);
-    Scope processing = sizing;
-    gsize size = 0;
-    if (!measure_region(output, site, &sizing, &size) ||
-        !write_content(output, site, datum, size, supply, value))
-        return FALSE;
-    const gsize length = output->bytes->len - start;
-    if (attr->process &&
-        !process_bytes(&processing, attr, TRUE, output->bytes->str + start, length))
-        return FALSE;
-    if (attr->process)
-        output_freeze(output, start);
-    const gboolean fits =
-        size == NATURAL_SIZE || length == size || (length < size && region_has_tail(attr, datum));
-    if ((!fits &&
-         !output_mismatch(output, supply, attr->size, &sizing, (gint64)size, length, "bytes")) ||
-        !write_tail(output, site, datum, start, fits ? size : NATURAL_SIZE, supply) ||
-        !output_bytes(output, outer, (Text){NULL, 0}))
-        return FALSE;
-    return !attr->size || !attr->size->derivation ||
-           output_amount(output, site, attr->size, output->bytes->len - start, "bytes", supply);
+    return inner ? write_object(output, site, datum, inner, supply, value) &&
+                       output_stream_end(output, inner)
+                 : take_leaf(output, site, datum, supply, NULL, value);
 }
 
 static gboolean write_derivable(Output *output, Site site, const Datum *datum, const Supply *supply,
@@ -181,14 +103,16 @@ static gboolean write_datum(Output *output, Site site, const Datum *datum, const
     if (attr->contents) {
         const Text bytes = text_of_bytes(attr->contents);
         *value = (Value){VALUE_BYTES, .length = (guint32)bytes.length, .data = bytes.data};
-        return output_bytes(output, site.object->stream, bytes);
+        return output_bytes(output, site_stream(site), bytes);
     }
+    if (attr->checksum)
+        return write_blank(output, site, supply, value);
     if (attr->derivable)
         return write_derivable(output, site, datum, supply, value);
     if (datum_has_region(attr, datum))
         return write_region(output, site, datum, supply, value);
     if (datum->type == DATUM_OBJECT)
-        return write_object(output, site, datum, site.object->stream, supply, value);
+        return write_object(output, site, datum, site_stream(site), supply, value);
     return take_leaf(output, site, datum, supply, word, value) &&
            output_number(output, site, value);
 }
@@ -201,7 +125,7 @@ static gboolean write_item(Output *output, Site site, const Supply *given, const
     const Datum *datum = NULL;
     *value = (Value){VALUE_ABSENT};
     if (!run_spend(output->run, 1) || !attr_choose(site.attr, &scope, &datum))
-        return fail_at(output, given);
+        return output_blame(output, given);
     Supply supply = *given;
     g_auto(Keys) element = {0};
     if (supply.folder && datum && (datum->large || datum->type == DATUM_OBJECT)) {
@@ -213,13 +137,14 @@ static gboolean write_item(Output *output, Site site, const Supply *given, const
     if (!datum)
         return TRUE;
     if (!write_datum(output, site, datum, &supply, word, value))
-        return fail_at(output, &supply);
+        return output_blame(output, &supply);
     /* What depends on a guess is left to the reading back. */
     g_autofree char *why = NULL;
-    if (site.attr->derivable || item_is_valid(&scope, site.attr, value, &why) ||
-        (why && scope.unsure))
+    if (site.attr->derivable || site.attr->checksum ||
+        item_is_valid(&scope, site.attr, value, &why) || (why && scope.unsure))
         return TRUE;
-    return why ? output_fail(output, &supply, FAULT_UNFIT, "%s", why) : fail_at(output, &supply);
+    return why ? output_fail(output, &supply, FAULT_UNFIT, "%s", why)
+               : output_blame(output, &supply);
 }
 
 /* The elements of a list: the entries of a folder, the keys of a record, or the words of one key.
@@ -239,9 +164,17 @@ static void elements_clear(Elements *elements)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Elements, elements_clear)
 
-static gboolean find_elements(Output *output, const Attr *attr, const Supply *supply, List *list,
+static gboolean find_elements(Output *output, Site site, const Supply *supply, List *list,
                               Elements *elements)
 {
+    const Attr *attr = site.attr;
+    if (attr->checksum) {
+        Scope scope = scope_at(output->run, site);
+        gint64 count = 0;
+        const gboolean counted = expr_integer(attr->count, &scope, &count);
+        elements->count = (guint32)CLAMP(count, 0, MOST_OBJECTS);
+        return counted;
+    }
     if (attr->is_directory) {
         elements->folder = folder_begin(output->run, supply);
         if (elements->folder)
@@ -280,7 +213,7 @@ static gboolean write_list(Output *output, Site site, const Supply *supply, List
 {
     const Attr *attr = site.attr;
     g_auto(Elements) elements = {0};
-    if (!find_elements(output, attr, supply, list, &elements))
+    if (!find_elements(output, site, supply, list, &elements))
         return FALSE;
     if (attr->repeat == REPEAT_COUNT &&
         !output_amount(output, site, attr->count, elements.count, "elements", supply))
@@ -300,7 +233,7 @@ static gboolean write_list(Output *output, Site site, const Supply *supply, List
              !check_until(output, at, &item, i + 1 == elements.count, &own)))
             return FALSE;
     }
-    return !elements.folder || folder_end(elements.folder, output->fault);
+    return !elements.folder || end_folder(output, elements.folder);
 }
 
 /* A field without an id is as the hints have it, or zero. If its size is set, they are cut to it.
@@ -308,8 +241,8 @@ static gboolean write_list(Output *output, Site site, const Supply *supply, List
 static gboolean write_unnamed(Output *output, Site site)
 {
     const Attr *attr = site.attr;
-    Stream *stream = site.object->stream;
-    const Hint *hint = hints_find(output->hints, HINT_UNNAMED, site);
+    Stream *stream = site_stream(site);
+    const Hint *hint = output_hint(output, HINT_UNNAMED, site);
     if (!attr->switch_on && attr_datum(attr, 0)->type == DATUM_BITS) {
         *site_attr_value(site) =
             leaf_of_bits(attr_datum(attr, 0), hint ? (guint64)hint->number : 0);
@@ -325,12 +258,17 @@ static gboolean write_unnamed(Output *output, Site site)
         size = (gint64)stream->size - (gint64)stream->position;
     const gsize length = (gsize)MAX(size, 0);
     *site_attr_value(site) = (Value){VALUE_ABSENT};
-    return output_bytes(output, stream, (Text){found.data, MIN(found.length, length)}) &&
-           output_bytes(output, stream, (Text){NULL, length - MIN(found.length, length)});
+    Buffer *buffer = sink_of(stream)->buffer;
+    const gsize start = buffer->bytes->len;
+    const gboolean written =
+        output_bytes(output, stream, (Text){found.data, MIN(found.length, length)}) &&
+        output_bytes(output, stream, (Text){NULL, length - MIN(found.length, length)});
+    output_loosen(output, buffer, start);
+    return written;
 }
 
 /* A condition that reads a derived field cannot be evaluated yet, but the records often tell. */
-static gboolean is_present(Output *output, Site site, const Supply *supply, gboolean *present)
+gboolean write_is_present(Output *output, Site site, const Supply *supply, gboolean *present)
 {
     const Attr *attr = site.attr;
     Scope scope = {output->run, site.object, -1, .quiet = attr->tells_presence};
@@ -350,16 +288,11 @@ static gboolean is_present(Output *output, Site site, const Supply *supply, gboo
     return expr_boolean(attr->condition, &scope, present);
 }
 
-static gboolean write_items(Output *output, Site site, const Supply *supply)
+gboolean write_present(Output *output, Site site, const Supply *supply)
 {
     Value *value = site_attr_value(site);
-    gboolean present = TRUE;
-    if (site.attr->condition && !is_present(output, site, supply, &present))
-        return FALSE;
-    if (!present || site.attr->opaque) {
-        value->type = VALUE_ABSENT;
-        return !present || write_unnamed(output, site);
-    }
+    if (site.attr->opaque)
+        return write_unnamed(output, site);
     if (!site.attr->repeat) {
         Value item = {0};
         const gboolean written = write_item(output, site, supply, NULL, &item);
@@ -370,96 +303,28 @@ static gboolean write_items(Output *output, Site site, const Supply *supply)
     return value->list && write_list(output, site, supply, value->list);
 }
 
-static gboolean write_attr(Output *output, Object *object, const Attr *attr, const Holder *holder)
+static gboolean write_items(Output *output, Site site, const Supply *supply)
 {
+    gboolean present = TRUE;
+    if (site.attr->role == ATTR_POSITIONED)
+        return write_instance(output, site, supply);
+    if (site.attr->condition && !write_is_present(output, site, supply, &present))
+        return FALSE;
+    if (!present)
+        site_attr_value(site)->type = VALUE_ABSENT;
+    return !present || write_present(output, site, supply);
+}
+
+gboolean write_attr(Output *output, Site site, const Holder *holder)
+{
+    const Attr *attr = site.attr;
     const gboolean nested = holder->keys && *holder->prefix;
     g_autofree char *key = nested ? g_strconcat(holder->prefix, ".", attr->id, NULL) : NULL;
     Supply supply = {holder->keys, nested ? key : attr->id, holder->folder, attr};
     if (holder->through)
-        supply = attr == object->type->sole ? *holder->through : (Supply){0};
+        supply = attr == site.object->type->sole ? *holder->through : (Supply){0};
     else if (attr->is_directory && attr_is_shown(attr))
         supply.keys = NULL;
-    return write_items(output, (Site){object, attr, -1}, &supply) ||
-           fail_at(output, holder->through ? holder->through : &supply);
-}
-
-static gboolean write_pass(Output *output, const Document *document, GHashTable **guesses)
-{
-    Run *run = output->run;
-    Stream *stream = output_stream_begin(output, (Site){0}, NATURAL_SIZE);
-    Object *root = object_begin(run, run->description->root, NULL, (Site){0}, stream);
-    if (root && write_directory(output, root, folder_begin_root(run, document)) &&
-        output_stream_end(output, stream))
-        return output_finish(output, guesses);
-    return fail_at(output, &(Supply){0});
-}
-
-static GHashTable *read_hints(const Document *document, Fault *fault)
-{
-    const Record *file = document_record(document, HINTS_NAME);
-    const gboolean named = record_value(document_format(document), HINTS_KEY) != NULL;
-    GHashTable *hints =
-        named == (file != NULL) ? hints_decode(file ? record_raw(file) : NULL) : NULL;
-    if (hints)
-        return hints;
-    if (named && file)
-        fault_set(fault, HINTS_NAME, NULL, "it is damaged, or from a newer savefs");
-    else if (named)
-        fault_set(fault, HINTS_NAME, NULL,
-                  "\"" FORMAT_RECORD_NAME "\" calls for it, and it is lacking");
-    else
-        fault_set(fault, HINTS_NAME, NULL,
-                  "\"" FORMAT_RECORD_NAME "\" lacks the line \"" HINTS_KEY " = " HINTS_NAME "\"");
-    fault->sort = named && file ? FAULT_UNFIT : FAULT_WAITS;
-    return NULL;
-}
-
-GBytes *ksy_write(const Description *description, const Document *document, Run **written,
-                  Fault *fault)
-{
-    g_autoptr(GHashTable) hints = read_hints(document, fault);
-    g_autoptr(GHashTable) guesses = hints_decode(NULL);
-    for (guint pass = 0; hints && pass < MOST_PASSES; pass++) {
-        g_autoptr(GHashTable) used = g_steal_pointer(&guesses);
-        g_auto(Output) output = output_new(description, hints, used, fault);
-        if (!write_pass(&output, document, &guesses))
-            return NULL;
-        if (!guesses) {
-            *written = g_steal_pointer(&output.run);
-            return g_string_free_to_bytes(g_steal_pointer(&output.bytes));
-        }
-    }
-    if (hints)
-        fault_set(fault, NULL, NULL, "the sizes depend on one another, and come to no rest");
-    return NULL;
-}
-
-static gboolean values_equal(const Value *written, const Value *read, Site *site)
-{
-    if (written->type != read->type || written->datum != read->datum)
-        return FALSE;
-    if (written->type == VALUE_OBJECT)
-        return objects_equal(written->object, read->object, site);
-    if (written->type == VALUE_STRING || written->type == VALUE_BYTES)
-        return text_equal(value_text(written), value_text(read));
-    if (written->type != VALUE_LIST)
-        return written->integer == read->integer && written->derived == read->derived;
-    const Site list = *site;
-    for (guint32 i = 0; i < MIN(written->list->count, read->list->count); i++) {
-        *site = (Site){list.object, list.attr, (gint32)i};
-        if (!values_equal(&written->list->items[i], &read->list->items[i], site))
-            return FALSE;
-    }
-    *site = list;
-    return written->list->count == read->list->count;
-}
-
-gboolean objects_equal(Object *written, const Object *read, Site *site)
-{
-    for (guint i = written->type->n_parameters; i < written->type->n_stored; i++) {
-        *site = (Site){written, type_attr(written->type, i), -1};
-        if (!site->attr->opaque && !values_equal(&written->values[i], &read->values[i], site))
-            return FALSE;
-    }
-    return TRUE;
+    return write_items(output, site, &supply) ||
+           output_blame(output, holder->through ? holder->through : &supply);
 }

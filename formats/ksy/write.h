@@ -4,9 +4,15 @@
 #include "formats/document.h"
 #include "formats/ksy/objects.h"
 
-/* NULL with a fault. `written` gets the objects that the bytes were made from. */
-GBytes *ksy_write(const Description *description, const Document *document, Run **written,
-                  Fault *fault);
+typedef struct {
+    GBytes *bytes;     /* NULL with a fault */
+    Run *run;          /* has the objects that they were made from */
+    gboolean overlaps; /* some fields lie over the same bytes */
+} Writing;
 
-/* Whether reading gave the objects that were written; if not, `site` is the first that differs. */
-gboolean objects_equal(Object *written, const Object *read, Site *site);
+/* Of two fields over the same bytes that disagree, the one that differs from `origin` wins. Without
+ * one, that is a fault. */
+Writing ksy_write(const Description *description, const Document *document, const Document *origin,
+                  Fault *fault);
+void writing_clear(Writing *writing);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Writing, writing_clear)

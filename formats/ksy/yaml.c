@@ -9,6 +9,7 @@ enum {
 typedef struct {
     yaml_parser_t parser;
     GHashTable *anchors;
+    guint32 first_line;
     Problem *problem;
 } Parser;
 
@@ -31,7 +32,7 @@ static gboolean next_event(Parser *parser, yaml_event_t *event)
     if (yaml_parser_parse(&parser->parser, event))
         return TRUE;
     const gsize line = own->error == YAML_READER_ERROR ? own->mark.line : own->problem_mark.line;
-    parser->problem = problem_new((guint32)line + 1, "not YAML: %s%s%s",
+    parser->problem = problem_new((guint32)line + parser->first_line, "not YAML: %s%s%s",
                                   own->problem ? own->problem : "no memory",
                                   own->context ? ", " : "", own->context ? own->context : "");
     return FALSE;
@@ -81,7 +82,7 @@ static void refuse_repeated_keys(Parser *parser, const Yaml *map)
 
 static Yaml *read_node(Parser *parser, const yaml_event_t *event, guint depth)
 {
-    const guint32 line = (guint32)event->start_mark.line + 1;
+    const guint32 line = (guint32)event->start_mark.line + parser->first_line;
     if (event->type == YAML_ALIAS_EVENT) {
         Yaml *known = g_hash_table_lookup(parser->anchors, event->data.alias.anchor);
         if (!known)
@@ -120,7 +121,7 @@ static Yaml *read_document(Parser *parser)
         const gboolean starts =
             type == YAML_STREAM_START_EVENT || type == YAML_DOCUMENT_START_EVENT;
         if (type == YAML_STREAM_END_EVENT)
-            parser->problem = problem_new(1, "the description is empty");
+            parser->problem = problem_new(parser->first_line, "the description is empty");
         Yaml *root = starts || parser->problem ? NULL : read_node(parser, &event, 0);
         yaml_event_delete(&event);
         if (!starts)
@@ -129,15 +130,16 @@ static Yaml *read_document(Parser *parser)
     return NULL;
 }
 
-Yaml *yaml_read(Text text, Problem **problem)
+Yaml *yaml_read(Text text, guint32 base, Problem **problem)
 {
     if (text.length > DESCRIPTION_LIMIT) {
-        *problem = problem_new(0, "too large: the limit for a description is 1 MiB");
+        *problem =
+            problem_new(base ? base + 1 : 0, "too large: the limit for a description is 1 MiB");
         return NULL;
     }
     g_autoptr(GHashTable) anchors =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)yaml_unref);
-    Parser parser = {.anchors = anchors};
+    Parser parser = {.anchors = anchors, .first_line = base + 1};
     yaml_parser_initialize(&parser.parser);
     yaml_parser_set_input_string(&parser.parser, (const guchar *)text.data, text.length);
     Yaml *root = read_document(&parser);

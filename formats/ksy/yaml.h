@@ -26,8 +26,8 @@ typedef struct {
     guint height;
 } Yaml;
 
-/* The first document, or NULL with a problem. */
-Yaml *yaml_read(Text text, Problem **problem);
+/* The first document, or NULL with a problem. `base` is added to the numbers of its lines. */
+Yaml *yaml_read(Text text, guint32 base, Problem **problem);
 void yaml_unref(Yaml *node);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Yaml, yaml_unref)
 

@@ -60,7 +60,7 @@ struct Command {
 
 extern const Command COMMAND_MOUNT, COMMAND_UNMOUNT, COMMAND_CHECK, COMMAND_REVERT, COMMAND_UNPACK,
     COMMAND_PACK, COMMAND_CAT, COMMAND_DRAW, COMMAND_LOG, COMMAND_RESTORE, COMMAND_FORGET,
-    COMMAND_DESCRIBE;
+    COMMAND_EXPLAIN, COMMAND_DESCRIBE;
 
 /* In help.c, which has the table of commands, since `help` is one of them and lists them all. */
 const Command *command_named(const char *name);

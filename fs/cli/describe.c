@@ -1,5 +1,6 @@
 #include "formats/ksy/shipped.h"
 #include "fs/cli/cli.h"
+#include "fs/cli/maps.h"
 
 static void list_shipped(GString *out)
 {
@@ -14,26 +15,31 @@ static void list_shipped(GString *out)
 static Status run(const Call *call)
 {
     g_auto(Reply) reply = reply_new();
-    const char *text = call->count > 0 ? shipped_text(call->operands[0]) : NULL;
+    const char *text = call->count == 1 ? shipped_text(call->operands[0]) : NULL;
     if (call->count == 0) {
         list_shipped(reply.out);
     } else if (text) {
         g_string_append(reply.out, text);
+    } else if (call->count > 1 || strchr(call->operands[0], '/') ||
+               access(call->operands[0], F_OK) == 0) {
+        return maps_describe(call->operands);
     } else {
         g_autofree char *names = shipped_names();
-        return cli_fail("no description is called \"%s\"; those that come with savefs are: %s",
-                        call->operands[0], names);
+        return cli_fail(
+            "no map or description is called \"%s\"; those that come with savefs are: %s",
+            call->operands[0], names);
     }
     return cli_print(&reply);
 }
 
 const Command COMMAND_DESCRIBE = {
     .name = "describe",
-    .operands = "[NAME]",
+    .operands = "[NAME | PATH...]",
     .fewest = 0,
-    .most = 1,
-    .summary = "List the descriptions that come with savefs, or print one.",
-    .details = "Use one with -o formats=NAME, or save it as NAME.ksy beside the game files.",
+    .most = G_MAXUINT,
+    .summary = "List or print the descriptions that come with savefs; or find one for maps.",
+    .details = "Use one with -o formats=NAME, or save it as NAME.ksy beside the game files.\n"
+               "Given Gold Miner maps or folders of them, prints a layout that fits them all.",
     .options = OPTIONS_NONE,
     .run = run,
 };

@@ -114,6 +114,8 @@ typedef GBytes *(*TextFunc)(gpointer data, const char *path);
 static void check_values(const Scope *scope, const Document *document, TextFunc text_of,
                          gpointer data, const Surroundings *around)
 {
+    for (char **remark = document->remarks; remark && *remark; remark++)
+        tell(scope, SEVERITY_NOTE, "", problem_new(0, "%s", *remark));
     g_autoptr(GArray) faults = faults_new();
     document_warn(document, around, faults);
     for (guint i = 0; i < faults->len; i++) {

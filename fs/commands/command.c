@@ -38,6 +38,7 @@ static const Verb VERBS[] = {
     {VERB_REVERT, command_revert, VERB_CHANGES},
     {VERB_CAT, command_cat, 0},
     {VERB_DRAW, command_draw, 0},
+    {VERB_EXPLAIN, command_explain, 0},
     {VERB_HELP, command_help, 0},
     {VERB_LOG, command_log, VERB_OF_HISTORY},
     {VERB_RESTORE, command_restore, VERB_CHANGES | VERB_OF_HISTORY},

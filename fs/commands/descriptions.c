@@ -1,8 +1,8 @@
 #include "fs/commands/descriptions.h"
 
-#include "formats/ksy/described.h"
 #include "formats/ksy/shipped.h"
 #include "fs/commands/message.h"
+#include "fs/store/imports.h"
 
 static guint report_shelf(const Shelf *shelf, const char *shown, Severity severity, GString *out)
 {
@@ -54,8 +54,12 @@ gboolean description_check(Node *node, const char *shown, GString *out)
 {
     g_autoptr(GBytes) text = read_plain(node, DESCRIPTION_READ_LIMIT);
     g_autoptr(Problem) problem = text ? NULL : problem_new(0, "cannot read: %s", g_strerror(errno));
+    g_auto(Fd) dir = folder_open(node_parent(node));
+    g_autoptr(GPtrArray) imports = imports_new();
+    const Neighbourhood around = {dir, NULL, folder_shelf(node_parent(node))->libraries};
     g_autoptr(Format) format =
-        text ? described_format_new(node_name(node), text_of_bytes(text), &problem) : NULL;
+        text ? imports_load(&around, node_name(node), text_of_bytes(text), imports, &problem)
+             : NULL;
     if (!format)
         problem_print(problem, SEVERITY_ERROR, shown, out);
     else if (!described_format_claims_files(format))

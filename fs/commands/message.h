@@ -20,6 +20,9 @@ typedef struct {
 #define VERB_REVERT "revert"
 #define VERB_CAT "cat"
 #define VERB_DRAW "draw"
+#define VERB_EXPLAIN                                                                               \
+    "explain" /* "colour" or nothing; then each expression, behind a QUESTION_MARK */
+#define QUESTION_MARK "\037"
 #define VERB_HELP "help" /* says nothing unless the path lies in a described game */
 #define VERB_LOG "log"
 #define VERB_RESTORE "restore" /* a step's number */

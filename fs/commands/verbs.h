@@ -28,6 +28,9 @@ void command_draw(const Target *target, const Request *request, Reply *reply);
 void command_help(const Target *target, const Request *request, Reply *reply);
 void say_not_a_game(Node *node, const char *shown, GString *out);
 
+/* In explain.c. */
+void command_explain(const Target *target, const Request *request, Reply *reply);
+
 /* In history.c and forget.c. */
 void command_forget(const Target *target, const Request *request, Reply *reply);
 void command_log(const Target *target, const Request *request, Reply *reply);

@@ -1,6 +1,6 @@
 #include "fs/store/shelf.h"
 
-#include "formats/ksy/described.h"
+#include "fs/store/imports.h"
 
 enum {
     PATIENCE = G_USEC_PER_SEC * 3 / 10,
@@ -20,14 +20,17 @@ static void sheet_free(gpointer data)
     g_free(sheet->name);
     g_clear_pointer(&sheet->format, format_unref);
     g_clear_pointer(&sheet->text, g_bytes_unref);
+    g_clear_pointer(&sheet->imports, g_ptr_array_unref);
     problem_free(sheet->problem);
     g_free(sheet);
 }
 
-Shelf *shelf_new(void)
+Shelf *shelf_new(const GPtrArray *libraries)
 {
     Shelf *shelf = g_new(Shelf, 1);
-    *shelf = (Shelf){.owner = (uid_t)-1, .sheets = g_ptr_array_new_with_free_func(sheet_free)};
+    *shelf = (Shelf){.owner = (uid_t)-1,
+                     .libraries = libraries,
+                     .sheets = g_ptr_array_new_with_free_func(sheet_free)};
     return shelf;
 }
 
@@ -40,17 +43,20 @@ void shelf_free(Shelf *shelf)
 }
 
 /* One that never said which files it describes is an ordinary file, whatever is wrong with it. */
-static ShelfNews take_text(const Shelf *shelf, Sheet *sheet)
+static ShelfNews take_text(const Shelf *shelf, Sheet *sheet, int dir)
 {
     const Text text = text_of_bytes(sheet->text);
     g_clear_pointer(&sheet->problem, problem_free);
+    g_clear_pointer(&sheet->imports, g_ptr_array_unref);
     if (!shelf->asked_for && !sheet->format && !description_text_claims_files(text))
         return 0;
-    g_autoptr(Format) format = described_format_new(sheet->name, text, &sheet->problem);
+    sheet->imports = imports_new();
+    g_autoptr(Format) format = imports_load(&(Neighbourhood){dir, shelf->path, shelf->libraries},
+                                            sheet->name, text, sheet->imports, &sheet->problem);
     if (!format)
         return 0;
     g_autoptr(Format) earlier = g_steal_pointer(&sheet->format);
-    format->asked_for = shelf->asked_for;
+    format->asked_for = shelf->asked_for && !shelf->by_name_only;
     if (shelf->asked_for || described_format_claims_files(format))
         sheet->format = g_steal_pointer(&format);
     return sheet->format || earlier ? SHELF_CHANGED : 0;
@@ -59,7 +65,9 @@ static ShelfNews take_text(const Shelf *shelf, Sheet *sheet)
 static ShelfNews read_sheet(const Shelf *shelf, Sheet *sheet, int dir, const struct stat *status)
 {
     sheet->missing_since = 0;
-    if (sheet->settled && same_stamp(status, &sheet->status))
+    if (sheet->imports && imports_have_changed(sheet->imports, dir))
+        g_clear_pointer(&sheet->text, g_bytes_unref);
+    else if (sheet->settled && same_stamp(status, &sheet->status))
         return 0;
     g_autoptr(GBytes) text = file_read(dir, sheet->name, DESCRIPTION_READ_LIMIT);
     const int code = errno;
@@ -70,7 +78,7 @@ static ShelfNews read_sheet(const Shelf *shelf, Sheet *sheet, int dir, const str
     g_clear_pointer(&sheet->text, g_bytes_unref);
     sheet->text = g_steal_pointer(&text);
     if (sheet->text)
-        return take_text(shelf, sheet);
+        return take_text(shelf, sheet, dir);
     g_clear_pointer(&sheet->problem, problem_free);
     if (shelf->asked_for || sheet->format)
         sheet->problem = problem_new(0, "cannot read: %s", g_strerror(code));
@@ -137,6 +145,7 @@ ShelfNews shelf_refresh(Shelf *shelf, int dir, gboolean patient)
         }
         g_hash_table_remove(missing, name);
         news |= read_sheet(shelf, sheet, dir, &status);
+        news |= sheet->imports && sheet->imports->len > 0 ? SHELF_IMPORTS : 0;
     }
     g_ptr_array_sort(shelf->sheets, compare_sheets);
     return news | drop_missing(shelf, missing, patient);

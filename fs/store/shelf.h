@@ -10,6 +10,7 @@ typedef struct {
     Problem *problem; /* what is wrong with the present version */
 
     GBytes *text;
+    GPtrArray *imports; /* of that; or NULL */
     struct stat status;
     gboolean settled;     /* its times would show another change */
     gint64 missing_since; /* monotonic */
@@ -21,18 +22,22 @@ typedef struct {
     uid_t owner; /* whose files to take; -1 for anyone's */
     gboolean
         asked_for; /* by an option, so that its descriptions need not say which files they take */
-    GPtrArray *sheets; /* sorted by name */
+    gboolean by_name_only;      /* and yet they do not try a file that is singled out */
+    const GPtrArray *libraries; /* the folders that absolute imports are looked for in */
+    GPtrArray *sheets;          /* sorted by name */
 } Shelf;
 
 gboolean name_is_description(const char *name);
 
 /* A shelf that is still empty. */
-Shelf *shelf_new(void);
+Shelf *shelf_new(const GPtrArray *libraries);
 void shelf_free(Shelf *shelf);
 
 typedef enum {
     SHELF_CHANGED = 1 << 0, /* other formats apply now */
     SHELF_UNSURE = 1 << 1,  /* a file has only just gone; look again soon */
+    SHELF_IMPORTS =
+        1 << 2, /* it depends on files that may lie elsewhere; look again now and then */
 } ShelfNews;
 
 /* Makes the shelf agree with a directory. With `patient`, a file that has gone is given a moment to

@@ -12,6 +12,7 @@ enum {
 struct Catalogs {
     GPtrArray *outer; /* Shelves: those above the source, nearest first; then those asked for */
     GPtrArray *builtin;
+    GPtrArray *libraries; /* the paths of the folders that were asked for */
 };
 
 static ShelfNews refresh_outer(Shelf *shelf, gboolean patient)
@@ -22,7 +23,7 @@ static ShelfNews refresh_outer(Shelf *shelf, gboolean patient)
 
 static Shelf *add_outer(Catalogs *catalogs, char *path)
 {
-    Shelf *shelf = shelf_new();
+    Shelf *shelf = shelf_new(catalogs->libraries);
     shelf->path = path;
     g_ptr_array_add(catalogs->outer, shelf);
     return shelf;
@@ -54,14 +55,30 @@ static void add_shipped(Catalogs *catalogs, const char *name)
     g_ptr_array_add(shelf->sheets, sheet);
 }
 
-/* A mistake in one of a folder's descriptions is for `check` to show; the others still serve. */
-static gboolean add_asked_for(Catalogs *catalogs, const char *path, GError **error)
+static gboolean has_subfolder(const char *path)
+{
+    g_autoptr(GDir) dir = g_dir_open(path, 0, NULL);
+    for (const char *name = NULL; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *inner = path_join(path, name);
+        if (*name != '.' && g_file_test(inner, G_FILE_TEST_IS_DIR))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A mistake in one of a folder's descriptions is for `check` to show; the others still serve.
+ * Beside a description that is named, a folder is mainly a place for its imports. */
+static gboolean add_asked_for(Catalogs *catalogs, const char *path, gboolean has_singles,
+                              GError **error)
 {
     const gboolean single = !g_file_test(path, G_FILE_TEST_IS_DIR);
     Shelf *shelf = add_outer(catalogs, single ? g_path_get_dirname(path) : g_strdup(path));
     shelf->only = single ? g_path_get_basename(path) : NULL;
     shelf->asked_for = TRUE;
+    shelf->by_name_only = !single && has_singles;
     refresh_outer(shelf, FALSE);
+    if (shelf->sheets->len == 0 && !single && has_subfolder(path))
+        return TRUE;
     if (shelf->sheets->len == 0)
         return fail(error, ENOENT, "-o formats=%s: expected a .ksy file, or a folder that has some",
                     path);
@@ -74,15 +91,21 @@ static gboolean add_asked_for(Catalogs *catalogs, const char *path, GError **err
 Catalogs *catalogs_new(const TreeOptions *options, GError **error)
 {
     g_autoptr(Catalogs) catalogs = g_new(Catalogs, 1);
-    *catalogs =
-        (Catalogs){g_ptr_array_new_with_free_func((GDestroyNotify)shelf_free), formats_new()};
+    *catalogs = (Catalogs){g_ptr_array_new_with_free_func((GDestroyNotify)shelf_free),
+                           formats_new(), g_ptr_array_new_with_free_func(g_free)};
+    for (guint i = 0; options->formats && i < options->formats->len; i++) {
+        const char *item = options->formats->pdata[i];
+        if (!shipped_text(item) && g_file_test(item, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(catalogs->libraries, g_strdup(item));
+    }
     builtin_formats_add(catalogs->builtin, options->guesses);
     add_ancestors(catalogs, options->source.path);
     for (guint i = 0; options->formats && i < options->formats->len; i++) {
         const char *item = options->formats->pdata[i];
         if (shipped_text(item))
             add_shipped(catalogs, item);
-        else if (!add_asked_for(catalogs, item, error))
+        else if (!add_asked_for(catalogs, item, catalogs->libraries->len < options->formats->len,
+                                error))
             return NULL;
     }
     return g_steal_pointer(&catalogs);
@@ -92,6 +115,7 @@ void catalogs_free(Catalogs *catalogs)
 {
     g_ptr_array_unref(catalogs->outer);
     g_ptr_array_unref(catalogs->builtin);
+    g_ptr_array_unref(catalogs->libraries);
     g_free(catalogs);
 }
 
@@ -134,8 +158,8 @@ ShelfNews folder_refresh_shelves(Node *folder, gboolean patient)
             news |= refresh_outer(folder->tree->catalogs->outer->pdata[i], patient);
         plan_outer_poll(folder);
     }
-    if (news & SHELF_UNSURE)
-        plan_refresh(folder, DOUBT_DELAY);
+    if (news & (SHELF_UNSURE | SHELF_IMPORTS))
+        plan_refresh(folder, news & SHELF_UNSURE ? DOUBT_DELAY : OUTER_POLL_INTERVAL);
     return news;
 }
 
@@ -149,11 +173,12 @@ const Shelf *folder_shelf(Node *folder)
 {
     if (folder->backing->shelf)
         return folder->backing->shelf;
-    folder->backing->shelf = shelf_new();
+    folder->backing->shelf = shelf_new(folder->tree->catalogs->libraries);
     g_auto(Fd) dir = node_is_in_git(folder) ? -1 : folder_open(folder);
     if (dir >= 0)
         folder_watch(folder, dir);
-    shelf_refresh(folder->backing->shelf, dir, FALSE);
+    if (shelf_refresh(folder->backing->shelf, dir, FALSE) & SHELF_IMPORTS)
+        plan_refresh(folder, OUTER_POLL_INTERVAL);
     if (folder->id == ROOT_ID)
         plan_outer_poll(folder);
     return folder->backing->shelf;

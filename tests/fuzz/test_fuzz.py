@@ -4,12 +4,33 @@ failed goes in findings/TARGET, and is tried on every run."""
 import random
 import re
 import subprocess
+import zlib
 
 import pytest
 
 from games import binhex, macbinary
 from harness import BUILD, ROOT, SEED, SOAK
 from layouts import Layout
+
+PACKED = zlib.compress(b"\x63\2a\0")
+PIECES = b"\3\xa0\x12\0\x12\2\1\x14\0\2\x17\0\3\x19\4\4\x1d%cabhi\0\7\7\x62\3\x60\1" % len(PACKED) + PACKED
+DESCRIPTIONS = [
+    "meta: {id: a, imports: [b], -savefs-if: x > 0}\ninstances: {x: {pos: 0, type: u1, valid: 3}}",
+    """meta: {id: a, endian: be, encoding: UTF-16BE}
+seq: [{id: o, type: u1}, {id: s, size: 4, type: s}, {size: 2}, {id: t, size: 3, terminator: 2, -savefs-charset: {0: ab}}]
+instances:
+  m: {pos: o * 2, type: a, -savefs-movable: true, if: _io.pos < 12}
+  i: {io: s._io, pos: _io.size / 20, type: b3, repeat: eos}
+  c: {pos: 20, type: u2, -savefs-checksum: {kind: fold, word: u2, step: _ * 3 ^ _word, from: 1, to: _io.size}}
+types: {s: {seq: [{id: c, type: u1, -savefs-checksum: {kind: crc, poly: 7, from: 0, to: 4}}]}}""",
+]
+EXPRESSIONS = [
+    "n == e::one and not (u > 0x7f_ff) ? -f * 1.5e3 : ~u >> 3 % 2",
+    'f"{d + 1}{s.reverse.substring(0, 1)}" + c.to_s + "\\u00e9" + [104].to_s("ASCII")',
+    "l[l.size - 1].b.first.to_s.to_i(16) + sizeof<p> + i._io.pos",
+    "[_root.l.last.as<p>._parent, v, [1.5, 2].max, c == 'A']",
+    "_root",
+]
 
 
 def seeds(rig, target):
@@ -28,8 +49,10 @@ def seeds(rig, target):
         layouts = [Layout(random.Random(number)) for number in range(60)]
         texts = [re.sub(r"\n *", " ", one.description("g")).replace('"', "'") for one in layouts]
         pairs = [text.encode() + b"\0" + one.root.make().encode() for text, one in zip(texts, layouts)]
-        return [pair for pair in pairs if len(pair) < 2048]
+        return [pair for pair in pairs if len(pair) < 2048] + [text.encode() + b"\0" + PIECES for text in DESCRIPTIONS]
     return {
+        "described": [PIECES, b"\3\x40\x99\0\5\4\2\6\0", b"\3\x20\0\3\6\4\0\3\x40\1"],
+        "expression": [text.encode() for text in EXPRESSIONS],
         "knkf": [save, b"\xef\xbb\xbf" + rig.save.to_bytes("\r\n", "utf-8") + b"more"],
         "hmb": [
             level,
@@ -49,7 +72,7 @@ def seeds(rig, target):
     }[target]
 
 
-@pytest.mark.parametrize("target", ["knkf", "hmb", "text", "state", "macbinary", "binhex", "ksy"])
+@pytest.mark.parametrize("target", ["knkf", "hmb", "text", "state", "macbinary", "binhex", "ksy", "described", "expression"])
 def test_fuzz(rig, target):
     corpus = rig.home / "corpus"
     corpus.mkdir()

@@ -60,10 +60,10 @@ def edit_list(rig, game, whole, cell, chance):
 
 
 def edit_once(rig, game, whole, chance):
-    cells = [cell for cell in whole.walk() if cell.piece.editable or type(cell.piece) is Elements]
+    cells = [cell for cell in whole.walk() if cell.piece.editable or isinstance(cell.piece, Elements)]
     cell = chance.choice(cells)
     before = snapshot(game)
-    if type(cell.piece) is Elements:
+    if isinstance(cell.piece, Elements):
         edited = edit_list(rig, game, whole, cell, chance)
     else:
         edited = (edit_raw if type(cell.piece) is Raw else edit_key)(game, whole, cell)

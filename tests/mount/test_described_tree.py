@@ -5,31 +5,9 @@ import struct
 
 import pytest
 
+from described import Game
 from harness import eventually, fails_with, snapshot
 from rooms import CORNERS, FIRST, HEAD, ROOMS, SECOND
-
-
-class Game:
-    def __init__(self, rig, description, content):
-        self.rig, self.dir, self.file = rig, rig.mnt / "g.sav", rig.src / "g.sav"
-        (rig.src / "game.ksy").write_text(HEAD + description)
-        self.file.write_bytes(content)
-        assert rig.mount().check() == ""
-
-    def sh(self, script, **more):
-        return self.rig.sh(f"cd g.sav; {script}", **more)
-
-    def holds(self, content):
-        assert self.rig.check() == ""
-        assert self.file.read_bytes() == content
-
-    def refuses(self, path, text, reason):
-        before = self.file.read_bytes()
-        with pytest.raises(OSError):
-            (self.dir / path).write_text(text)
-        assert reason in self.rig.check(status=1)
-        self.sh("savefs revert .")
-        self.holds(before)
 
 
 @pytest.fixture

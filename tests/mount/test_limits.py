@@ -4,7 +4,9 @@ The caps are far from the real cost, and far below what a quadratic one would be
 import errno
 import os
 import random
+import re
 import struct
+import zlib
 
 import pytest
 
@@ -80,3 +82,37 @@ def test_a_map_of_100000_items_lists_reads_saves_and_goes(rig):
     rig.assert_files()
     rig.sh("rm -r map.hmb")
     assert not (rig.src / "map.hmb").exists()
+
+
+def chain(count, first, step):
+    lines = "".join(f"  v{n}: {{value: '{step.format(f'v{n - 1}')}'}}\n" for n in range(1, count))
+    return f"seq: [{{id: a, size: v{count - 1}.length}}]\ninstances:\n  v0: {{value: '{first}'}}\n{lines}"
+
+
+BOMBS = {
+    "endless repeat": "seq: [{id: a, type: e, repeat: until, repeat-until: 'false'}]\ntypes: {e: {}}",
+    "endless checksums": "seq: [{id: a, type: u1, repeat: expr, repeat-expr: 100000,"
+    " -savefs-checksum: {kind: sha256, from: 0, to: _io.size}}]",
+    "recursion": "seq: [{id: a, type: g}]",
+    "forking instances": "instances: {a: {pos: 1, type: n(2)}}\ntypes: {n: {params: [{id: at, type: u4}],"
+    " instances: {l: {pos: at + 1, type: n(at + 1), if: at < 50}, r: {pos: at + 1, type: n(at + 1), if: at < 50}}}}",
+    "failing instances": "seq: [{id: a, type: e, repeat: expr, repeat-expr: 1999999}]\n"
+    "types: {e: {instances: {x: {pos: 0, size: 1 / 0}}}}",
+    "many copies": "seq: [{id: a, type: e, repeat: expr, repeat-expr: 100000}]\n"
+    "types: {e: {instances: {x: {pos: 0, size-eos: true}}}}",
+    "doubling strings": chain(60, '"ab"', "{0} + {0}"),
+    "long chain": chain(5000, '"ab"', "{0}"),
+    "zlib": "seq: [{id: a, size-eos: true, process: zlib}]",
+    "aliases": "-x: [&a0 [lol], " + "".join(f"&a{n} [*a{n - 1}, *a{n - 1}], " for n in range(1, 60)) + "]",
+}
+
+
+@pytest.mark.parametrize("bomb", BOMBS)
+def test_a_description_from_a_stranger_is_refused(rig, bomb):
+    packer = zlib.compressobj(1)
+    content = b"".join(packer.compress(bytes(MIB)) for _ in range(100)) + packer.flush()
+    (rig.src / "g.sav").write_bytes(content)
+    (rig.src / "g.ksy").write_text("meta: {id: g, -savefs-files: [g.sav]}\n" + BOMBS[bomb])
+    caps = ["prlimit", f"--as={1000 << 20}", "--cpu=30"]
+    assert re.search("too (large|deep)", rig.run(*caps, PROGRAM, "check", "src", status=1).stdout)
+    assert rig.run(*caps, PROGRAM, "explain", "src/g.sav", status=None).returncode in (0, 1)

@@ -106,3 +106,9 @@ def test_what_version_2_stored_still_opens(rig):
     assert snapshot(rig.home / "packed") == snapshot(stored / "source")
     rig.savefs("restore", "mnt/g.sav", "--original")
     assert (stored / "source/g.sav").read_bytes() == (stored / "original").read_bytes()
+
+
+def test_trees_with_every_sort_of_hint_still_pack(rig):
+    shutil.unpack_archive(ROOT / "tests/stored/hints1.tar.gz", rig.home / "stored")
+    rig.savefs("pack", "stored/unpacked", "packed")
+    assert snapshot(rig.home / "packed") == snapshot(rig.home / "stored/source")

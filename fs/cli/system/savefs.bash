@@ -5,7 +5,7 @@ _savefs() {
     local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} choices=
     if ((COMP_CWORD == 1)); then
         choices="mount unmount check revert log restore forget unpack pack cat draw describe help"
-        choices+=" --help --version"
+        choices+=" explain --help --version"
     elif [[ ${COMP_WORDS[COMP_CWORD - 1]} == -o ]]; then
         choices="encoding= item_order= formats= history= state="
         [[ $command != mount ]] || choices+=" ro allow_other"

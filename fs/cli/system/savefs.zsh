@@ -13,7 +13,8 @@ commands=(
   'pack:turn an unpacked tree into game files'
   'cat:print every field of a game file'
   'draw:print a picture as SVG'
-  'describe:list or print the descriptions that come with savefs'
+  'explain:print the bytes of a file beside what they mean'
+  'describe:list or print the descriptions that come with savefs, or find one for maps'
   'help:list the commands, or the keys of a record'
 )
 
@@ -33,7 +34,8 @@ case $words[1] in
   check) _arguments $options '--strict[fail on warnings too]' '--fix[correct what can be]' '*:path:_files' ;;
   restore) _arguments $options '--original[the file as first seen]' ':path:_files' '::step:' ;;
   pack|unpack) _arguments $options '--force[overwrite files]' ':from:_files' ':to:_files' ;;
-  describe) _arguments ":description:($(savefs describe 2>/dev/null | cut -d ' ' -f 1))" ;;
+  explain) _arguments $options ':file:_files' '*:expression:' ;;
+  describe) _alternative "names:description:($(savefs describe 2>/dev/null | cut -d ' ' -f 1))" 'files:map:_files' ;;
   help) _alternative 'records:record:(game squares players fate map items format)' 'files:path:_files' ;;
   *) _arguments $options '*:path:_files' ;;
 esac

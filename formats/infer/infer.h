@@ -1,0 +1,8 @@
+/* `savefs describe` for Gold Miner maps. */
+#pragma once
+
+#include "formats/text.h"
+
+/* A description of the likeliest layout that fits all the maps, with comments on what is in doubt;
+ * or NULL if there is none. */
+char *infer_description(const Text *maps, guint count);

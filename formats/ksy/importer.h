@@ -1,0 +1,15 @@
+/* How a description reaches the files that it imports. */
+#pragma once
+
+#include <glib.h>
+
+#define DESCRIPTION_SUFFIX ".ksy"
+
+/* All paths of folders are absolute. Nothing outside these folders is ever asked for. */
+typedef struct {
+    const char *home;         /* the description's own folder */
+    const GPtrArray *folders; /* where absolute imports are looked for first; may be NULL */
+    /* The file at `path` below one of them, following no link; or NULL with errno. */
+    GBytes *(*read)(const char *folder, const char *path, gpointer data);
+    gpointer data;
+} Importer;

@@ -1,0 +1,15 @@
+/* Kaitai's `process`, both ways. Each function that returns a gboolean fails with the run's error.
+ */
+#pragma once
+
+#include "formats/ksy/hints.h"
+
+/* For xor and the rotations, which keep the length: the key, and what it does or undoes. */
+gboolean process_find_key(Run *run, Site site, gsize length, Value *key);
+void process_bytes(const Attr *attr, const Value *key, gboolean undo, char *data, gsize length);
+
+/* Unpacks zlib data, and gives the hint that keeps it. */
+gboolean process_unpack(Run *run, Text packed, Text *content, Hint *hint);
+/* The data that `found` keeps, if that still has this content; or else new data. `found` may be
+ * NULL. */
+gboolean process_pack(Run *run, Text content, const Hint *found, Text *packed);

@@ -1,0 +1,31 @@
+#include "fs/cli/place.h"
+
+static gboolean wants_colour(void)
+{
+    const char *refusal = g_getenv("NO_COLOR");
+    return isatty(STDOUT_FILENO) && !(refusal && *refusal) &&
+           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+static Status run(const Call *call)
+{
+    g_autoptr(GString) argument = g_string_new(wants_colour() ? "colour" : "");
+    for (guint i = 1; i < call->count; i++) {
+        if (strstr(call->operands[i], QUESTION_MARK))
+            return cli_usage(call->command,
+                             "an expression holds a control character; write it as \\037");
+        g_string_append(g_string_append(argument, QUESTION_MARK), call->operands[i]);
+    }
+    return place_run(call, call->operands[0], USE_FILES, VERB_EXPLAIN, argument->str);
+}
+
+const Command COMMAND_EXPLAIN = {
+    .name = "explain",
+    .operands = "FILE [EXPR...]",
+    .fewest = 1,
+    .most = G_MAXUINT,
+    .summary = "Print a file's bytes beside what they mean.",
+    .details = "With Kaitai expressions, prints the value of each as a line of JSON.",
+    .options = OPTIONS_OURS,
+    .run = run,
+};

@@ -1,0 +1,127 @@
+#include "fs/cli/maps.h"
+
+#include "formats/catalog.h"
+#include "formats/infer/infer.h"
+#include "formats/ksy/described.h"
+#include "fs/cli/mounts.h"
+
+#define MAP_NAMES "*.hmb"
+
+typedef struct {
+    GPtrArray *names; /* as the user would call them */
+    GPtrArray *contents;
+} Maps;
+
+static int compare_names(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* In a folder, only files with a map's name count, and no link is followed. */
+static gboolean gather(const Maps *maps, int above, const char *name, const char *shown,
+                       gboolean named, GError **error)
+{
+    struct stat status;
+    if (fstatat(above, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return fail(error, errno, "%s: %s", shown, g_strerror(errno));
+    if (!S_ISDIR(status.st_mode)) {
+        if (!named && (!S_ISREG(status.st_mode) || !file_name_matches(name, MAP_NAMES)))
+            return TRUE;
+        GBytes *bytes = file_read(above, name, LARGEST_GAME_FILE + 1);
+        if (!bytes)
+            return fail(error, errno, "%s: %s", shown, g_strerror(errno));
+        g_ptr_array_add(maps->names, g_strdup(shown));
+        g_ptr_array_add(maps->contents, bytes);
+        return g_bytes_get_size(bytes) <= LARGEST_GAME_FILE ||
+               fail(error, EFBIG, "%s: too large for a map", shown);
+    }
+    g_auto(Fd) dir = openat(above, name, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    g_autoptr(GPtrArray) names = dir >= 0 ? dir_list(dir) : NULL;
+    if (!names)
+        return fail(error, errno, "%s: %s", shown, g_strerror(errno));
+    g_ptr_array_sort(names, compare_names);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *inner = g_build_filename(shown, names->pdata[i], NULL);
+        if (*(const char *)names->pdata[i] != '.' &&
+            !gather(maps, dir, names->pdata[i], inner, FALSE, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* In a mount a map is a directory, so its bytes are taken from the source. */
+static char *find_source(const char *path)
+{
+    g_autofree char *resolved = path_resolve(path);
+    g_autoptr(GPtrArray) mounts = mounts_list();
+    for (guint i = mounts->len; i-- > 0;) {
+        const Mounted *mount = mounts->pdata[i];
+        const char *within = path_below(mount->point, resolved);
+        if (within)
+            return g_file_test(mount->source, G_FILE_TEST_IS_DIR)
+                       ? g_build_filename(mount->source, within, NULL)
+                       : g_strdup(mount->source);
+    }
+    return g_steal_pointer(&resolved);
+}
+
+/* The search has seen that the layout fits; this is for what else may keep a map from being shown.
+ */
+static Status try_out(const Maps *maps, const char *text)
+{
+    g_autoptr(Problem) mistake = NULL;
+    g_autoptr(Format) format =
+        described_format_new("gold_miner.ksy", (Text){text, strlen(text)}, NULL, &mistake);
+    Status status =
+        format ? STATUS_DONE
+               : cli_fail("line %u of this description: %s", mistake->line, mistake->message);
+    for (guint i = 0; format && i < maps->names->len; i++) {
+        g_autoptr(Problem) damage = NULL;
+        g_autoptr(Document) document =
+            format->ops->load(format, maps->contents->pdata[i], NULL, NULL, &damage);
+        if (!document)
+            status = cli_fail("%s: this description does not read it: %s",
+                              (const char *)maps->names->pdata[i], damage->message);
+    }
+    return status;
+}
+
+/* Names the first map that has no layout in common with those before it. */
+static Status explain_misfit(const Maps *maps, const Text *texts)
+{
+    guint fitting = 0;
+    for (guint failing = maps->names->len; failing - fitting > 1;) {
+        const guint middle = fitting + (failing - fitting) / 2;
+        g_autofree char *text = infer_description(texts, middle);
+        *(text ? &fitting : &failing) = middle;
+    }
+    return cli_fail("%s: no layout with a background's name and a list of items fits %s; \"savefs "
+                    "explain\" shows its bytes",
+                    (const char *)maps->names->pdata[fitting],
+                    fitting ? "both it and the maps before it" : "it");
+}
+
+Status maps_describe(char *const *paths)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) contents = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    const Maps maps = {names, contents};
+    for (char *const *path = paths; *path; path++) {
+        g_autofree char *source = find_source(*path);
+        g_autoptr(GError) error = NULL;
+        const guint before = names->len;
+        if (!gather(&maps, AT_FDCWD, source, *path, TRUE, &error))
+            return cli_fail("%s", error->message);
+        if (names->len == before)
+            return cli_fail("%s: there is no map (" MAP_NAMES ") in it", *path);
+    }
+    g_autofree Text *texts = g_new(Text, names->len);
+    for (guint i = 0; i < names->len; i++)
+        texts[i] = text_of_bytes(contents->pdata[i]);
+    g_autofree char *text = infer_description(texts, names->len);
+    if (!text)
+        return explain_misfit(&maps, texts);
+    g_auto(Reply) reply = reply_new();
+    g_string_append(reply.out, text);
+    return cli_print(&reply) == STATUS_DONE ? try_out(&maps, text) : STATUS_ERRORS;
+}

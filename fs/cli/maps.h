@@ -1,0 +1,7 @@
+/* `savefs describe` for Gold Miner maps. */
+#pragma once
+
+#include "fs/cli/cli.h"
+
+/* Prints a description that fits all maps that the paths name or hold. */
+Status maps_describe(char *const *paths);

@@ -1,0 +1,63 @@
+"""The shipped descriptions of cartridge saves, on files that are constructed from their facts."""
+
+import random
+import struct
+
+from harness import SEED
+
+
+def with_checksum(save):
+    save[0x3523] = 255 - sum(save[0x2598:0x3523]) & 255
+    return bytes(save)
+
+
+def pokemon_save():
+    save = bytearray(random.Random(SEED).randbytes(0x8000))
+    save[0x2598:0x25A3] = b"\x91\x84\x83\x50\x80\x92\x87\x50\x89\x80\x82"
+    save[0x25C9:0x25CF] = b"\2\x14\1\4\5\xff"
+    save[0x25F3:0x25FA] = b"\x00\x30\x00\x86\x80\x98\x50"
+    save[0x27E6:0x27E8] = b"\0\xff"
+    save[0x2F2C:0x2F35] = b"\1\x54" + b"\xff" * 6 + b"\x54"
+    return save
+
+
+def test_pokemon(rig):
+    save = pokemon_save()
+    (rig.src / "red.sav").write_bytes(with_checksum(save))
+    rig.mount("formats=zelda3:pokemon_red")
+    assert rig.check() == "" and rig.read("red.sav/player").startswith("name = RED\nmoney = 3000\n")
+    assert rig.read("red.sav/party/members/001").startswith("species = pikachu\n")
+    rig.sh(
+        r"""cd red.sav; printf 'name = Ashley\nmoney = 999999\n' > player; echo 'cascade = yes' > badges
+        printf 'item = rare_candy\ncount = 99\n' > bag/items/003; echo 'level = 50' > party/members/001"""
+    )
+    save[0x2598:0x259F] = b"\x80\xb2\xa7\xab\xa4\xb8\x50"
+    save[0x25F3:0x25F6] = b"\x99\x99\x99"
+    save[0x25C9:0x25D1] = b"\3\x14\1\4\5\x28\x63\xff"
+    save[0x2602] |= 2
+    save[0x2F34 + 33] = 50
+    assert (rig.src / "red.sav").read_bytes() == with_checksum(save)
+    rig.sh("echo 'name = ELEVENLETTE' > red.sav/player", status=1)
+    assert "not valid" in rig.check(status=1)
+
+
+def test_a_save_of_another_size_or_layout_passes_through_without_a_word(rig):
+    save = with_checksum(pokemon_save())
+    (rig.src / "long.sav").write_bytes(save + b"\0")
+    (rig.src / "japanese.sav").write_bytes(save[:0x3523] + bytes([save[0x3523] ^ 1]) + save[0x3524:])
+    rig.mount("formats=zelda3:pokemon_red")
+    assert rig.check() == "" and all(path.is_file() for path in rig.mnt.glob("*.sav"))
+    assert "the checksum is" in rig.savefs("explain", "-o", "formats=pokemon_red", "src/japanese.sav", status=1).stderr
+
+
+def test_zelda(rig):
+    def sealed(slot):
+        return bytes(slot) + struct.pack("<H", 0x5A5A - sum(struct.unpack("<639H", slot)) & 0xFFFF)
+
+    rng = random.Random(SEED)
+    slot, rest = bytearray(rng.randbytes(0x4FE)), bytes(0xA00) + rng.randbytes(0x1100)
+    (rig.src / "link.srm").write_bytes(sealed(slot) + rest)
+    rig.mount("formats=pokemon_red:zelda3").write("link.srm/slots/001", "rupees = 999\nsword = golden\nmax_hearts = 160\n")
+    slot[0x360:0x362], slot[0x359], slot[0x36C] = struct.pack("<H", 999), 4, 160
+    assert (rig.src / "link.srm").read_bytes() == sealed(slot) + rest
+    assert rig.savefs("check", "--strict", "mnt").stdout.count("note: slots/") == 2
