@@ -75,8 +75,9 @@ static char *name_cell(Draft *draft, const Cell *cell, GString *sequence)
         return g_strdup(id);
     }
     draft->roles |= ROLE_BIT(cell->role);
-    return cell->role ? g_strdup(ROLE_NAMES[cell->role])
-                      : g_strdup_printf("unknown_%u", ++draft->unknown);
+    return cell->role && cell->role != ROLE_MEASURE
+               ? g_strdup(ROLE_NAMES[cell->role])
+               : g_strdup_printf("unknown_%u", ++draft->unknown);
 }
 
 static void note_doubts(const Draft *draft, const Cell *cell, const char *id, gboolean in_item)

@@ -213,7 +213,7 @@ static void try_framings(const Trial *trial)
 void outline_try_texts(Outline *outline, Role role, gboolean picture, PartFunc func, gpointer data)
 {
     Part *part = &outline->parts[outline->n_parts - 1];
-    g_autofree guint *lengths = g_new(guint, outline->n_maps);
+    g_autofree guint *lengths = g_new0(guint, outline->n_maps);
     const Trial trial = {outline, part, lengths, picture, func, data};
     for (guint unit = 1; unit <= (role == ROLE_BACKGROUND ? 2U : 1U); unit++) {
         *part = (Part){PART_TEXT, part->lead, .role = role, .unit = unit, .terminator = -1};

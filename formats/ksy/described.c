@@ -123,7 +123,7 @@ static Document *project(const Format *self, Reading *reading, const char *gaps,
             0, "too large: the bytes that no field covers would pass the limit of 64 MiB");
     else
         reading->damage = document_find_excess(document);
-    if (reading->damage)
+    if (!document || reading->damage)
         return NULL;
     document->remarks = list_remarks(reading->remarks);
     return g_steal_pointer(&document);

@@ -141,7 +141,7 @@ static gboolean evaluate_member(const Expr *expr, Scope *scope, Value *value)
 
 static gboolean evaluate_name(const Expr *expr, Scope *scope, Value *value)
 {
-    if (expr->special == SPECIAL_WORD) {
+    if (expr->special == SPECIAL_WORD && scope->word) {
         *value = *scope->word;
         return TRUE;
     }

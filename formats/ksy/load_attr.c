@@ -202,7 +202,7 @@ static void load_process(Loader *loader, Attr *attr, const Yaml *node)
             call->name);
     else if (call && (call->operands ? call->operands->len : 0) != wanted)
         loader_fail(loader, node->line, "%s takes %s argument", call->name, wanted ? "one" : "no");
-    else if (call && wanted)
+    else if (call && call->operands)
         attr->process_key = expr_operand(call, 0);
 }
 

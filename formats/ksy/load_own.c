@@ -52,7 +52,8 @@ static void add_letters(Loader *loader, Alphabet *alphabet, const Yaml *key, con
                     "-savefs-charset: expected characters for the code 0x%02x; put a blank or a "
                     "sign in quotes",
                     code);
-    for (const char *at = letters; !loader->problem && *at; at = g_utf8_next_char(at), code++) {
+    for (const char *at = letters; at && !loader->problem && *at;
+         at = g_utf8_next_char(at), code++) {
         if (code > G_MAXUINT8 || alphabet->letters[code]) {
             loader_fail(loader, key->line, "-savefs-charset: the code 0x%02x %s", code,
                         code > G_MAXUINT8 ? "is more than a byte" : "is given twice");

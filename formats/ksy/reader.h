@@ -22,7 +22,7 @@ gboolean read_fail(Reading *reading, Site site, const Stream *stream, gsize posi
 typedef gboolean (*ValueFunc)(Reading *reading, Site site);
 /* Calls `read` with the instance's stream at its position. */
 gboolean read_in_place(Reading *reading, Site site, ValueFunc read);
-gboolean read_fetch(gpointer reading, Site site);
+gboolean read_fetch(gpointer data, Site site); /* a FetchFunc, for a Reading */
 /* Reads all instances that nothing has asked for. One that cannot be read is left out. */
 gboolean read_other_instances(Reading *reading);
 void read_remark(Reading *reading, Site site, gboolean unreadable, const char *format, ...)

@@ -57,7 +57,7 @@ static Piece *add_piece(Output *output, Site site, const Supply *supply, Stream 
     if (piece)
         *piece = (Piece){site, supply_keep(run, supply), output_buffer_new(output), -1,
                          .place = output_hint(output, HINT_PLACE, site)};
-    if (run->error)
+    if (!piece || run->error)
         return NULL;
     g_ptr_array_add(plan->pieces, piece);
     return piece;

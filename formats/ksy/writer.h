@@ -29,7 +29,7 @@ gboolean write_region(Output *output, Site site, const Datum *datum, const Suppl
 /* In write_instance.c. */
 gboolean write_keep_holder(Output *output, Object *object, const Holder *holder);
 gboolean write_instance(Output *output, Site site, const Supply *supply);
-gboolean write_fetch(gpointer output, Site site);
+gboolean write_fetch(gpointer data, Site site); /* a FetchFunc, for an Output */
 /* All instances that nothing has asked for. */
 gboolean write_other_instances(Output *output);
 

@@ -115,7 +115,7 @@ Status maps_describe(char *const *paths)
         if (names->len == before)
             return cli_fail("%s: there is no map (" MAP_NAMES ") in it", *path);
     }
-    g_autofree Text *texts = g_new(Text, names->len);
+    g_autofree Text *texts = g_new0(Text, names->len);
     for (guint i = 0; i < names->len; i++)
         texts[i] = text_of_bytes(contents->pdata[i]);
     g_autofree char *text = infer_description(texts, names->len);

@@ -34,19 +34,3 @@ void doubts_take(Game *game, const Edit *edit, const Document *before)
     record_reader_clear(&typing.before);
     record_reader_clear(&typing.after);
 }
-
-Problem *doubt_at(Game *game, const char *place, char **path)
-{
-    const char *key = strchr(place, ':');
-    *path = g_strndup(place, strcspn(place, ":"));
-    const Record *record =
-        key && !path_is_directory(*path) ? document_record(game->document, *path) : NULL;
-    g_auto(RecordReader) reader = {record};
-    const int index = record ? record_reader_find(&reader, key + 1) : -1;
-    if (index < 0 ||
-        g_strcmp0(record->values[index], g_hash_table_lookup(game->marks.doubts, place)) != 0)
-        return NULL;
-    g_autoptr(GBytes) text = game_text(game, *path);
-    g_autofree char *why = value_doubt(&record->kind->fields[index], record->values[index]);
-    return problem_new(text_line_of(text_of_bytes(text), record, key + 1), "%s: %s", key + 1, why);
-}

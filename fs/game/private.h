@@ -112,8 +112,6 @@ void step_record_birth(Game *game);
 
 /* For an edit that has just been accepted. */
 void doubts_take(Game *game, const Edit *edit, const Document *before);
-/* The warning for a key of Marks.doubts, and its record's path. NULL if the value has changed. */
-Problem *doubt_at(Game *game, const char *place, char **path);
 
 /* plan.c */
 
