@@ -14,34 +14,41 @@ static void lay_gap(const Sink *sink, const Hint *hint, gsize at, gsize first)
 }
 
 /* Where the piece and an earlier field both have a bit, and differ, the one that was edited wins.
- */
+ * That holds only for bits that were shared before: a new element that takes the number of one that
+ * shared its bytes must not write over the other. */
 static void lay_over(Output *output, const Sink *sink, Piece *piece)
 {
     Job *job = output->job;
     const gsize length = piece->buffer->bytes->len;
     const Hint *before = job->before ? hints_find(job->before, HINT_SHARED, piece->site) : NULL;
     const guchar *old =
-        before && before->bytes.length == length ? (const guchar *)before->bytes.data : NULL;
+        before && before->bytes.length == 2 * length ? (const guchar *)before->bytes.data : NULL;
+    g_autofree char *kept = job->kept && sink->plan->overlaps ? g_malloc(2 * length + 1) : NULL;
     guchar *bytes = (guchar *)sink->home->bytes->str + sink->start + piece->offset;
     guchar *loose = (guchar *)sink->home->loose->str + sink->start + piece->offset;
     buffer_widen(piece->buffer, length);
     for (gsize i = 0; i < length; i++) {
         const guint own = (guchar)piece->buffer->bytes->str[i];
         const guint own_loose = (guchar)piece->buffer->loose->str[i];
-        const guint disputed = (own ^ bytes[i]) & ~own_loose & ~(guint)loose[i];
-        if (disputed && !old) {
+        const guint shared = ~own_loose & ~(guint)loose[i];
+        const guint disputed = (own ^ bytes[i]) & shared;
+        if (disputed & ~(old ? (guint)old[length + i] : 0)) {
             job->conflict = TRUE;
             output_doubt(output, &piece->supply, FAULT_WAITS,
-                         "another field lies over the same bytes, and they disagree at offset %zu",
+                         "another field lies over the same bytes, and they disagree at offset %zu; "
+                         "if one of them is in a new element, give that another number",
                          piece->offset + i);
         }
         const guint taken = (piece->vacant ? 0 : loose[i]) | (old ? disputed & (own ^ old[i]) : 0);
         bytes[i] = (guchar)((own & taken) | (bytes[i] & ~taken));
         loose[i] &= (guchar)own_loose;
+        if (kept) {
+            kept[i] = (char)own;
+            kept[length + i] = (char)shared;
+        }
     }
-    if (job->kept && sink->plan->overlaps)
-        hints_put(job->kept,
-                  (Hint){HINT_SHARED, piece->site, 0, text_of_string(piece->buffer->bytes)});
+    if (kept)
+        hints_put(job->kept, (Hint){HINT_SHARED, piece->site, 0, {kept, 2 * length}});
 }
 
 static gboolean lay_pieces(Output *output, const Sink *sink)

@@ -61,19 +61,29 @@ static void check_length(const Layout *layout, const Hint *shared, gsize length,
             "%s shares its bytes with another field, and so must keep its size of %" G_GINT64_FORMAT
             " bytes, not %zu",
             what, shared->number, length);
-    layout->sink->plan->overlaps |= shared != NULL;
 }
 
 /* Returns FALSE unless the piece is still the guest of a host that is still there. */
-static gboolean place_guest(const Layout *layout, Piece *piece, gboolean shares_bytes)
+static gboolean place_guest(const Layout *layout, Piece *piece)
 {
-    const Hint *hint = piece->place ? output_hint(layout->output, HINT_SHARED, piece->site) : NULL;
+    const Output *output = layout->output;
+    const Sink *sink = layout->sink;
+    const Hint *hint = piece->place ? output_hint(output, HINT_SHARED, piece->site) : NULL;
     const Piece *host =
         hint ? g_hash_table_lookup(layout->hosts, GUINT_TO_POINTER(hint_first(hint))) : NULL;
-    if (!hint || (!host && hint_first(hint) > 0) || (!shares_bytes && length_of(piece) > 0))
+    const Hint *length = hint ? output_hint(output, HINT_LENGTH, piece->site) : NULL;
+    if (!hint || (!host && hint_first(hint) > 0) || (!length && length_of(piece) > 0))
         return FALSE;
-    piece->offset = (host ? host->offset : 0) +
-                    MIN(hint_second(hint), host ? length_of(host) : layout->sink->covered);
+    check_length(layout, length, length_of(piece), &piece->supply, "it");
+    if (length && host)
+        check_length(layout, output_hint(output, HINT_LENGTH, host->site), length_of(host),
+                     &host->supply, "it");
+    else if (length)
+        check_length(layout, output_hint(output, HINT_SEQUENCE, sink->stream.site), sink->covered,
+                     &sink->plan->supply, "the sequence");
+    sink->plan->overlaps |= length != NULL;
+    piece->offset =
+        (host ? host->offset : 0) + MIN(hint_second(hint), host ? length_of(host) : sink->covered);
     return TRUE;
 }
 
@@ -90,10 +100,7 @@ static gsize round_up(const Piece *piece, gsize offset)
 static gboolean place(Layout *layout, Piece *piece)
 {
     const Attr *attr = piece->site.attr;
-    const Hint *shared =
-        piece->place ? output_hint(layout->output, HINT_LENGTH, piece->site) : NULL;
-    check_length(layout, shared, length_of(piece), &piece->supply, "it");
-    const gboolean guest = place_guest(layout, piece, shared != NULL);
+    const gboolean guest = place_guest(layout, piece);
     if (!guest)
         piece->offset = round_up(
             piece, MAX(layout->reach + layout->gap, piece->rank == LAST_RANK ? layout->floor : 0));
@@ -141,8 +148,7 @@ gboolean write_layout(Output *output, Sink *sink)
                      sink->covered, 0,    plan->lead ? plan->lead->bytes.length : 0,
                      &plan->lead_at};
     plan->lead_at = sink->covered;
-    check_length(&layout, output_hint(output, HINT_SEQUENCE, site), sink->covered, &plan->supply,
-                 "the sequence");
+
     rank_pieces(&layout, plan->pieces);
     for (guint i = 0; i < plan->pieces->len; i++)
         if (!is_laid_over(plan->pieces->pdata[i]) && !place(&layout, plan->pieces->pdata[i]))

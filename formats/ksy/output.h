@@ -67,7 +67,7 @@ typedef struct {
     const Description *description;
     GHashTable *hints;
     GHashTable *guesses; /* as hints */
-    /* The bytes of the pieces that overlap others, as hints, or NULL: */
+    /* The bytes of pieces, and then which of their bits are shared; as hints, or NULL: */
     GHashTable *before; /* as they were before the edit */
     GHashTable *kept;   /* to be filled */
     guint64 work;

@@ -65,7 +65,7 @@ static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
     Node *dir = node_of(request, parent);
     Node *node = NULL;
     const int code = tree_lookup(dir, name, &node);
-    if (code == ENOENT && tree_reports_new_names(dir))
+    if (code == ENOENT && tree_reports_new_name(dir, name))
         fuse_reply_entry(request, &(struct fuse_entry_param){.entry_timeout = FOREVER});
     else
         reply_node(request, code, node);

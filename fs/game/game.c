@@ -61,17 +61,6 @@ const struct stat *game_status(const Game *game)
     return &game->status;
 }
 
-GBytes *game_access_list(Game *game)
-{
-    if (!game->access_list && !(game->access_list = game_file_access_list(&game->file))) {
-        if (errno != ENODATA)
-            return NULL;
-        game->access_list = g_bytes_new(NULL, 0);
-    }
-    errno = ENODATA;
-    return g_bytes_get_size(game->access_list) > 0 ? game->access_list : NULL;
-}
-
 const Document *game_document(Game *game)
 {
     game_load(game);

@@ -70,6 +70,17 @@ static int take_bytes(Game *game, GBytes *bytes)
     return 0;
 }
 
+GBytes *game_access_list(Game *game)
+{
+    if (!game->access_list && !(game->access_list = game_file_access_list(&game->file))) {
+        if (errno != ENODATA)
+            return NULL;
+        game->access_list = g_bytes_new(NULL, 0);
+    }
+    errno = ENODATA;
+    return g_bytes_get_size(game->access_list) > 0 ? game->access_list : NULL;
+}
+
 static gboolean access_list_has_changed(Game *game, const struct stat *status)
 {
     if (!game->access_list || same_stamp(status, &game->status))

@@ -70,8 +70,8 @@ int tree_statfs(const Tree *tree, struct statvfs *status);
 int tree_lookup(Node *dir, const char *name, Node **found);
 /* Whether a node that a lookup gave is for that one caller, and not to be cached under the name. */
 gboolean node_is_twin(const Node *node);
-/* Whether the observer will hear when a name that is absent from `dir` appears. */
-gboolean tree_reports_new_names(const Node *dir);
+/* Whether the observer will hear in time when this name, which is absent from `dir`, appears. */
+gboolean tree_reports_new_name(const Node *dir, const char *name);
 
 /* Gets each entry with the position after it, until it returns FALSE. Position 0 is the start. */
 typedef gboolean (*EntryFunc)(const char *name, Node *node, guint64 position, gpointer data);

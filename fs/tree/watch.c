@@ -3,6 +3,7 @@
 #include "fs/tree/watch.h"
 
 #include "fs/store/watch.h"
+#include "fs/tree/home.h"
 
 enum {
     /* Long enough for a program that removes or empties a file to write it again. */
@@ -147,7 +148,12 @@ void tree_follow_mounts(Tree *tree)
     follow_mounts(tree->root);
 }
 
-gboolean tree_reports_new_names(const Node *dir)
+/* The kernel forgets an absent name a moment late. An entry that other values decide on comes with
+ * the edit of those, and git looks for it in that very moment. */
+gboolean tree_reports_new_name(const Node *dir, const char *name)
 {
-    return node_type(dir) != NODE_FOLDER || dir->backing->watch >= 0;
+    if (node_type(dir) == NODE_FOLDER)
+        return dir->backing->watch >= 0;
+    const Slot *slot = dir->home ? home_slot(dir, name, TRUE) : NULL;
+    return !slot || slot->shape != SHAPE_OPTIONAL;
 }

@@ -18,6 +18,7 @@ def pokemon_save():
     save[0x25F3:0x25FA] = b"\x00\x30\x00\x86\x80\x98\x50"
     save[0x27E6:0x27E8] = b"\0\xff"
     save[0x2F2C:0x2F35] = b"\1\x54" + b"\xff" * 6 + b"\x54"
+    save[0x303C:0x303E] = save[0x307E:0x3080] = b"\x80\x50"
     return save
 
 
@@ -38,7 +39,8 @@ def test_pokemon(rig):
     save[0x2F34 + 33] = 50
     assert (rig.src / "red.sav").read_bytes() == with_checksum(save)
     rig.sh("echo 'name = ELEVENLETTE' > red.sav/player", status=1)
-    assert "not valid" in rig.check(status=1)
+    rig.sh("echo 'nickname.1 = ELEVENLETTE' > red.sav/party/fields", status=1)
+    assert rig.check(status=1).count("not valid") == 2
 
 
 def test_a_save_of_another_size_or_layout_passes_through_without_a_word(rig):

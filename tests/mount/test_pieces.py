@@ -5,7 +5,7 @@ import struct
 import pytest
 
 from described import Game
-from harness import snapshot
+from harness import eventually, snapshot
 
 PAK = """
 seq: [{id: ofs_table, type: u2}, {id: count, type: u1}]
@@ -200,3 +200,30 @@ def test_only_a_field_can_be_movable(rig, position):
         f"instances:\n  c: {{pos: {position}, type: u1, -savefs-movable: true}}\n"
     )
     assert "g.ksy:4: c: -savefs-movable needs" in rig.savefs("check", "src/g.ksy", status=1).stdout
+
+
+@pytest.mark.parametrize("number", ["001", "002"])
+@pytest.mark.parametrize("command", ["mv files/003", "cp -r files/003"])
+def test_an_element_that_takes_the_number_of_one_that_shared_bytes_overwrites_nothing(rig, number, command):
+    game = Game(rig, PAK, pak(b"aacc", (1, 3, 2), (2, 3, 2), (3, 5, 2)))
+    other = 3 - int(number)
+    game.sh(f"rm -r files/{number}; savefs log . > /dev/null")
+    game.sh(f"{command} files/{number}", status=None)
+    assert "another number" in rig.check(status=None)
+    game.sh(f"savefs revert .; printf longer > files/00{other}/body.bin")
+    game.holds(pak(b"longercc", (other, 3, 6), (3, 9, 2)))
+
+
+def test_a_list_that_an_edit_brings_is_seen_at_once(rig):
+    """Git looks for a directory, makes it if it is absent, and gives up if that fails."""
+    description = """
+seq: [{id: kind, type: u1}, {id: list, type: e, repeat: eos, if: kind == 1}]
+types: {e: {seq: [{id: n, type: u1}]}}
+"""
+    game = Game(rig, description, b"\0")
+    for _ in range(50):
+        assert not (game.dir / "list").exists()
+        (game.dir / "fields").write_text("kind = 1\n")
+        assert (game.dir / "list").is_dir()
+        (game.dir / "fields").write_text("kind = 0\n")
+        eventually(lambda: not (game.dir / "list").exists())

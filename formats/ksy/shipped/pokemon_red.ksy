@@ -116,6 +116,7 @@ types:
         -savefs-charset: *letters
         repeat: expr
         repeat-expr: 6
+        valid: &ended {expr: '_.length <= 10 or _[10] == 0 or _index >= count'}
         doc: Who caught each member
       - id: nickname
         size: 11
@@ -123,6 +124,7 @@ types:
         -savefs-charset: *letters
         repeat: expr
         repeat-expr: 6
+        valid: *ended
         doc: What each member is called, in up to ten letters
   member:
     seq:
