@@ -20,6 +20,8 @@ root = include_directories('.')
 glib = dependency('glib-2.0', version: '>= 2.72', include_type: 'system')
 yaml = dependency('yaml-0.1', include_type: 'system')
 zlib = dependency('zlib', include_type: 'system')
+yajl = dependency('yajl', include_type: 'system')
+csv = cc.find_library('csv', has_headers: 'csv.h')
 math = cc.find_library('m', required: false)
 fuse = dependency('fuse3', version: '>= 3.10', include_type: 'system')
 

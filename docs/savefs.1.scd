@@ -15,7 +15,11 @@ savefs - edit game files as text files
 *savefs forget* _PATH_...++
 *savefs unpack* [*--force*] _SOURCE_ _DIR_++
 *savefs pack* [*--force*] _DIR_ _DEST_++
-*savefs cat* _FILE_++
+*savefs cat* [*--as* _FORM_] [*--list* _NAME_] _PATH_...++
+*savefs apply* [*--dry-run*] [*--delete*] _PATH_ [_INPUT_]++
+*savefs diff* _A_ _B_++
+*savefs merge* _BASE_ _OURS_ _THEIRS_ [_NAME_]++
+*savefs git-setup*++
 *savefs draw* _PATH_++
 *savefs explain* _FILE_ [_EXPR_...]++
 *savefs describe* [_NAME_ | _PATH_...]++
@@ -69,12 +73,18 @@ and *unmount* need FUSE.
 *savefs log* _PATH_
 	Lists the steps of a file's history, newest first, with the fields that each
 	changed. _PATH_ is in the mount or in the source, mounted or not, and may
-	have been removed. Asking ends the step that is under way.
+	have been removed. Asking ends the step that is under way. For a folder,
+	lists the steps of all files below it, with an empty line between bursts.
 
 *savefs restore* _PATH_ [_STEP_]
 	Brings the file back to what it was after _STEP_, or before the last step.
 	*--original* is step 0, the file as first seen. A restore is a step of its
 	own, so a second one undoes the first.
+
+	For a folder, undoes the last _burst_ in all files below it: one *apply*, one
+	*restore*, or all changes that were less than a second apart. Files that the
+	burst made or renamed stay. So does a game file that another program has changed
+	since, which is an error.
 
 *savefs forget* _PATH_...
 	Deletes the history of a file, or of everything in a folder, to free its
@@ -94,13 +104,44 @@ and *unmount* need FUSE.
 	and extended attributes of a game file that it replaces. Both show progress
 	on a terminal.
 
-*savefs cat* _FILE_
-	Prints every field, as _items/001: x = 120_. It reads the file alone, so it
-	serves as a *textconv* filter for git.
+*savefs cat* _PATH_...
+	Prints every field of each game, as _items/001: x = 120_. _PATH_ is a game or
+	a folder of them. With a folder or several paths, each record has its file's
+	path in front, in which %XX stands for a colon and other awkward bytes.
+
+	*--as* chooses the form: *text*, *json*, *csv* or *tmx*. For the last two,
+	*--list* names the list, such as *items*, or one record, such as *map*; by
+	itself it means *csv*. *--for-git* prints any one file for a diff: a game by
+	its fields, a text as it is, and all else by size and digest.
+
+*savefs apply* _PATH_ [_INPUT_]
+	Reads a text in any of those forms, from standard input by default, saves it,
+	and prints what changed. If anything in it is wrong, no file is changed.
+	*-n* or *--dry-run* only prints. Records that a list leaves out are removed
+	only with *--delete*, and only from games that the input names.
+
+	*cat* and *apply* number the records of a path in a mount as the mount does,
+	and those of any other path in the order of the file.
+
+*savefs diff* _A_ _B_
+	Prints the fields that differ between two games, or between the games of two
+	folders. Lists are aligned by content, so one removed item is one line. Exits
+	with 1 if they differ, and with 2 if either cannot be read.
+
+*savefs merge* _BASE_ _OURS_ _THEIRS_ [_NAME_]
+	Merges a record or a game file by field, into _OURS_, and any other file as
+	git would. _NAME_ is the file's real path, and picks the format. Exits with 1
+	if there is a conflict.
+
+*savefs git-setup*
+	Sets up the repository of the working directory to merge with that command,
+	to show game files as text in diffs, and to check what is staged before each
+	commit. It keeps the options that it is given, or those of the mount.
 
 *savefs draw* _PATH_
 	Prints an SVG picture of a map or a board. _PATH_ is a game file, or a game
-	directory, mounted or unpacked.
+	directory, mounted or unpacked. In a described game it may be any directory
+	that has a list with *x* and *y*.
 
 *savefs explain* _FILE_ [_EXPR_...]
 	Prints each field of a file on a line: its offset in hex, its first bytes, its
@@ -148,8 +189,12 @@ that are not mounted.
 	do not count.
 
 *state=*_DIR_
-	Keeps the history and the view in _DIR_ instead of _SOURCE/.savefs_. Each
+	Keeps the history and the drafts in _DIR_ instead of _SOURCE/.savefs_. Each
 	source needs its own.
+
+*follow*
+	Applies a game's rules to edits of single records, as to those of a view. For
+	example, a player's *squares* follow a square's *owner*. Do not use it with git.
 
 *ro*
 	Mounts read-only.
@@ -204,7 +249,7 @@ A line for _/etc/fstab_, after which its user can run *mount /home/me/mnt*:
 # FILES
 
 _SOURCE/.savefs_
-	The history and the view; made at the first change.
+	The history, drafts and scratch files; made at the first change.
 
 _SOURCE/.savefs-git_
 	What the mount shows as _.git_.

@@ -55,6 +55,18 @@ Two read-only names can be opened but are not listed: _.problems_ at the root,
 the text of *savefs check .* there; and _.picture.svg_ in each save and map, the
 text of *savefs draw*.
 
+Each game directory, and each directory in it that is not a list, also has an
+unlisted folder _.views_. It shows all those records as _all.txt_ and _all.json_,
+each list as _LIST.csv_, and a list with *x* and *y* as _LIST.tmx_ and in
+_picture.svg_. All but the picture can be saved as records are, up to 64 MiB; see
+_doc/savefs/docs/whole-games.md_. Other names in it are scratch files. A view that
+is removed comes back after a second. A scratch file called _.views_ hides the
+folder.
+
+A change that nobody wrote to a record or a view raises the *inotify*(7) events
+IN_MODIFY and IN_CLOSE_WRITE for it, unless the mount is read-only. So does an
+outside change within a file that passes through.
+
 Everything else passes through, readable and writable; so does a damaged game
 file. Symbolic links are shown as links. *fallocate*(2) works on such files, and
 two of them can be swapped with *RENAME_EXCHANGE*. Access lists and extended

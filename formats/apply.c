@@ -99,10 +99,16 @@ static void attempt_edits(Attempt *attempt, const Document *document, const GPtr
     }
 }
 
-void document_judge(const Document *document, const GPtrArray *edits, const Setting *setting)
+Document *document_draft(const Document *document, const GPtrArray *edits, const Setting *setting)
 {
     g_auto(Attempt) attempt;
     attempt_edits(&attempt, document, edits, setting, FALSE);
+    return attempt.refused ? NULL : document_ref(attempt.result);
+}
+
+void document_judge(const Document *document, const GPtrArray *edits, const Setting *setting)
+{
+    document_unref(document_draft(document, edits, setting));
 }
 
 /* The edit of the record at fault; or else the change that is nearest to that record. */

@@ -20,5 +20,8 @@ Document *document_apply(const Document *document, const GPtrArray *edits, const
 /* Gives each edit the verdict that it has short of encoding: for a set that is not yet complete. */
 void document_judge(const Document *document, const GPtrArray *edits, const Setting *setting);
 
+/* The same, and gives the document that they make, with no bytes; or NULL if one is refused. */
+Document *document_draft(const Document *document, const GPtrArray *edits, const Setting *setting);
+
 /* The last gate before a game file; see FormatOps.encode_verified. */
 Document *document_encode(Document *meant, Extent extent, Fault *fault);

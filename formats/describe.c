@@ -64,7 +64,7 @@ static void describe_field_change(const char *path, const Field *field, const ch
 {
     if (g_strcmp0(old, new) == 0)
         return;
-    g_string_append_printf(out, "    %s: %s = ", path, field->key);
+    g_string_append_printf(out, "%s: %s = ", path, field->key);
     describe_value(field, new, out);
     g_string_append(out, " (was ");
     describe_value(field, old, out);
@@ -86,15 +86,13 @@ static void describe_record_change(const char *path, const Record *before, const
             describe_field_change(path, &before->kind->fields[f], before->values[f], NULL, out);
 }
 
-static void describe_difference(const char *path, const Member *before, const Member *after,
-                                gpointer data)
+void describe_difference(const char *path, const Member *before, const Member *after, GString *out)
 {
-    GString *out = data;
     if (!before || !after) {
-        g_string_append_printf(out, "    %.*s: %s\n", (int)strlen(path) - path_is_directory(path),
-                               path, before ? "removed" : "added");
+        g_string_append_printf(out, "%.*s: %s\n", (int)strlen(path) - path_is_directory(path), path,
+                               before ? "removed" : "added");
     } else if (record_raw(after->record)) {
-        g_string_append_printf(out, "    %s: ", path);
+        g_string_append_printf(out, "%s: ", path);
         describe_raw(after->record, out);
         g_string_append(out, " (was ");
         describe_raw(before->record, out);
@@ -104,9 +102,23 @@ static void describe_difference(const char *path, const Member *before, const Me
     }
 }
 
-void describe_changes(const Document *before, const Document *after, GString *out)
+typedef struct {
+    const char *prefix;
+    GString *out;
+} Listing;
+
+static void list_difference(const char *path, const Member *before, const Member *after,
+                            gpointer data)
 {
-    document_compare(before, after, describe_difference, out);
+    const Listing *listing = data;
+    g_autofree char *whole = g_strconcat(listing->prefix, path, NULL);
+    describe_difference(whole, before, after, listing->out);
+}
+
+void describe_changes(const Document *before, const Document *after, const char *prefix,
+                      GString *out)
+{
+    document_compare(before, after, list_difference, &(Listing){prefix, out});
 }
 
 /* A description comes from strangers, so its text is escaped like any other. */

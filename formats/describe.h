@@ -6,8 +6,12 @@
 /* Appends every field as `items/001: x = 120`, and a size and a digest for each raw file. */
 void describe_document(const Document *document, GString *out);
 
-/* Appends an indented line for each field that differs, and for each entry added or removed. */
-void describe_changes(const Document *before, const Document *after, GString *out);
+/* Appends a line for each field that differs, and for each entry added or removed. Each starts with
+ * `prefix`. */
+void describe_changes(const Document *before, const Document *after, const char *prefix,
+                      GString *out);
+/* The lines for one difference, as DifferenceFunc has it. */
+void describe_difference(const char *path, const Member *before, const Member *after, GString *out);
 
 /* Appends the keys of the record at `path`, with meaning and range, or what the directory there
  * holds. FALSE if the format has no such place. */

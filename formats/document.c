@@ -39,6 +39,37 @@ gboolean member_has_records(const Member *member)
     return !member_is_directory(member);
 }
 
+gboolean member_equal(const Member *a, const Member *b, gboolean numbers)
+{
+    if (!a || !b || a->address.slot->type != b->address.slot->type)
+        return a == b;
+    if (!member_is_directory(a))
+        return record_equal(a->record, b->record);
+    for (guint32 i = 0;
+         a->branch != b->branch && a->branch->count == b->branch->count && i < a->branch->count;
+         i++) {
+        const Member *left = &a->branch->members[i];
+        const Member *right = &b->branch->members[i];
+        if (g_strcmp0(left->address.slot->name, right->address.slot->name) != 0 ||
+            (numbers && left->address.number != right->address.number) ||
+            !member_equal(left, right, numbers))
+            return FALSE;
+    }
+    return a->branch->count == b->branch->count;
+}
+
+Member member_with_number(const Member *member, guint32 number)
+{
+    const gboolean plain =
+        member->address.slot->type == SLOT_RECORD && member->record->number != number;
+    Member copy =
+        plain ? (Member){member->address,
+                         .record = record_new(member->record->kind, number, member->record->values)}
+              : member_copy(member);
+    copy.address.number = number;
+    return copy;
+}
+
 /* Finds where the member is, or else where it would go. */
 static gboolean locate(const Branch *branch, Address address, guint32 *index)
 {

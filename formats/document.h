@@ -54,6 +54,12 @@ void member_clear(Member *member);
 /* Whether it is a record, or has one somewhere below it. */
 gboolean member_has_records(const Member *member);
 
+/* Whether two have the same values, at any depth. Within them, numbers count if `numbers` is set,
+ * and else only the order does. NULL equals only NULL. */
+gboolean member_equal(const Member *a, const Member *b, gboolean numbers);
+/* A copy for another place in its list. */
+Member member_with_number(const Member *member, guint32 number);
+
 Branch *branch_new(void);
 /* NULL if there is no such member, or `branch` is NULL. */
 const Member *branch_find(const Branch *branch, Address address);

@@ -1,5 +1,7 @@
 #include "formats/format.h"
 
+const char *const CORNER_NAMES[] = {"upper-left", "upper-right", "lower-left", "lower-right", NULL};
+
 static void slot_free(Slot *slot)
 {
     g_clear_pointer(&slot->children, g_ptr_array_unref);

@@ -21,7 +21,8 @@ typedef enum {
 
 /* What lies around a game file, for warnings. */
 typedef struct {
-    GHashTable *pictures; /* the set of picture names beside it */
+    GHashTable *pictures; /* the set of picture names beside it; may be NULL */
+    GBytes *background;   /* the one that it names; or NULL */
 } Surroundings;
 
 typedef struct {
@@ -59,9 +60,23 @@ typedef struct {
                  GArray *faults);
     /* Puts in `corrected`, a copy of the document, the records that `check --fix` changes. */
     void (*fix)(const Format *self, const Document *document, Document *corrected);
-    void (*draw)(const Format *self, const Document *document, const char *file_name, GString *svg);
+    /* Changes in `meant`, which was made from `before`, what follows from its changes. It may have
+     * gaps in a list that is `referred_to`, which this closes. */
+    gboolean (*follow)(const Format *self, const Document *before, Document *meant, Fault *fault);
+    void (*draw)(const Format *self, const Document *document, const char *file_name,
+                 const Surroundings *around, GString *svg);
     void (*clear)(Format *self);
 } FormatOps;
+
+/* Where x and y start. */
+typedef enum {
+    CORNER_UPPER_LEFT = 0,
+    CORNER_RIGHT = 1 << 0,
+    CORNER_LOWER = 1 << 1,
+} Corner;
+
+/* By Corner, NULL-terminated: "upper-left" and so on. */
+extern const char *const CORNER_NAMES[];
 
 struct Format {
     const FormatOps *ops;
@@ -69,6 +84,8 @@ struct Format {
     const char *title;     /* "a Gold Miner map" */
     const char *name_rule; /* "*.hmb"; NULL if any name will do */
     gsize size_limit;
+    Corner origin;
+    guint screen[2];    /* its longer and its shorter side, if a level is one screen; else 0 */
     gboolean described; /* made from a description */
     gboolean asked_for; /* named in an option, so it tries a file that is singled out */
     Slot *root;

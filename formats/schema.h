@@ -12,7 +12,12 @@ enum {
 
 #define FORMAT_RECORD_NAME "format"
 #define FORMAT_KIND_KEY "kind"
+#define FIELDS_NAME "fields" /* the record with a directory's own values */
 #define RAW_SUFFIX ".bin"
+#define HINTS_NAME                                                                                 \
+    FORMAT_RECORD_NAME RAW_SUFFIX /* what else a described file's bytes depend on                  \
+                                   */
+#define HINTS_KEY "hints"         /* of `format`, if there is such a file */
 
 typedef struct Document Document;
 typedef struct Explanation Explanation;
@@ -48,6 +53,8 @@ typedef enum {
     FIELD_BASE_16 = 1 << 9,    /* an integer that may be typed as 0x1f */
     FIELD_GUESSED = 1 << 10,   /* of `format`: the bytes do not settle it, and an option can */
     FIELD_PINNED = 1 << 11,    /* of `format`: cannot be edited in an existing file */
+    FIELD_SET = 1 << 12,       /* a list whose order means nothing */
+    FIELD_COUNTED = 1 << 13,   /* a list whose length the game expects to stay */
 } FieldFlags;
 
 /* Names for the values of an integer. Both tables have the canonical spellings. */
@@ -109,6 +116,8 @@ struct Slot {
     guint index; /* its place among its directory's slots */
     int digits;
     guint32 limit;
+    gboolean
+        referred_to; /* other records name these by number, so leaving one out removes nothing */
     gboolean open_ended; /* a record may have keys besides those of `kind` */
 
     /* Read these through slot_kind and slot_children, which have the format fill them in. */

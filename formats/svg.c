@@ -78,11 +78,13 @@ void svg_text(GString *svg, int x, int y, Font font, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_string_append_printf(svg,
-                           "<text x=\"%d\" y=\"%d\" font-size=\"%d\" fill=\"%s\" "
-                           "text-anchor=\"%s\"%s>",
-                           x, y, font.size, font.colour, ANCHORS[font.anchor],
-                           font.bold ? " font-weight=\"bold\"" : "");
+    g_string_append_printf(
+        svg,
+        "<text x=\"%d\" y=\"%d\" font-size=\"%d\" fill=\"%s\" "
+        "text-anchor=\"%s\"%s%s>",
+        x, y, font.size, font.colour, ANCHORS[font.anchor],
+        font.bold ? " font-weight=\"bold\"" : "",
+        font.outlined ? " stroke=\"#ffffff\" stroke-width=\"3\" paint-order=\"stroke\"" : "");
     put_escaped(svg, text, font.most ? font.most : LINE_OF_TEXT);
     g_string_append(svg, "</text>\n");
 }

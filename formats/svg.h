@@ -35,7 +35,8 @@ typedef struct {
     const char *colour;
     Anchor anchor;
     gboolean bold;
-    glong most; /* characters before the text is cut short; 0 for a line's worth */
+    glong most;        /* characters before the text is cut short; 0 for a line's worth */
+    gboolean outlined; /* in white, to be read on any ground */
 } Font;
 
 void svg_text(GString *svg, int x, int y, Font font, const char *format, ...) G_GNUC_PRINTF(5, 6);

@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(gcc libc6-dev meson ninja-build pkg-config libfuse3-dev fuse3 libglib2.0-dev
-    libyaml-dev zlib1g-dev scdoc)
+    libyaml-dev zlib1g-dev libyajl-dev libcsv-dev scdoc)
 
 # Debian's own Python, which has Debian's modules, whatever else comes first in PATH.
 export PYTHON=/usr/bin/python3
@@ -65,7 +65,8 @@ build_for_tests() {
     need_packages libclang-rt-dev python3-pytest python3-pytest-xdist \
         vim neovim emacs-nox nano micro tmux ed libglib2.0-bin gawk perl patch moreutils rsync \
         bindfs hfsutils macutils librsvg2-bin bsdutils mount util-linux dpkg-dev man-db zsh \
-        tworld tworld-data freedoom dsda-doom acl fuse-zip fusefat dosfstools e2fsprogs
+        tworld tworld-data freedoom dsda-doom acl fuse-zip fusefat dosfstools e2fsprogs \
+        jq gnumeric miller tiled entr python3-pil procps
     local strict=(-Dwerror=true -Doptimization=1 -Db_lundef=false)
     build release all
     CC=gcc build asan checks "${strict[@]}" -Db_sanitize=address,undefined

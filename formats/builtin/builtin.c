@@ -83,9 +83,15 @@ static void fix(const Format *self, const Document *document, Document *correcte
         builtin_of(self)->fix(document, corrected);
 }
 
-static void draw(const Format *self, const Document *document, const char *file_name, GString *svg)
+static gboolean follow(const Format *self, const Document *before, Document *meant, Fault *fault)
 {
-    builtin_of(self)->draw(document, file_name, svg);
+    return !builtin_of(self)->follow || builtin_of(self)->follow(before, meant, fault);
+}
+
+static void draw(const Format *self, const Document *document, const char *file_name,
+                 const Surroundings *around, GString *svg)
+{
+    builtin_of(self)->draw(document, file_name, around, svg);
 }
 
 static void clear(Format *self)
@@ -104,6 +110,7 @@ static const FormatOps OPS = {
     .complete = complete,
     .warn = warn,
     .fix = fix,
+    .follow = follow,
     .draw = draw,
     .clear = clear,
 };
@@ -120,6 +127,7 @@ static void add_slots(Slot *root, const Group *group)
                                .shape = group->shape,
                                .digits = kind->digits,
                                .limit = group->limit,
+                               .referred_to = group->referred_to,
                                .kind = kind,
                                .expanded = TRUE});
 }
@@ -134,6 +142,8 @@ static Format *builtin_format_new(const Builtin *builtin, Guesses *guesses)
     format->title = builtin->title;
     format->name_rule = builtin->name_rule;
     format->size_limit = GAME_FILE_LIMIT;
+    format->origin = builtin->origin;
+    memcpy(format->screen, builtin->screen, sizeof format->screen);
     format->root->expanded = TRUE;
     for (guint i = 0; i < builtin->n_groups; i++)
         add_slots(format->root, &builtin->groups[i]);

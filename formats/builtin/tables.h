@@ -19,6 +19,7 @@ typedef struct {
     const Kind *kind;
     Shape shape;
     guint32 limit;
+    gboolean referred_to;
 } Group;
 
 typedef struct {
@@ -27,6 +28,8 @@ typedef struct {
     const char *name_rule; /* or NULL */
     const Group *groups;   /* the first is `format`, and its first field is `kind` */
     guint n_groups;
+    Corner origin;
+    guint screen[2];
 
     /* Whether a file that starts like this is meant to be one, even if damaged. NULL: any is. */
     gboolean (*sniff)(GBytes *head);
@@ -48,7 +51,9 @@ typedef struct {
     void (*complete)(char **values, const char *file_name);
     void (*warn)(const Document *document, const Surroundings *around, GArray *faults);
     void (*fix)(const Document *document, Document *corrected);
-    void (*draw)(const Document *document, const char *file_name, GString *svg);
+    gboolean (*follow)(const Document *before, Document *meant, Fault *fault);
+    void (*draw)(const Document *document, const char *file_name, const Surroundings *around,
+                 GString *svg);
 } Builtin;
 
 typedef struct {

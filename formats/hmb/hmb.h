@@ -51,4 +51,5 @@ void hmb_explain(const Format *self, Guesses *guesses, Explanation *explanation)
 /* Appends a Fault for each sign that the map has another layout than it was read in. */
 void hmb_doubt(const Document *document, GArray *faults);
 void hmb_warn(const Document *document, const Surroundings *around, GArray *faults);
-void hmb_draw(const Document *document, const char *file_name, GString *svg);
+void hmb_draw(const Document *document, const char *file_name, const Surroundings *around,
+              GString *svg);

@@ -170,7 +170,8 @@ static void draw_panel(GString *svg, const Document *document, const char *file_
     draw_key(svg);
 }
 
-void knkf_draw(const Document *document, const char *file_name, GString *svg)
+void knkf_draw(const Document *document, const char *file_name, const Surroundings *around,
+               GString *svg)
 {
     svg_begin(svg, BOARD + 2 * MARGIN, BOARD + 2 * MARGIN, file_name);
     for (guint32 i = 0; i < KNKF_SQUARE_COUNT; i++)

@@ -53,7 +53,8 @@ static const Field GAME_FIELDS[] = {
     [GAME_SIGNATURE] = {"signature", FIELD_TEXT, FIELD_TRIMMED, "the words that open the file"},
     [GAME_CURRENT_PLAYER] = {"current_player", FIELD_INTEGER, 0, "whose turn it is", 0, G_MAXINT32,
                              &KNKF_PLAYERS},
-    [GAME_GROUP_OWNERS] = {"group_owners", FIELD_INTEGER, FIELD_LIST | FIELD_MAY_BE_EMPTY,
+    [GAME_GROUP_OWNERS] = {"group_owners", FIELD_INTEGER,
+                           FIELD_LIST | FIELD_MAY_BE_EMPTY | FIELD_COUNTED,
                            "for each group, who owns all of it; -1 if no one does", -1, G_MAXINT32,
                            &KNKF_PLAYERS},
 };
@@ -69,7 +70,7 @@ static const Field SQUARE_FIELDS[] = {
 
 static const Field PLAYER_FIELDS[] = {
     [PLAYER_NAME] = {"name", FIELD_TEXT, FIELD_MAY_BE_EMPTY | FIELD_NO_COMMA, "the player's name"},
-    [PLAYER_SQUARES] = {"squares", FIELD_INTEGER, FIELD_LIST | FIELD_MAY_BE_EMPTY,
+    [PLAYER_SQUARES] = {"squares", FIELD_INTEGER, FIELD_LIST | FIELD_MAY_BE_EMPTY | FIELD_SET,
                         "the squares that they own", 0, KNKF_SQUARE_COUNT},
     [PLAYER_ASSETS] = {"assets", FIELD_INTEGER, FIELD_MAY_BE_EMPTY, "not used by the game",
                        G_MININT32, G_MAXINT32},
@@ -110,7 +111,7 @@ static const Group GROUPS[] = {
     {&KNKF_SPELLING, SHAPE_SINGLE},
     {&KNKF_GAME, SHAPE_SINGLE},
     {&KNKF_SQUARES, SHAPE_FIXED, KNKF_SQUARE_COUNT},
-    {&KNKF_PLAYERS, SHAPE_STACK, RECORD_COUNT_LIMIT},
+    {&KNKF_PLAYERS, SHAPE_STACK, RECORD_COUNT_LIMIT, TRUE},
     {&KNKF_FATE, SHAPE_STACK, RECORD_COUNT_LIMIT},
 };
 
@@ -156,5 +157,6 @@ const Builtin KNKF_FORMAT = {
     .complete = wrapper_complete,
     .warn = knkf_warn,
     .fix = knkf_fix,
+    .follow = knkf_follow,
     .draw = knkf_draw,
 };

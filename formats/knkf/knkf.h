@@ -83,7 +83,9 @@ void knkf_explain_text(const Format *self, Span save, Guesses *guesses, Explanat
 
 void knkf_warn(const Document *document, const Surroundings *around, GArray *faults);
 void knkf_fix(const Document *document, Document *corrected);
-void knkf_draw(const Document *document, const char *file_name, GString *svg);
+gboolean knkf_follow(const Document *before, Document *meant, Fault *fault);
+void knkf_draw(const Document *document, const char *file_name, const Surroundings *around,
+               GString *svg);
 
 /* The number by which players' lists and locations call squares/01: 1, unless the file shows 0. */
 gint64 knkf_first_square(const Document *document);

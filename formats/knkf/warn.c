@@ -118,6 +118,46 @@ static void warn_of_players(const Document *document, GArray *faults)
     }
 }
 
+static void warn_of_groups(const Document *document, GArray *faults)
+{
+    const Record *game = table_nth(document, &KNKF_GAME, 0);
+    g_auto(GStrv) owners = words_split(game->values[GAME_GROUP_OWNERS], " ");
+    for (guint group = 0; owners[group]; group++) {
+        gint64 number = 0;
+        if (!value_integer(owners[group], &number) || number < 1 ||
+            number > table_count(document, &KNKF_PLAYERS))
+            continue;
+        const Record *player = table_nth(document, &KNKF_PLAYERS, (guint32)number - 1);
+        gboolean owns = FALSE;
+        for (guint32 i = 0; i < KNKF_SQUARE_COUNT; i++)
+            owns |= is_owner(player, table_nth(document, &KNKF_SQUARES, i));
+        if (!owns || record_is(player, PLAYER_SQUARES, "") ||
+            record_is(player, PLAYER_STATUS, "bankrupt"))
+            fault_at(faults_add(faults), record_id(game), GAME_GROUP_OWNERS,
+                     "group %u belongs to players/%u, who %s", group + 1, player->number,
+                     record_is(player, PLAYER_STATUS, "bankrupt") ? "is bankrupt"
+                                                                  : "has no squares");
+    }
+}
+
+/* The form of the card is not known, so the number may follow the word at once. */
+static void warn_of_card(const Document *document, const Record *player, GArray *faults)
+{
+    const char *card = player->values[PLAYER_JAIL_CARD];
+    const gboolean named = g_ascii_strncasecmp(card, "Chance", strlen("Chance")) == 0;
+    const char *set = named ? card + strlen("Chance") : "";
+    if (!*card ||
+        (named &&
+         g_ascii_string_to_unsigned(set + strspn(set, BLANKS), 10, 1,
+                                    MAX(table_count(document, &KNKF_FATE), 1), NULL, NULL) &&
+         table_count(document, &KNKF_FATE) > 0))
+        return;
+    g_autofree char *quoted = quote(card);
+    fault_at(faults_add(faults), record_id(player), PLAYER_JAIL_CARD,
+             "expected \"Chance\" and the number of one of the %u fate sets, found %s",
+             table_count(document, &KNKF_FATE), quoted);
+}
+
 static void warn_of_fate(const Record *set, GArray *faults)
 {
     g_auto(GStrv) order = words_split(set->values[FATE_ORDER], " ");
@@ -166,6 +206,9 @@ void knkf_warn(const Document *document, const Surroundings *around, GArray *fau
 {
     warn_of_spelling(document, faults);
     warn_of_players(document, faults);
+    warn_of_groups(document, faults);
+    for (guint32 i = 0; i < table_count(document, &KNKF_PLAYERS); i++)
+        warn_of_card(document, table_nth(document, &KNKF_PLAYERS, i), faults);
     for (guint32 i = 0; i < table_count(document, &KNKF_FATE); i++)
         warn_of_fate(table_nth(document, &KNKF_FATE, i), faults);
 }

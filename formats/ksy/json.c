@@ -2,24 +2,10 @@
 
 #include <math.h>
 
+#include "formats/json.h"
 #include "formats/ksy/leaf.h"
 #include "formats/ksy/methods.h"
 #include "formats/number.h"
-
-static void print_string(Text text, GString *out)
-{
-    g_string_append_c(out, '"');
-    for (const char *at = text.data; at < text.data + text.length; at = g_utf8_next_char(at)) {
-        const gunichar character = g_utf8_get_char(at);
-        if (character == '"' || character == '\\')
-            g_string_append_c(out, '\\');
-        if (character <= G_MAXUINT16 && (character < ' ' || character_is_hidden(character)))
-            g_string_append_printf(out, "\\u%04x", character);
-        else
-            g_string_append_unichar(out, character);
-    }
-    g_string_append_c(out, '"');
-}
 
 static void print_number(const Value *value, GString *out)
 {
@@ -32,7 +18,7 @@ static void print_number(const Value *value, GString *out)
     if (real ? isfinite(value->real) : !g_ascii_isalpha(*text->str))
         g_string_append(out, text->str);
     else
-        print_string(text_of_string(text), out);
+        json_print_string(text_of_string(text), out);
 }
 
 static gboolean print_items(Run *run, const Value *value, GString *out)
@@ -79,7 +65,7 @@ gboolean value_print_json(Run *run, Value value, GString *out)
     if (value.type == VALUE_INTEGER || value.type == VALUE_FLOAT)
         print_number(&value, out);
     else if (value.type == VALUE_STRING)
-        print_string(value_text(&value), out);
+        json_print_string(value_text(&value), out);
     else if (value.type == VALUE_STREAM)
         g_string_append_printf(out, "{\"size\": %zu, \"pos\": %zu}", value.stream->size,
                                value.stream->position);

@@ -50,8 +50,6 @@ static void load_patterns(Loader *loader, const Yaml *node, const char *what, co
 
 static void load_identity(Loader *loader, const Yaml *meta)
 {
-    static const char *const CORNERS[] = {"upper-left", "upper-right", "lower-left", "lower-right",
-                                          NULL};
     Description *description = loader->description;
 
     description->title = loader_text(loader, yaml_get(meta, "title"), "title");
@@ -63,8 +61,11 @@ static void load_identity(Loader *loader, const Yaml *meta)
     description->condition = loader_expression(loader, yaml_get(meta, "-savefs-if"));
     const Yaml *origin = yaml_get(meta, "-savefs-origin");
     const char *corner = loader_text(loader, origin, "-savefs-origin");
-    if (corner && !g_strv_contains(CORNERS, corner))
-        loader_fail_unknown(loader, origin->line, "corner", corner, CORNERS);
+    while (corner && CORNER_NAMES[description->origin] &&
+           !g_str_equal(corner, CORNER_NAMES[description->origin]))
+        description->origin++;
+    if (corner && !CORNER_NAMES[description->origin])
+        loader_fail_unknown(loader, origin->line, "corner", corner, CORNER_NAMES);
 }
 
 static void load_meta(Loader *loader, Type *type, const Yaml *node)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/bytes.h"
+#include "formats/format.h"
 #include "formats/problem.h"
 #include "formats/text.h"
 
@@ -12,7 +13,6 @@ enum {
     SMALL_ARRAY = 256, /* bytes; a longer array is a raw file */
 };
 
-#define FIELDS_NAME "fields"
 #define VALUE_KEY "value"
 
 typedef struct Attr Attr;
@@ -305,6 +305,7 @@ typedef struct {
     GPtrArray *patterns;   /* of file names */
     gboolean claims_files; /* they come from -savefs-files */
     Expr *condition;
+    Corner origin;
     Type *root;
     GPtrArray *all_types;
     GHashTable *tops;    /* the outermost type of each file, by its id */

@@ -6,9 +6,6 @@
 #include "formats/format.h"
 #include "formats/ksy/model.h"
 
-#define HINTS_NAME FORMAT_RECORD_NAME RAW_SUFFIX
-#define HINTS_KEY "hints"
-
 typedef struct {
     Format format;
     Description *description;

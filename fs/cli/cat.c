@@ -1,17 +1,108 @@
+#include "formats/describe.h"
+#include "formats/forms/form.h"
+#include "formats/stage.h"
+#include "fs/cli/git.h"
 #include "fs/cli/place.h"
+#include "fs/commands/gather.h"
+
+enum {
+    FLAG_AS,
+    FLAG_LIST,
+    FLAG_FOR_GIT
+};
+
+/* With several paths, the games' own get theirs in front. Returns whether any is a folder. */
+static gboolean gather_all(const Call *call, GArray *games, Reply *reply)
+{
+    gboolean folders = FALSE;
+    for (guint i = 0; i < call->count; i++) {
+        guint first = games->len;
+        g_autofree char *shown = path_shown(call->operands[i]);
+        folders |= place_gather(call, call->operands[i], games, reply);
+        for (; call->count > 1 && first < games->len; first++) {
+            Gathered *game = &g_array_index(games, Gathered, first);
+            g_autofree char *below = game->path;
+            game->path = path_join(shown, below);
+        }
+    }
+    return folders;
+}
+
+static char *find_background(const char *path, const Document *document)
+{
+    const char *name = document_background(document);
+    g_autofree char *resolved = path_resolve(path);
+    g_autofree char *folder = g_path_get_dirname(resolved);
+    g_autofree char *picture = name ? path_join(folder, name) : NULL;
+    return picture && g_file_test(picture, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&picture)
+                                                                   : NULL;
+}
+
+static Status print(const Call *call, Form form, const GArray *games, gboolean labelled,
+                    Reply *reply)
+{
+    g_autofree Page *pages = g_new0(Page, games->len);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < games->len; i++) {
+        const Gathered *game = &g_array_index(games, Gathered, i);
+        char *text =
+            labelled ? file_label(game->path) : find_background(call->operands[0], game->document);
+        pages[i] = (Page){game->document, "", labelled ? text : NULL, NULL, labelled ? NULL : text};
+        g_ptr_array_add(texts, text);
+    }
+    g_autofree char *list = g_strdup(call->values[FLAG_LIST]);
+    while (list && g_str_has_suffix(list, "/"))
+        list[strlen(list) - 1] = '\0';
+    g_autofree char *complaint = NULL;
+    if (form == FORM_TEXT && !labelled)
+        describe_document(pages->document, reply->out);
+    else if (!form_print(form, pages, games->len, list, reply->out, &complaint))
+        return cli_usage(call->command, "%s", complaint);
+    return cli_print(reply);
+}
+
+static gboolean is_one_game(const char *path)
+{
+    g_autofree char *format = path_join(path, FORMAT_RECORD_NAME);
+    return !g_file_test(path, G_FILE_TEST_IS_DIR) || g_file_test(format, G_FILE_TEST_IS_REGULAR);
+}
 
 static Status run(const Call *call)
 {
-    return place_run(call, call->operands[0], USE_FILES, VERB_CAT, "");
+    const char *name = call->values[FLAG_AS]
+                           ? call->values[FLAG_AS]
+                           : FORM_NAMES[call->values[FLAG_LIST] ? FORM_CSV : FORM_TEXT];
+    Form form = FORM_TEXT;
+    while (FORM_NAMES[form] && g_ascii_strcasecmp(name, FORM_NAMES[form]) != 0)
+        form++;
+    if (!FORM_NAMES[form])
+        return cli_usage(call->command, "--as %s: expected text, json, csv or tmx", name);
+    if (form < FORM_CSV && call->values[FLAG_LIST])
+        return cli_usage(call->command, "--list is for csv and tmx");
+    if (call->flags[FLAG_FOR_GIT])
+        return git_print_file(call, call->operands[0]);
+    if (form == FORM_TEXT && call->count == 1 && is_one_game(call->operands[0]))
+        return place_run(call, call->operands[0], USE_FILES, VERB_CAT, "");
+    g_auto(Reply) reply = reply_new();
+    g_autoptr(GArray) games = gathered_new();
+    const gboolean labelled = gather_all(call, games, &reply) || call->count > 1;
+    if (games->len == 0 && !reply.failed)
+        reply_fail(&reply, &(Request){.shown = call->operands[0]},
+                   "there is no game file in this folder");
+    return games->len > 0 ? print(call, form, games, labelled, &reply) : cli_print(&reply);
 }
 
 const Command COMMAND_CAT = {
     .name = "cat",
-    .operands = "FILE",
+    .operands = "PATH...",
     .fewest = 1,
-    .most = 1,
-    .summary = "Print every field of a game file, one a line.",
-    .details = "Serves as a textconv filter for git.",
+    .most = G_MAXUINT,
+    .summary = "Print every field of game files: one a line, or as JSON, CSV or TMX.",
+    .details =
+        "PATH is a game or a folder of them, mounted or not. \"savefs apply\" takes the text back.",
+    .flags = {[FLAG_AS] = {"as", 0, "text, json, csv or tmx", "FORM"},
+              [FLAG_LIST] = {"list", 0, "The records for csv or tmx, such as items or map", "NAME"},
+              [FLAG_FOR_GIT] = {"for-git", 0, "Print any one file in a way that suits a diff"}},
     .options = OPTIONS_OURS,
     .run = run,
 };

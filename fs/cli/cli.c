@@ -45,6 +45,21 @@ Status cli_print(const Reply *reply)
     return reply->failed ? STATUS_ERRORS : STATUS_DONE;
 }
 
+Options options_new(void)
+{
+    return (Options){.guesses = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+                     .formats = g_ptr_array_new_with_free_func(g_free),
+                     .others = g_ptr_array_new_with_free_func(g_free)};
+}
+
+void options_clear(Options *options)
+{
+    g_clear_pointer(&options->guesses, g_hash_table_unref);
+    g_clear_pointer(&options->formats, g_ptr_array_unref);
+    g_clear_pointer(&options->others, g_ptr_array_unref);
+    g_clear_pointer(&options->state, g_free);
+}
+
 static gboolean take_guess(Options *options, const Field *field, const char *text, GError **error)
 {
     g_autofree char *value = value_normalise(field, text, VALUE_TYPED);
@@ -107,6 +122,8 @@ static gboolean take_option(Options *options, const char *option, OptionSet set,
         return fail(error, EINVAL, "unknown option -o %s", option);
     if (g_str_equal(option, "ro") || g_str_equal(option, "rw"))
         options->read_only = g_str_equal(option, "ro");
+    else if (g_str_equal(option, "follow"))
+        options->follow = TRUE;
     else
         g_ptr_array_add(options->others, g_strdup(option));
     return TRUE;
@@ -131,8 +148,14 @@ static gboolean parse(Call *call, char ***words, GError **error)
     guint count = 0;
     for (; count < G_N_ELEMENTS(command->flags) && command->flags[count].name; count++) {
         const Flag *flag = &command->flags[count];
-        entries[count] = (GOptionEntry){flag->name,          flag->letter,  0,   G_OPTION_ARG_NONE,
-                                        &call->flags[count], flag->meaning, NULL};
+        entries[count] =
+            (GOptionEntry){flag->name,
+                           flag->letter,
+                           0,
+                           flag->value ? G_OPTION_ARG_STRING : G_OPTION_ARG_NONE,
+                           flag->value ? (gpointer)&call->values[count] : &call->flags[count],
+                           flag->meaning,
+                           flag->value};
     }
     g_autofree char *guesses = builtin_describe_guesses();
     g_autofree char *options = g_strconcat(guesses, ", formats=A:B, history=SIZE, state=DIR", NULL);
@@ -180,15 +203,13 @@ Status command_run(const Command *command, char **words)
     g_strv_builder_add(builder, "savefs");
     g_strv_builder_addv(builder, (const char **)words);
     g_auto(GStrv) own = g_strv_builder_end(builder);
-    g_autoptr(GHashTable) guesses = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) formats = g_ptr_array_new_with_free_func(g_free);
-    Call call = {.command = command,
-                 .options = {.guesses = guesses, .formats = formats, .others = others}};
+    Call call = {.command = command, .options = options_new()};
     g_autoptr(GError) error = NULL;
     const gboolean parsed = parse(&call, &own, &error);
     const Status status =
         parsed ? run_with(&call, own + 1) : cli_usage(command, "%s", error->message);
-    g_free(call.options.state);
+    options_clear(&call.options);
+    for (gsize i = 0; i < MOST_FLAGS; i++)
+        g_free(call.values[i]);
     return status;
 }

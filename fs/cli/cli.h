@@ -21,16 +21,26 @@ typedef struct {
     guint64 budget;
     gboolean has_budget;
     gboolean read_only;
+    gboolean follow;
     GPtrArray *others; /* for libfuse */
 } Options;
 
+Options options_new(void);
+void options_clear(Options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
 typedef struct Command Command;
+
+enum {
+    MOST_FLAGS = 3
+};
 
 typedef struct {
     const Command *command;
     char **operands;
     guint count;
-    gboolean flags[2]; /* by their place in Command.flags */
+    gboolean flags[MOST_FLAGS]; /* by their place in Command.flags */
+    char *values[MOST_FLAGS];   /* likewise, of those that take one */
     Options options;
 } Call;
 
@@ -38,6 +48,7 @@ typedef struct {
     const char *name;
     char letter;
     const char *meaning;
+    const char *value; /* as the usage shows it; NULL if it takes none */
 } Flag;
 
 typedef enum {
@@ -53,14 +64,15 @@ struct Command {
     guint most;
     const char *summary;
     const char *details;
-    Flag flags[2];
+    Flag flags[MOST_FLAGS];
     OptionSet options;
     Status (*run)(const Call *call);
 };
 
 extern const Command COMMAND_MOUNT, COMMAND_UNMOUNT, COMMAND_CHECK, COMMAND_REVERT, COMMAND_UNPACK,
     COMMAND_PACK, COMMAND_CAT, COMMAND_DRAW, COMMAND_LOG, COMMAND_RESTORE, COMMAND_FORGET,
-    COMMAND_EXPLAIN, COMMAND_DESCRIBE;
+    COMMAND_EXPLAIN, COMMAND_DESCRIBE, COMMAND_APPLY, COMMAND_DIFF, COMMAND_MERGE,
+    COMMAND_GIT_SETUP;
 
 /* In help.c, which has the table of commands, since `help` is one of them and lists them all. */
 const Command *command_named(const char *name);

@@ -48,9 +48,25 @@ static const Command COMMAND_HELP = {
 };
 
 static const Command *const COMMANDS[] = {
-    &COMMAND_MOUNT,   &COMMAND_UNMOUNT, &COMMAND_CHECK,    &COMMAND_REVERT, &COMMAND_LOG,
-    &COMMAND_RESTORE, &COMMAND_FORGET,  &COMMAND_UNPACK,   &COMMAND_PACK,   &COMMAND_CAT,
-    &COMMAND_DRAW,    &COMMAND_EXPLAIN, &COMMAND_DESCRIBE, &COMMAND_HELP,   NULL,
+    &COMMAND_MOUNT,
+    &COMMAND_UNMOUNT,
+    &COMMAND_CHECK,
+    &COMMAND_REVERT,
+    &COMMAND_LOG,
+    &COMMAND_RESTORE,
+    &COMMAND_FORGET,
+    &COMMAND_UNPACK,
+    &COMMAND_PACK,
+    &COMMAND_CAT,
+    &COMMAND_APPLY,
+    &COMMAND_DIFF,
+    &COMMAND_MERGE,
+    &COMMAND_GIT_SETUP,
+    &COMMAND_DRAW,
+    &COMMAND_EXPLAIN,
+    &COMMAND_DESCRIBE,
+    &COMMAND_HELP,
+    NULL,
 };
 
 const Command *command_named(const char *name)
@@ -67,8 +83,8 @@ void commands_print(FILE *stream)
           "files.\n\n",
           stream);
     for (const Command *const *command = COMMANDS; *command; command++)
-        fprintf(stream, "  savefs %s %s\n      %s\n", (*command)->name, (*command)->operands,
-                (*command)->summary);
+        fprintf(stream, "  savefs %s%s%s\n      %s\n", (*command)->name,
+                *(*command)->operands ? " " : "", (*command)->operands, (*command)->summary);
     fputs("\nEach command takes --help. \"savefs --version\" names the release.\n"
           "The manual: man savefs, man 5 savefs.\n",
           stream);

@@ -105,7 +105,7 @@ static Status run(const Call *call)
     const Mount mount = {
         .tree = {{directory, name, call->options.state, call->options.read_only, RECALL_ALL,
                   is_shared(&call->options), !path_is_served(source),
-                  call->options.has_budget ? &call->options.budget : NULL},
+                  call->options.has_budget ? &call->options.budget : NULL, call->options.follow},
                  .guesses = call->options.guesses,
                  .formats = call->options.formats,
                  .named = name,
@@ -128,8 +128,9 @@ const Command COMMAND_MOUNT = {
     .fewest = 2,
     .most = 2,
     .summary = "Show a directory of game files, or one of them, as text.",
-    .details = "Returns when the mount is usable. -o also takes ro, and the options of libfuse.\n"
-               "Refusals are logged to syslog, or to standard error with -f.",
+    .details =
+        "Returns when the mount is usable. -o also takes ro, follow, and the options of libfuse.\n"
+        "Refusals are logged to syslog, or to standard error with -f.",
     .flags = {{"foreground", 'f', "Stay in the foreground"}},
     .options = OPTIONS_ALL,
     .run = run,

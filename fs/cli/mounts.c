@@ -40,6 +40,14 @@ gboolean path_is_served(const char *path)
     return FALSE;
 }
 
+static gboolean send_input(int fd, Text input)
+{
+    for (gsize at = 0; at < input.length; at += REQUEST_SIZE)
+        if (ioctl(fd, INPUT_IOCTL(MIN(input.length - at, REQUEST_SIZE)), input.data + at) != 0)
+            return FALSE;
+    return TRUE;
+}
+
 gboolean mount_ask(const Mounted *mount, const Request *request, Reply *reply, GError **error)
 {
     char encoded[REQUEST_SIZE] = {0};
@@ -50,9 +58,10 @@ gboolean mount_ask(const Mounted *mount, const Request *request, Reply *reply, G
     if (fd < 0 && errno == ENOTCONN)
         return fail(error, ENOTCONN, "the daemon of %s has ended; run \"savefs unmount %s\"",
                     mount->point, mount->point);
-    g_autoptr(GBytes) answer = fd >= 0 && ioctl(fd, CONTROL_IOCTL, encoded) == 0
-                                   ? fd_read(fd, SNIFF_SIZE, G_MAXSSIZE)
-                                   : NULL;
+    g_autoptr(GBytes) answer =
+        fd >= 0 && send_input(fd, request->input) && ioctl(fd, CONTROL_IOCTL, encoded) == 0
+            ? fd_read(fd, SNIFF_SIZE, G_MAXSSIZE)
+            : NULL;
     if (!answer)
         return fail_with_errno(error, "cannot reach the daemon of %s", mount->point);
     return reply_decode(text_of_bytes(answer), reply) ||

@@ -1,5 +1,6 @@
 #include "fs/cli/place.h"
 
+#include "formats/builtin/builtin.h"
 #include "fs/cli/mounts.h"
 #include "fs/commands/command.h"
 #include "fs/game/unpacked.h"
@@ -19,7 +20,9 @@ void place_clear(Place *place)
 {
     g_clear_pointer(&place->tree, tree_close);
     g_free(place->root);
+    g_free(place->only);
     g_free(place->resolved);
+    options_clear(&place->served);
 }
 
 typedef enum {
@@ -137,6 +140,82 @@ static const Mounted *find_mount(const GPtrArray *mounts, const char *resolved, 
     return NULL;
 }
 
+gboolean path_is_in_mount(const char *path)
+{
+    g_autofree char *resolved = path_resolve(path);
+    g_autoptr(GPtrArray) mounts = mounts_list();
+    const char *within = NULL;
+    return find_mount(mounts, resolved, USE_FILES, &within) != NULL;
+}
+
+static gboolean suits_mount(const Options *options, const char *path, GError **error)
+{
+    return (g_hash_table_size(options->guesses) == 0 && options->formats->len == 0) ||
+           fail(error, EALREADY, "%s is mounted, and read with the options of its mount", path);
+}
+
+static void take_served(Options *options, const char *answer)
+{
+    g_auto(GStrv) items = g_strsplit(answer, QUESTION_MARK, -1);
+    for (char **item = items; *item; item++) {
+        g_autofree char *key = g_strndup(*item, strcspn(*item, "="));
+        const char *value = *item + strlen(key) + (*key != 0);
+        const Field *field = builtin_guessed_field(key);
+        if (field)
+            g_hash_table_insert(options->guesses, (char *)field->key, g_strdup(value));
+        else if (g_str_equal(key, "formats"))
+            g_ptr_array_add(options->formats, g_strdup(value));
+        else if (g_str_equal(key, "state") && !options->state)
+            options->state = g_strdup(value);
+    }
+}
+
+gboolean place_open_beside(Place *place, const char *path, const Options *options, GError **error)
+{
+    g_autofree char *resolved = path_resolve(path);
+    g_autoptr(GPtrArray) mounts = mounts_list();
+    const char *within = NULL;
+    const Mounted *mount = find_mount(mounts, resolved, USE_FILES, &within);
+    if (!mount)
+        return place_open(place, path, USE_FILES, options, error);
+    g_auto(Reply) reply = reply_new();
+    if (!suits_mount(options, path, error) ||
+        !mount_ask(mount, &(Request){VERB_OPTIONS, within, path, ""}, &reply, error))
+        return FALSE;
+    place->served = options_new();
+    take_served(&place->served, reply.out->str);
+    const gboolean single = !g_file_test(mount->source, G_FILE_TEST_IS_DIR);
+    place->root = single ? g_path_get_dirname(mount->source) : g_strdup(mount->source);
+    place->only = single ? g_path_get_basename(mount->source) : NULL;
+    place->path = place->resolved = g_strdup(within);
+
+    const TreeOptions tree = {
+        .source = {place->root, place->only, place->served.state, TRUE, RECALL_READ_HINTS},
+        .guesses = place->served.guesses,
+        .formats = place->served.formats,
+        .named = place->only};
+    place->tree = tree_open(&tree, error);
+    return place->tree != NULL;
+}
+
+const Options *place_options(const Place *place, const Options *given)
+{
+    return place->served.formats ? &place->served : given;
+}
+
+gboolean place_gather(const Call *call, const char *path, GArray *games, Reply *reply)
+{
+    g_auto(Place) place = {0};
+    g_autoptr(GError) error = NULL;
+    g_autofree char *shown = path_shown(path);
+    if (place_open_beside(&place, path, &call->options, &error))
+        return tree_gather(place.tree, &(Request){"", place.path, shown, ""}, games, reply);
+    g_autofree char *harmless = escape(error->message);
+    g_string_append_printf(reply->err, "savefs: %s\n", harmless);
+    reply->failed = TRUE;
+    return FALSE;
+}
+
 gboolean place_ask(const Call *call, const char *path, Use use, Request request, Reply *reply,
                    GError **error)
 {
@@ -146,8 +225,8 @@ gboolean place_ask(const Call *call, const char *path, Use use, Request request,
     g_autoptr(GError) trouble = NULL;
     request.shown = shown;
     const Mounted *mount = find_mount(mounts, resolved, use, &request.path);
-    if (mount && (g_hash_table_size(call->options.guesses) > 0 || call->options.formats->len > 0))
-        return fail(error, EALREADY, "%s is mounted, and read with the options of its mount", path);
+    if (mount && !suits_mount(&call->options, path, error))
+        return FALSE;
     if (mount && mount_ask(mount, &request, reply, &trouble))
         return TRUE;
     /* A daemon that has died leaves its source free. */
@@ -162,13 +241,18 @@ gboolean place_ask(const Call *call, const char *path, Use use, Request request,
     return TRUE;
 }
 
-Status place_run(const Call *call, const char *path, Use use, const char *verb,
-                 const char *argument)
+Status place_run_request(const Call *call, const char *path, Use use, Request request)
 {
     g_auto(Reply) reply = reply_new();
     g_autoptr(GError) error = NULL;
-    if (!place_ask(call, path, use, (Request){.verb = verb, .argument = argument}, &reply, &error))
+    if (!place_ask(call, path, use, request, &reply, &error))
         return error->code == EALREADY ? cli_usage(call->command, "%s", error->message)
                                        : cli_fail("%s", error->message);
     return cli_print(&reply);
+}
+
+Status place_run(const Call *call, const char *path, Use use, const char *verb,
+                 const char *argument)
+{
+    return place_run_request(call, path, use, (Request){.verb = verb, .argument = argument});
 }

@@ -18,9 +18,11 @@ typedef enum {
 /* A tree and a path within it. */
 typedef struct {
     char *root;
+    char *only; /* the one file in it that is mounted, or NULL */
     const char *path;
     char *resolved;
     Tree *tree;
+    Options served; /* those of its mount, if it has one and place_open_beside was used */
 } Place;
 
 void place_clear(Place *place);
@@ -30,11 +32,21 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Place, place_clear)
 gboolean place_open(Place *place, const char *path, Use use, const Options *options,
                     GError **error);
 
+gboolean path_is_in_mount(const char *path);
+/* Opens a tree in this process that reads the games at `path` as its mount does, if it is in one;
+ * and else in the order of their files. Fails as place_ask. */
+gboolean place_open_beside(Place *place, const char *path, const Options *options, GError **error);
+/* The options that that tree has. */
+const Options *place_options(const Place *place, const Options *given);
+/* As games_gather, for such a tree. */
+gboolean place_gather(const Call *call, const char *path, GArray *games, Reply *reply);
+
 /* Runs the request's verb on a path, wherever that is. Fails with EALREADY if it is mounted, and
  * the call has options that only a new mount could take. */
 gboolean place_ask(const Call *call, const char *path, Use use, Request request, Reply *reply,
                    GError **error);
 
 /* The same, and prints the reply. */
+Status place_run_request(const Call *call, const char *path, Use use, Request request);
 Status place_run(const Call *call, const char *path, Use use, const char *verb,
                  const char *argument);

@@ -19,6 +19,7 @@ const Command COMMAND_RESTORE = {
     .most = 2,
     .summary = "Undo the last step, or bring a file back to what it was after STEP.",
     .details = "PATH is in the mount or in the source, mounted or not.\n"
+               "For a folder, undoes the last burst of changes in all its files.\n"
                "A restore is a step of its own, so it can be undone too.",
     .flags = {{"original", 0, "Go back to the file as first seen: step 0"}},
     .options = OPTIONS_OURS,

@@ -7,7 +7,9 @@
 #include "fs/cli/place.h"
 
 enum {
-    WAIT_STEP = 5000,                 /* microseconds */
+    WAIT_STEP = 5000, /* microseconds */
+    BUSY_STEP = G_USEC_PER_SEC / 20,
+    BUSY_ATTEMPTS = 10,
     ANSWER_TIME = 30,                 /* seconds */
     ENDING_TIME = 3 * G_USEC_PER_SEC, /* for a daemon that has stored all already */
 };
@@ -22,6 +24,18 @@ static gboolean detach(const char *point, GError **error)
     return g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, &said, &status,
                         error) &&
            (status == 0 || fail(error, strstr(said, "busy") ? EBUSY : EIO, "%s", g_strstrip(said)));
+}
+
+/* The process that raises events keeps the mount busy for a moment. */
+static gboolean detach_patiently(const char *point, GError **error)
+{
+    for (guint attempt = 1; !detach(point, error); attempt++) {
+        if ((*error)->code != EBUSY || attempt == BUSY_ATTEMPTS)
+            return FALSE;
+        g_clear_error(error);
+        g_usleep(BUSY_STEP);
+    }
+    return TRUE;
 }
 
 static gboolean await_end(pid_t pid, int process)
@@ -69,7 +83,7 @@ static Status unmount(const Mounted *mount, const char *given)
     g_auto(Fd) process = pid > 0 ? (Fd)syscall(SYS_pidfd_open, pid, 0) : -1;
 
     g_autoptr(GError) error = NULL;
-    if (!detach(mount->point, &error))
+    if (!detach_patiently(mount->point, &error))
         return cli_fail("cannot unmount %s: %s%s", given, error->message,
                         error->code == EBUSY ? "; close its files, and cd out of it" : "");
     if (!await_end(pid, process))

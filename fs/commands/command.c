@@ -1,6 +1,7 @@
 #include "fs/commands/command.h"
 
 #include "fs/commands/verbs.h"
+#include "fs/game/views.h"
 #include "fs/store/scratch.h"
 
 /* Whether the path names something, if only a record that is missing or was refused. */
@@ -11,7 +12,7 @@ static gboolean exists(const Target *target)
         return !*target->rest;
     g_autofree char *directory = g_strconcat(target->rest, "/", NULL);
     struct stat status;
-    return address_of(game_format(game), target->rest).slot ||
+    return path_is_view(directory) || address_of(game_format(game), target->rest).slot ||
            address_of(game_format(game), directory).slot ||
            scratch_stat(game_file(game), target->rest, &status);
 }
@@ -24,6 +25,7 @@ static void command_pid(const Target *target, const Request *request, Reply *rep
 typedef enum {
     VERB_CHANGES = 1 << 0,
     VERB_OF_HISTORY = 1 << 1, /* the file may be gone */
+    VERB_IS_BURST = 1 << 2,   /* what it changes is a burst of its own, and is on disk at its end */
 } VerbFlags;
 
 typedef struct {
@@ -41,7 +43,9 @@ static const Verb VERBS[] = {
     {VERB_EXPLAIN, command_explain, 0},
     {VERB_HELP, command_help, 0},
     {VERB_LOG, command_log, VERB_OF_HISTORY},
-    {VERB_RESTORE, command_restore, VERB_CHANGES | VERB_OF_HISTORY},
+    {VERB_RESTORE, command_restore, VERB_CHANGES | VERB_OF_HISTORY | VERB_IS_BURST},
+    {VERB_APPLY, command_apply, VERB_IS_BURST},
+    {VERB_OPTIONS, command_options, VERB_OF_HISTORY},
     {VERB_FORGET, command_forget, VERB_CHANGES | VERB_OF_HISTORY},
     {VERB_PID, command_pid, 0},
     {VERB_UNSAVED, command_unsaved, 0},
@@ -64,20 +68,46 @@ static const char *widen_to_unpacked(Target *target, const char *path)
     return "";
 }
 
+/* Returns what the target is called, which it borrows; or NULL if there is nothing at the path. */
+static char *find_target(Tree *tree, VerbFlags flags, const Request *request, Target *target,
+                         Reply *reply)
+{
+    target->node = tree_resolve(tree, request->path, &target->rest);
+    const gboolean may_be_gone = (flags & VERB_OF_HISTORY) && !node_game(target->node);
+    if (!may_be_gone && !exists(target)) {
+        reply_fail(reply, request, "%s", g_strerror(ENOENT));
+        return NULL;
+    }
+    target->below = may_be_gone ? target->rest : widen_to_unpacked(target, request->path);
+    char *shown = shown_above(request->shown, target->below);
+    target->shown = shown;
+    return shown;
+}
+
+static void hold_burst(Tree *tree, gboolean held)
+{
+    games_for_each(tree_node(tree, ROOT_ID), game_put_away);
+    state_hold_burst(tree_source(tree)->state, held);
+}
+
 static void run_verb(Tree *tree, const Verb *verb, const Request *request, Reply *reply)
 {
     Target target = {0};
-    target.node = tree_resolve(tree, request->path, &target.rest);
-    const gboolean may_be_gone = (verb->flags & VERB_OF_HISTORY) && !node_game(target.node);
-    if (!may_be_gone && !exists(&target)) {
-        reply_fail(reply, request, "%s", g_strerror(ENOENT));
+    g_autofree char *shown = find_target(tree, verb->flags, request, &target, reply);
+    if (!shown)
         return;
-    }
-    const char *below = may_be_gone ? target.rest : widen_to_unpacked(&target, request->path);
-    g_autofree char *shown = shown_above(request->shown, below);
-    target.shown = shown;
-    target.below = below;
+    if (verb->flags & VERB_IS_BURST)
+        hold_burst(tree, TRUE);
     verb->run(&target, request, reply);
+    if (verb->flags & VERB_IS_BURST)
+        hold_burst(tree, FALSE);
+}
+
+gboolean tree_gather(Tree *tree, const Request *request, GArray *games, Reply *reply)
+{
+    Target target = {0};
+    g_autofree char *shown = find_target(tree, 0, request, &target, reply);
+    return shown && games_gather(&target, request, games, reply);
 }
 
 void tree_command(Tree *tree, const Request *request, Reply *reply)
@@ -97,11 +127,12 @@ void tree_command(Tree *tree, const Request *request, Reply *reply)
     }
 }
 
-static GBytes *answer(Tree *tree, Text encoded)
+static GBytes *answer(Tree *tree, Text encoded, Text input)
 {
     Request request;
     if (!request_decode(encoded, &request))
         return NULL;
+    request.input = input;
     g_auto(Reply) reply = reply_new();
     tree_command(tree, &request, &reply);
     return reply_encode(&reply);

@@ -7,14 +7,14 @@
 static guint report_shelf(const Shelf *shelf, const char *shown, Severity severity, GString *out)
 {
     guint count = 0;
-    for (guint i = 0; i < shelf->sheets->len; i++) {
-        const Sheet *sheet = shelf->sheets->pdata[i];
-        if (!sheet->problem)
+    for (guint i = 0; i < shelf->entries->len; i++) {
+        const ShelfEntry *entry = shelf->entries->pdata[i];
+        if (!entry->problem)
             continue;
-        g_autofree char *path = path_join(shown, sheet->name);
-        problem_print(sheet->problem, severity, path, out);
+        g_autofree char *path = path_join(shown, entry->name);
+        problem_print(entry->problem, severity, path, out);
         count++;
-        if (sheet->format)
+        if (entry->format)
             problem_print(&(Problem){0, "its last good version stays in force"}, SEVERITY_NOTE,
                           path, out);
     }

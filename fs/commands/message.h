@@ -12,6 +12,7 @@ typedef struct {
     const char *path;     /* within the tree */
     const char *shown;    /* the same path as the user gave it */
     const char *argument; /* or "" */
+    Text input;           /* travels by itself */
 } Request;
 
 /* The verbs, and what they take as an argument. */
@@ -29,6 +30,14 @@ typedef struct {
 #define VERB_FORGET "forget"
 #define VERB_UNSAVED "unsaved" /* stores all that is pending, and lists what is not saved */
 #define VERB_PID "pid"
+/* Any of the three letters below; then the input's name, behind a QUESTION_MARK. */
+#define VERB_APPLY "apply"
+#define APPLY_DRY "n"
+#define APPLY_DELETE "d"
+#define APPLY_FILE_ORDER "f" /* the input numbers the records as the file has them */
+
+#define VERB_OPTIONS                                                                               \
+    "options" /* how the source is read: `-o` options, each behind a QUESTION_MARK */
 
 /* What the user calls the place that is `rest` above the one that they call `shown`. */
 char *shown_above(const char *shown, const char *rest);

@@ -1,5 +1,6 @@
 /* `savefs cat`, `savefs draw`, and `savefs help` for a path. */
 #include "formats/describe.h"
+#include "formats/plot.h"
 #include "fs/commands/verbs.h"
 
 void say_not_a_game(Node *node, const char *shown, GString *out)
@@ -12,8 +13,7 @@ void say_not_a_game(Node *node, const char *shown, GString *out)
     problem_print(problem, SEVERITY_ERROR, shown, out);
 }
 
-/* The document of a game file or an unpacked game; else NULL, with the reason in the reply. */
-static Document *document_at(const Target *target, const Request *request, Reply *reply)
+Document *document_at(const Target *target, const Request *request, Reply *reply)
 {
     Node *node = target->node;
     if (node_game(node))
@@ -43,11 +43,16 @@ void command_cat(const Target *target, const Request *request, Reply *reply)
 void command_draw(const Target *target, const Request *request, Reply *reply)
 {
     g_autoptr(Document) document = document_at(target, request, reply);
-    const Format *format = document ? document->format : NULL;
-    if (format && format->ops->draw)
-        format->ops->draw(format, document, node_name(target->node), reply->out);
-    else if (format)
-        reply_fail(reply, request, "there is no picture of %s", format->title);
+    if (!document)
+        return;
+    g_autoptr(GBytes) background = node_background(target->node, document);
+    g_autofree char *directory = g_strconcat(target->below, *target->below ? "/" : "", NULL);
+    const char *name = node_name(target->node);
+    const Surroundings around = {NULL, background};
+    if (!(document->format->described &&
+          plot_directory(document, directory, name, &around, reply->out)) &&
+        !plot_directory(document, "", name, &around, reply->out))
+        reply_fail(reply, request, "there is no picture of %s", document->format->title);
 }
 
 void command_help(const Target *target, const Request *request, Reply *reply)

@@ -28,10 +28,17 @@ void command_draw(const Target *target, const Request *request, Reply *reply);
 void command_help(const Target *target, const Request *request, Reply *reply);
 void say_not_a_game(Node *node, const char *shown, GString *out);
 
+/* The document of a game file or an unpacked game; else NULL, with the reason in the reply. */
+Document *document_at(const Target *target, const Request *request, Reply *reply);
+
+/* In apply.c and options.c. */
+void command_apply(const Target *target, const Request *request, Reply *reply);
+void command_options(const Target *target, const Request *request, Reply *reply);
+
 /* In explain.c. */
 void command_explain(const Target *target, const Request *request, Reply *reply);
 
-/* In history.c and forget.c. */
+/* In log.c, restore.c and forget.c. */
 void command_forget(const Target *target, const Request *request, Reply *reply);
 void command_log(const Target *target, const Request *request, Reply *reply);
 void command_restore(const Target *target, const Request *request, Reply *reply);

@@ -169,6 +169,21 @@ static gboolean mount_session(struct fuse_session *session, const char *mountpoi
                 mountpoint);
 }
 
+static void serve_mount(Daemon *daemon, const Mount *mount, int signals)
+{
+    Server *server = &daemon->server;
+    const dev_t device =
+        g_str_has_prefix(mount->mountpoint, OPEN_MOUNT_PREFIX) ? 0 : path_device(mount->mountpoint);
+    file_status_shun(device);
+    if (device && !mount->tree.source.read_only)
+        server->events = events_start(mount->mountpoint, device, server->shared);
+    server->notifier = notifier_start(server->session, server->events);
+    tree_observe(server->tree, notifier_observer(server->notifier));
+    serve(daemon, signals);
+    notifier_free(server->notifier);
+    g_clear_pointer(&server->events, events_free);
+}
+
 static gboolean live(const Mount *mount, Fd ready, GError **error)
 {
     Daemon daemon = {.ready = ready, .lingers = g_get_num_processors() > 1};
@@ -183,12 +198,7 @@ static gboolean live(const Mount *mount, Fd ready, GError **error)
         server->tree && mount_session(server->session, mount->mountpoint, error);
     if (mounted) {
         prepare_process();
-        if (!g_str_has_prefix(mount->mountpoint, OPEN_MOUNT_PREFIX))
-            file_status_shun(path_device(mount->mountpoint));
-        server->notifier = notifier_start(server->session);
-        tree_observe(server->tree, notifier_observer(server->notifier));
-        serve(&daemon, signals);
-        notifier_free(server->notifier);
+        serve_mount(&daemon, mount, signals);
     }
     /* Whoever sees the mount gone finds everything stored, and the input free. */
     g_clear_pointer(&server->tree, tree_close);

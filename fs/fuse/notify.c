@@ -9,18 +9,21 @@ struct Notifier {
     Worker *worker;
     Fd ended;
     gboolean stopping;
+    Events *events;
 };
 
 typedef struct {
     struct fuse_session *session;
     guint64 directory;
     char *name;
+    guint64 retired;
 } Entry;
 
-Notifier *notifier_start(struct fuse_session *session)
+Notifier *notifier_start(struct fuse_session *session, Events *events)
 {
     Notifier *notifier = g_new(Notifier, 1);
-    *notifier = (Notifier){session, worker_new("savefs-notify"), eventfd(0, EFD_CLOEXEC), FALSE};
+    *notifier =
+        (Notifier){session, worker_new("savefs-notify"), eventfd(0, EFD_CLOEXEC), FALSE, events};
     return notifier;
 }
 
@@ -33,25 +36,36 @@ static void attributes_changed(guint64 id, gpointer data)
 static void drop_entry(gpointer data)
 {
     Entry *entry = data;
-    fuse_lowlevel_notify_inval_entry(entry->session, entry->directory, entry->name,
-                                     strlen(entry->name));
+    /* Only this tells those who watch the old inode. */
+    if (!entry->retired ||
+        fuse_lowlevel_notify_delete(entry->session, entry->directory, entry->retired, entry->name,
+                                    strlen(entry->name)) != 0)
+        fuse_lowlevel_notify_inval_entry(entry->session, entry->directory, entry->name,
+                                         strlen(entry->name));
     fuse_lowlevel_notify_inval_inode(entry->session, entry->directory, 0, 0);
     g_free(entry->name);
     g_free(entry);
 }
 
-static void entry_changed(guint64 directory, const char *name, gpointer data)
+static void entry_changed(guint64 directory, const char *name, guint64 retired, gpointer data)
 {
     const Notifier *notifier = data;
     if (notifier->stopping)
         return;
-    const Entry entry = {notifier->session, directory, g_strdup(name)};
+    const Entry entry = {notifier->session, directory, g_strdup(name), retired};
     worker_post(notifier->worker, drop_entry, g_memdup2(&entry, sizeof entry));
+}
+
+static void content_changed(const char *path, gpointer data)
+{
+    const Notifier *notifier = data;
+    if (notifier->events && !notifier->stopping)
+        events_raise(notifier->events, path);
 }
 
 Observer notifier_observer(Notifier *notifier)
 {
-    return (Observer){attributes_changed, entry_changed, notifier};
+    return (Observer){attributes_changed, entry_changed, content_changed, notifier};
 }
 
 static void answer_ioctl(gpointer request)

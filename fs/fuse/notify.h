@@ -9,11 +9,13 @@
 
 #include <fuse_lowlevel.h>
 
+#include "fs/fuse/events.h"
 #include "fs/tree/tree.h"
 
 typedef struct Notifier Notifier;
 
-Notifier *notifier_start(struct fuse_session *session);
+/* Borrows `events`, which may be NULL. */
+Notifier *notifier_start(struct fuse_session *session, Events *events);
 Observer notifier_observer(Notifier *notifier);
 
 /* Answers an ioctl once all that was announced before it has reached the kernel. */

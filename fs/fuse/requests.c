@@ -26,6 +26,12 @@ static Handle *handle_of(const struct fuse_file_info *file)
     return file ? GSIZE_TO_POINTER(file->fh) : NULL;
 }
 
+/* See events.h. What it opens has no Handle. */
+static gboolean only_raises_event(fuse_req_t request)
+{
+    return events_own_process(server_of(request)->events, fuse_req_ctx(request)->pid);
+}
+
 static void on_init(void *data, struct fuse_conn_info *connection)
 {
     Server *server = data;
@@ -103,6 +109,8 @@ static void on_setattr(fuse_req_t request, fuse_ino_t id, struct stat *wanted, i
                        struct fuse_file_info *file)
 {
     Node *node = node_of(request, id);
+    if (only_raises_event(request))
+        changes = 0;
     /* A new size brings its own times. */
     const int timed = changes & FUSE_SET_ATTR_SIZE ? 0 : changes;
     const Attributes attributes = {
@@ -227,7 +235,10 @@ static void on_rename(fuse_req_t request, fuse_ino_t parent, const char *name,
 
 static void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
 {
-    opening_answer(server_of(request), request, node_of(request, id), file);
+    if (only_raises_event(request))
+        fuse_reply_open(request, &(struct fuse_file_info){.keep_cache = TRUE});
+    else
+        opening_answer(server_of(request), request, node_of(request, id), file);
 }
 
 static void on_create(fuse_req_t request, fuse_ino_t parent, const char *name, mode_t mode,
@@ -284,7 +295,7 @@ static void on_fallocate(fuse_req_t request, fuse_ino_t id, int mode, off_t offs
 
 static void on_flush(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
 {
-    reply_save(request, handle_flush(handle_of(file)));
+    reply_save(request, handle_of(file) ? handle_flush(handle_of(file)) : 0);
 }
 
 static void on_fsync(fuse_req_t request, fuse_ino_t id, int data_only, struct fuse_file_info *file)
@@ -300,7 +311,8 @@ static void on_fsyncdir(fuse_req_t request, fuse_ino_t id, int data_only,
 
 static void on_release(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
 {
-    handle_close(handle_of(file));
+    if (handle_of(file))
+        handle_close(handle_of(file));
     fuse_reply_err(request, 0);
 }
 
@@ -379,8 +391,12 @@ static void on_ioctl(fuse_req_t request, fuse_ino_t id, unsigned command, void *
                      struct fuse_file_info *file, unsigned flags, const void *input, size_t size,
                      size_t output_size)
 {
-    const gboolean ours = command == CONTROL_IOCTL && !(flags & FUSE_IOCTL_DIR);
-    const int code = ours ? handle_command(handle_of(file), input, size) : ENOTTY;
+    Handle *handle = flags & FUSE_IOCTL_DIR ? NULL : handle_of(file);
+    int code = ENOTTY;
+    if (handle && command == CONTROL_IOCTL)
+        code = handle_command(handle, input, size);
+    else if (handle && command == INPUT_IOCTL(size))
+        code = handle_add_input(handle, (Text){input, size});
     if (code != 0)
         fuse_reply_err(request, code);
     else

@@ -8,6 +8,7 @@ typedef struct {
     Tree *tree;
     struct fuse_session *session;
     Notifier *notifier;
+    Events *events;   /* or NULL */
     gboolean shared;  /* with other users, whom the kernel must judge */
     guint32 max_read; /* as the mount's options have it, or 0 */
     gboolean initialised;

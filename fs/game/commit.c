@@ -1,5 +1,6 @@
 /* Every change takes one path: look at the file, plan, write the result, and let the marks follow.
  */
+#include "formats/forms/revise.h"
 #include "fs/game/private.h"
 #include "fs/store/budget.h"
 #include "fs/store/disk.h"
@@ -79,6 +80,8 @@ static void adopt(Game *game, const Document *document, const Change *change)
             take_retry(game, batch->pdata[i]);
     }
     game_store_later(game);
+    if (document != before)
+        game_report_view(game, NULL);
 }
 
 static gboolean is_refused(const Proposal *proposal)
@@ -103,6 +106,21 @@ static gboolean is_worth_another_try(const Game *game, const GError *error)
            (errno_is_full(error->code) && budget_make_room(game->file.source->state));
 }
 
+/* Takes `planned`. It stands as it is if the game's rules lead to nothing that the file can hold.
+ */
+static Document *with_consequences(const Game *game, Document *planned)
+{
+    if (!game->file.source->options.follow || !game->format->ops->follow ||
+        planned == game->document)
+        return planned;
+    g_autoptr(Document) meant = document_copy(planned);
+    g_auto(Fault) fault = {0};
+    Document *settled = document_settle(game->document, meant, &fault);
+    if (settled)
+        document_unref(planned);
+    return settled ? settled : planned;
+}
+
 int game_commit(Game *game, const char *path, const Proposal *proposal)
 {
     g_autoptr(GError) error = NULL;
@@ -113,7 +131,8 @@ int game_commit(Game *game, const char *path, const Proposal *proposal)
         if (code != 0)
             return code;
         g_auto(Change) change = {0};
-        g_autoptr(Document) document = plan_change(game, proposal, &change);
+        g_autoptr(Document) document =
+            with_consequences(game, plan_change(game, proposal, &change));
         if (proposal->all_or_nothing && is_refused(proposal))
             return 0;
         if (document == game->document || step_write(game, document, &error)) {
@@ -132,7 +151,30 @@ int game_commit_document(Game *game, const Document *document)
     document_unref(game->document);
     game->document = document_ref(document);
     game_store_later(game);
+    game_report_view(game, NULL);
     return 0;
+}
+
+int game_revise(Game *game, ReviseFunc func, gpointer data, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    for (guint attempt = 0;
+         attempt < MOST_ATTEMPTS && (!failure || is_worth_another_try(game, failure)); attempt++) {
+        g_clear_error(&failure);
+        const int code = game_require_changeable(game, error);
+        g_autoptr(Document) document = code == 0 ? func(game->document, data) : NULL;
+        if (!document)
+            return code != 0 ? code : EBADMSG;
+        if (document == game->document)
+            return 0;
+        if (step_write(game, document, &failure)) {
+            game_take_document(game, document);
+            game_store_later(game);
+            return 0;
+        }
+    }
+    fail(error, failure->code, "not saved: %s", failure->message);
+    return failure->code == EAGAIN ? EBUSY : failure->code;
 }
 
 int game_apply_pending(Game *game, const char *path)

@@ -1,6 +1,8 @@
 /* Values that were accepted, but may not be what their writer meant. A doubt lasts until the value
- * changes, or is typed again in quotes. */
+ * changes, or is typed again in quotes. One about the length of a list holds the length that the
+ * list had, and lasts until it has that again. */
 #include "formats/typing.h"
+#include "formats/value.h"
 #include "fs/game/private.h"
 
 typedef struct {
@@ -10,18 +12,51 @@ typedef struct {
     RecordReader after;
 } Typing;
 
+static guint count_words(const char *value)
+{
+    g_auto(GStrv) words = words_split(value, " ");
+    return g_strv_length(words);
+}
+
+static void take_length(GHashTable *doubts, const char *place, const char *before,
+                        const char *after)
+{
+    const char *known = g_hash_table_lookup(doubts, place);
+    const guint length = known ? (guint)g_ascii_strtoull(known, NULL, 10) : count_words(before);
+    if (count_words(after) == length)
+        g_hash_table_remove(doubts, place);
+    else
+        g_hash_table_insert(doubts, g_strdup(place), g_strdup_printf("%u", length));
+}
+
 static void take_spelling(const Field *field, gboolean plain, gpointer data)
 {
     Typing *typing = data;
     GHashTable *doubts = typing->game->marks.doubts;
-    if (plain && g_hash_table_size(doubts) == 0)
+    const gboolean counted = (field->flags & FIELD_COUNTED) != 0;
+    if (plain && !counted && g_hash_table_size(doubts) == 0)
         return;
+    const char *old = record_reader_value(&typing->before, field->key);
     const char *value = record_reader_value(&typing->after, field->key);
     g_autofree char *place = g_strconcat(typing->path, ":", field->key, NULL);
-    if (plain || !value)
+    if (counted && old && value)
+        take_length(doubts, place, old, value);
+    else if (plain || !value)
         g_hash_table_remove(doubts, place);
-    else if (g_strcmp0(value, record_reader_value(&typing->before, field->key)) != 0)
+    else if (g_strcmp0(value, old) != 0)
         g_hash_table_insert(doubts, g_steal_pointer(&place), g_strdup(value));
+}
+
+char *doubt_explain(const Field *field, const char *value, const char *doubt)
+{
+    if (!(field->flags & FIELD_COUNTED))
+        return g_str_equal(value, doubt) ? value_doubt(field, value) : NULL;
+    const guint length = (guint)g_ascii_strtoull(doubt, NULL, 10);
+    return count_words(value) == length
+               ? NULL
+               : g_strdup_printf("an edit has changed the number of values from %u to %u, but the "
+                                 "board fixes that number",
+                                 length, count_words(value));
 }
 
 void doubts_take(Game *game, const Edit *edit, const Document *before)

@@ -1,4 +1,5 @@
 /* Records and directories that go, come, move, or are put back. */
+#include "formats/forms/revise.h"
 #include "fs/game/private.h"
 
 static void drop_shown(Game *game, const char *path)
@@ -11,9 +12,37 @@ static void drop_shown(Game *game, const char *path)
     game_store_later(game);
 }
 
+static Document *without_referent(const Document *now, gpointer path)
+{
+    g_autoptr(Document) meant = document_copy(now);
+    g_auto(Fault) fault = {0};
+    document_remove(meant, path);
+    return document_settle(now, meant, &fault);
+}
+
+/* With `-o follow`, the later ones move up. Returns FALSE if this is to be a removal like others.
+ */
+static gboolean remove_referent(Game *game, const char *path, int *code)
+{
+    const Member *member = document_member(game->document, path);
+    if (!game->file.source->options.follow || !member || !member->address.slot->referred_to ||
+        change_is_held_up(game, path))
+        return FALSE;
+    g_autoptr(GError) error = NULL;
+    *code = game_revise(game, without_referent, (char *)path, &error);
+    if (error)
+        note_keep_message(game, path, error->message);
+    if (*code == 0)
+        drop_shown(game, path);
+    return *code == 0 || error;
+}
+
 int game_remove(Game *game, const char *path, Removal removal)
 {
     game_load(game);
+    int code = 0;
+    if (removal == REMOVAL_OR_NOTHING && remove_referent(game, path, &code))
+        return code;
     const Member *member = document_member(game->document, path);
     const Absence before = absence_at(game, path);
     if (removal == REMOVAL_OR_NOTHING)
@@ -28,7 +57,7 @@ int game_remove(Game *game, const char *path, Removal removal)
     const gboolean matters = member_has_records(member) || slot_is_numbered(member->address.slot);
     absence_set(game, path, after);
     const gboolean news = after != before || removal != REMOVAL_OR_NOTHING;
-    int code = matters && news ? game_apply_pending(game, path) : 0;
+    code = matters && news ? game_apply_pending(game, path) : 0;
     if (removal != REMOVAL_OR_NOTHING)
         return 0;
     /* Another program has just changed this very entry. The kernel looks again, and retries. */
@@ -145,9 +174,23 @@ static GPtrArray *keys_at_name(GHashTable *table, const char *name)
     return keys;
 }
 
+static void revert_views(Game *game, const char *within)
+{
+    GHashTable *const tables[] = {game->marks.omissions, game->marks.view_drafts};
+    for (gsize t = 0; t < G_N_ELEMENTS(tables); t++) {
+        g_autoptr(GPtrArray) paths = keys_at_name(tables[t], within);
+        for (guint i = 0; i < paths->len; i++) {
+            g_hash_table_remove(tables[t], paths->pdata[i]);
+            game_store_later(game);
+            game_report_view(game, paths->pdata[i]);
+        }
+    }
+}
+
 int game_revert(Game *game, const char *within)
 {
     game_load(game);
+    revert_views(game, within);
     Marks *marks = &game->marks;
     const guint absent = g_hash_table_size(marks->absences);
     GHashTable *const tables[] = {marks->drafts, marks->made, marks->absences};

@@ -34,6 +34,7 @@ void game_free(Game *game)
         marks_clear(&game->marks);
     document_unref(game->document);
     document_unref(game->probed);
+    g_clear_pointer(&game->origins, g_ptr_array_unref);
     format_unref(game->format);
     game_file_clear(&game->file);
     g_bytes_unref(game->bytes);

@@ -25,6 +25,8 @@ typedef struct {
     /* Whether the file's new bytes make it another game's. `loads`: they do load as this one's. */
     gboolean (*is_other_game)(GBytes *bytes, gboolean loads, gpointer data);
     gpointer data;
+    /* The view at `path` has another text; all of them if that is NULL. This may be NULL itself. */
+    void (*view_changed)(const char *path, gpointer data);
 } GameListener;
 
 /* A file that was recognised. */
@@ -113,6 +115,14 @@ void game_revert_record(Game *game, const char *path);
 int game_revert(Game *game, const char *within);
 
 /* The file as a whole. */
+
+/* Makes the document that is to follow `now`, with its bytes; or gives NULL to refuse. It is asked
+ * again if another program changes the file meanwhile. */
+typedef Document *(*ReviseFunc)(const Document *now, gpointer data);
+/* Changes any number of records with one write. A refusal by `func` is EBADMSG with no error. */
+int game_revise(Game *game, ReviseFunc func, gpointer data, GError **error);
+/* As game_may_change, with the reason as an error. */
+int game_require_changeable(Game *game, GError **error);
 
 /* Reads the file again. ESTALE if it is gone or is now another game's; EBADMSG if it is broken. */
 int game_refresh(Game *game);

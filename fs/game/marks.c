@@ -29,13 +29,16 @@ void marks_init(Marks *marks)
         .notes = table_new((GDestroyNotify)g_ptr_array_unref),
         .doubts = table_new(g_free),
         .removed = table_new((GDestroyNotify)member_free),
+        .view_drafts = table_new((GDestroyNotify)draft_free),
+        .omissions = table_new((GDestroyNotify)g_ptr_array_unref),
     };
 }
 
 void marks_clear(Marks *marks)
 {
-    GHashTable *const tables[] = {marks->drafts, marks->absences, marks->made,    marks->typed,
-                                  marks->modes,  marks->notes,    marks->removed, marks->doubts};
+    GHashTable *const tables[] = {
+        marks->drafts, marks->absences, marks->made,   marks->typed,       marks->modes,
+        marks->notes,  marks->removed,  marks->doubts, marks->view_drafts, marks->omissions};
     for (gsize i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     g_clear_pointer(&marks->strays, overlay_free);
@@ -53,6 +56,17 @@ void game_store_later(Game *game)
 void game_report_change(Game *game, const char *path)
 {
     game->listener.changed(path, game->listener.data);
+}
+
+void game_report_view(Game *game, const char *path)
+{
+    if (game->listener.view_changed)
+        game->listener.view_changed(path, game->listener.data);
+}
+
+gboolean path_is_view(const char *path)
+{
+    return g_str_has_prefix(path, VIEWS_NAME "/") || strstr(path, "/" VIEWS_NAME "/");
 }
 
 int game_complain(const Game *game, const GError *error)
@@ -95,6 +109,17 @@ void draft_drop(Game *game, const char *path)
 {
     if (g_hash_table_remove(game->marks.drafts, path))
         game_store_later(game);
+}
+
+Draft *view_draft_keep(Game *game, const char *path, GBytes *text, const GPtrArray *problems)
+{
+    Draft *draft = g_new(Draft, 1);
+    *draft = (Draft){edit_new(path, text, NULL), FALSE, g_get_real_time() * 1000};
+    g_ptr_array_unref(draft->edit->problems);
+    draft->edit->problems = problems_copy(problems);
+    g_hash_table_insert(game->marks.view_drafts, g_strdup(path), draft);
+    game_store_later(game);
+    return draft;
 }
 
 Absence absence_at(const Game *game, const char *path)

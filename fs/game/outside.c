@@ -12,8 +12,10 @@ static void take_difference(const char *path, const Member *before, const Member
         if (document_member(game->document, made->pdata[i]))
             g_hash_table_remove(game->marks.made, made->pdata[i]);
     g_autoptr(GPtrArray) drafts = keys_within(game->marks.drafts, path);
-    for (guint i = 0; i < drafts->len; i++)
+    for (guint i = 0; i < drafts->len; i++) {
+        draft_at(game, drafts->pdata[i])->retry = FALSE;
         marks_show_parents(game, drafts->pdata[i]);
+    }
     if (after)
         marks_show_parents(game, path);
     if (!draft_at(game, path))
@@ -34,17 +36,24 @@ static void call_off_removals(Game *game)
         g_hash_table_iter_replace(&absences, GINT_TO_POINTER(ABSENCE_ASIDE));
 }
 
+void game_take_document(Game *game, const Document *document)
+{
+    g_autoptr(Document) before = game->document;
+    game->document = document_ref(document);
+    document_compare(before, document, take_difference, game);
+    game_report_view(game, NULL);
+}
+
 static void replace_document(Game *game, const Document *document)
 {
     step_end(game);
     call_off_removals(game);
     g_hash_table_foreach(game->marks.drafts, stop_retrying, NULL);
-    g_autoptr(Document) before = game->document;
     g_bytes_unref(game->bytes);
-    game->document = document_ref(document);
     game->bytes = g_bytes_ref(document->bytes);
+    game->generation++;
     g_clear_pointer(&game->broken, problem_free);
-    document_compare(before, document, take_difference, game);
+    game_take_document(game, document);
     if (game->stored_hints)
         game_store_later(game);
 }
@@ -113,23 +122,29 @@ int game_refresh(Game *game)
     return g_bytes_equal(bytes, game->bytes) ? set_broken(game, NULL, 0) : take_bytes(game, bytes);
 }
 
-int game_may_change(Game *game, const char *path)
+int game_require_changeable(Game *game, GError **error)
 {
     game_load(game);
     int code = game_refresh(game);
-    g_autofree char *why = NULL;
     if (code == ESTALE) {
-        why = g_strdup("the game file is gone");
+        fail(error, code, "the game file is gone");
     } else if (code != 0) {
         g_autofree char *line = g_strdup_printf("line %u: ", game->broken->line);
-        why = g_strconcat("the game file no longer loads: ", game->broken->line ? line : "",
-                          game->broken->message, NULL);
+        fail(error, code, "the game file no longer loads: %s%s", game->broken->line ? line : "",
+             game->broken->message);
     } else if ((code = game_file_may_write(&game->file)) != 0) {
-        why = g_strconcat(
-            "cannot write the game file: ", code == ESTALE ? SOURCE_GONE : g_strerror(code), NULL);
+        fail(error, code, "cannot write the game file: %s",
+             code == ESTALE ? SOURCE_GONE : g_strerror(code));
     }
-    if (why && path)
-        note_keep_message(game, path, why);
+    return code;
+}
+
+int game_may_change(Game *game, const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    const int code = game_require_changeable(game, &error);
+    if (error && path)
+        note_keep_message(game, path, error->message);
     return code;
 }
 

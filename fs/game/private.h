@@ -3,10 +3,9 @@
 #pragma once
 
 #include "formats/pending.h"
-#include "fs/game/game.h"
+#include "fs/game/views.h"
 
 enum {
-    STEP_GAP = G_USEC_PER_SEC,
     QUIET_TIME = G_USEC_PER_SEC, /* before a new directory is added */
     STORE_DELAY = G_USEC_PER_SEC / 2,
 };
@@ -31,10 +30,12 @@ typedef struct {
     GHashTable *made;     /* directories that the document lacks, to when they are quiet (gint64) */
     GHashTable *typed;    /* GBytes: an accepted text that is not the standard form */
     GHashTable *modes;
-    GHashTable *notes;   /* an array of Problem */
-    GHashTable *removed; /* Member: what left the file in this step, and can still come back */
-    GHashTable *doubts;  /* from "PATH:KEY" to a value that may not be what was meant */
-    Overlay *strays;     /* stored drafts that the format, as it is now, has no place for */
+    GHashTable *notes;       /* an array of Problem */
+    GHashTable *removed;     /* Member: what left the file in this step, and can still come back */
+    GHashTable *doubts;      /* from "PATH:KEY" to a value that may not be what was meant */
+    GHashTable *view_drafts; /* Draft */
+    GHashTable *omissions;   /* by view: an array of Problem */
+    Overlay *strays;         /* stored drafts that the format, as it is now, has no place for */
 } Marks;
 
 struct Game {
@@ -54,6 +55,9 @@ struct Game {
     gint64 quiet_at;    /* when to look at the new directories again; or 0 */
     gint64 checked_out; /* when a record was last removed or made, as git does it; or 0 */
     gint64 store_due;
+    guint generation; /* counts the outside changes, after which numbers may mean other elements */
+    GPtrArray *origins; /* see origins.h; or NULL */
+
     char *stored_hints;    /* of the overlay on disk; NULL if there is none */
     char *overlay_trouble; /* why that could not be read */
     char *store_failure;   /* why the last try to store it failed, or NULL */
@@ -67,6 +71,7 @@ void marks_init(Marks *marks);
 void marks_clear(Marks *marks);
 void game_store_later(Game *game);
 void game_report_change(Game *game, const char *path);
+void game_report_view(Game *game, const char *path);
 /* Logs a failure that has no record, and returns its errno. */
 int game_complain(const Game *game, const GError *error);
 /* Copies of the table's keys that are `path` or lie within it. */
@@ -75,6 +80,7 @@ GPtrArray *keys_within(GHashTable *table, const char *path);
 Draft *draft_at(const Game *game, const char *path);
 void draft_keep(Game *game, const Edit *edit, gboolean retry);
 void draft_drop(Game *game, const char *path);
+Draft *view_draft_keep(Game *game, const char *path, GBytes *text, const GPtrArray *problems);
 Absence absence_at(const Game *game, const char *path);
 void absence_set(Game *game, const char *path, Absence absence);
 void note_keep(Game *game, const char *path, const GPtrArray *problems);
@@ -108,10 +114,16 @@ void step_record_birth(Game *game);
 
 /* outside.c has game_refresh and its kin. */
 
+/* Takes a document that no text of a record has led to. It wins over the marks of all it changes.
+ */
+void game_take_document(Game *game, const Document *document);
+
 /* doubts.c */
 
 /* For an edit that has just been accepted. */
 void doubts_take(Game *game, const Edit *edit, const Document *before);
+/* What is doubtful about a value, given its entry in Marks.doubts; NULL if nothing is by now. */
+char *doubt_explain(const Field *field, const char *value, const char *doubt);
 
 /* plan.c */
 

@@ -43,6 +43,25 @@ static void report_draft(const Reporter *reporter, const char *path)
         tell(reporter, SEVERITY_ERROR, path, problem_new(1, "not saved; save it again"));
 }
 
+static void say_all(const Reporter *reporter, Severity severity, const char *path,
+                    const GPtrArray *problems)
+{
+    for (guint i = 0; i < problems->len; i++)
+        say(reporter, severity, path, problems->pdata[i]);
+}
+
+static void report_view_draft(const Reporter *reporter, const char *path)
+{
+    const Draft *draft = g_hash_table_lookup(reporter->game->marks.view_drafts, path);
+    say_all(reporter, SEVERITY_ERROR, path, draft->edit->problems);
+}
+
+static void report_omissions(const Reporter *reporter, const char *path)
+{
+    say_all(reporter, SEVERITY_NOTE, path,
+            g_hash_table_lookup(reporter->game->marks.omissions, path));
+}
+
 static void report_new_element(const Reporter *reporter, const char *path)
 {
     const Game *game = reporter->game;
@@ -103,7 +122,8 @@ static void report_notes(const Reporter *reporter, const char *path)
     const GPtrArray *notes = g_hash_table_lookup(reporter->game->marks.notes, path);
     for (guint i = 0; i < notes->len; i++) {
         const Problem *note = notes->pdata[i];
-        if (!draft_says(draft_at(reporter->game, path), note))
+        if (!draft_says(draft_at(reporter->game, path), note) &&
+            !draft_says(g_hash_table_lookup(reporter->game->marks.view_drafts, path), note))
             tell(reporter, SEVERITY_NOTE, path,
                  problem_new(note->line, "%s (this edit was refused)", note->message));
     }
@@ -129,11 +149,13 @@ static Problem *doubt_at(Game *game, const char *place, char **path)
         key && !path_is_directory(*path) ? document_record(game->document, *path) : NULL;
     g_auto(RecordReader) reader = {record};
     const int index = record ? record_reader_find(&reader, key + 1) : -1;
-    if (index < 0 ||
-        g_strcmp0(record->values[index], g_hash_table_lookup(game->marks.doubts, place)) != 0)
+    g_autofree char *why = index >= 0 && record->values[index]
+                               ? doubt_explain(&record->kind->fields[index], record->values[index],
+                                               g_hash_table_lookup(game->marks.doubts, place))
+                               : NULL;
+    if (!why)
         return NULL;
     g_autoptr(GBytes) text = game_text(game, *path);
-    g_autofree char *why = value_doubt(&record->kind->fields[index], record->values[index]);
     return problem_new(text_line_of(text_of_bytes(text), record, key + 1), "%s: %s", key + 1, why);
 }
 
@@ -158,7 +180,8 @@ static gboolean would_lose_marks(const Game *game)
     const Marks *marks = &game->marks;
     return game->store_failure &&
            (marks->strays || g_hash_table_size(marks->drafts) || g_hash_table_size(marks->made) ||
-            g_hash_table_size(marks->absences) || g_hash_table_size(marks->typed));
+            g_hash_table_size(marks->view_drafts) || g_hash_table_size(marks->absences) ||
+            g_hash_table_size(marks->typed));
 }
 
 static void report_disk(const Reporter *reporter)
@@ -202,7 +225,9 @@ void game_report(Game *game, ProblemFunc func, gpointer data)
                          "record now; \"savefs revert\" drops it",
                          ((const OverlayEntry *)game->marks.strays->entries->pdata[i])->path));
     in_order(&reporter, game->marks.drafts, report_draft);
+    in_order(&reporter, game->marks.view_drafts, report_view_draft);
     in_order(&reporter, game->marks.made, report_new_element);
     in_order(&reporter, game->marks.absences, report_absence);
     in_order(&reporter, game->marks.notes, report_notes);
+    in_order(&reporter, game->marks.omissions, report_omissions);
 }

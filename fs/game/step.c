@@ -20,6 +20,7 @@ static gboolean step_begin(const Game *game, GError **error)
 
 gboolean step_write(Game *game, const Document *document, GError **error)
 {
+    state_join_burst(game->file.source->state);
     if (!step_begin(game, error))
         return FALSE;
     /* Record numbers are on disk before the file that needs them. */
@@ -34,6 +35,7 @@ gboolean step_write(Game *game, const Document *document, GError **error)
     g_bytes_unref(game->bytes);
     game->bytes = g_bytes_ref(document->bytes);
     game->step_ends = g_get_monotonic_time() + STEP_GAP;
+    state_prolong_burst(game->file.source->state);
     game->listener.wake(game->step_ends, game->listener.data);
     return TRUE;
 }
@@ -92,6 +94,7 @@ void step_end(Game *game)
 
 void step_record_birth(Game *game)
 {
+    state_join_burst(game->file.source->state);
     game->step_ends = g_get_monotonic_time();
     step_end(game);
 }

@@ -46,6 +46,16 @@ static void recall_directory(Game *game, const char *path)
     g_hash_table_insert(game->marks.made, g_strdup(path), g_new0(gint64, 1));
 }
 
+static void recall_view(Game *game, const OverlayEntry *entry)
+{
+    if (entry->role == ROLE_DRAFT)
+        view_draft_keep(game, entry->path, entry->text, entry->problems)->time = entry->mtime;
+    else
+        g_hash_table_insert(entry->role == ROLE_OMISSION ? game->marks.omissions
+                                                         : game->marks.notes,
+                            g_strdup(entry->path), problems_copy(entry->problems));
+}
+
 static void recall_entry(Game *game, const OverlayEntry *entry, gboolean known)
 {
     const char *path = entry->path;
@@ -56,6 +66,8 @@ static void recall_entry(Game *game, const OverlayEntry *entry, gboolean known)
         const Text value = text_of_bytes(entry->text);
         g_hash_table_insert(game->marks.doubts, g_strdup(path),
                             g_strndup(value.data, value.length));
+    } else if (path_is_view(path)) {
+        recall_view(game, entry);
     } else if (draft && record) {
         recall_draft(game, entry, known);
     } else if (draft) {
@@ -160,6 +172,12 @@ static void add_note(gpointer path, gpointer problems, gpointer data)
         g_ptr_array_ref(problems);
 }
 
+static void add_omission(gpointer path, gpointer problems, gpointer data)
+{
+    overlay_add(((Gathering *)data)->overlay, ROLE_OMISSION, path)->problems =
+        g_ptr_array_ref(problems);
+}
+
 static void add_doubt(gpointer place, gpointer value, gpointer data)
 {
     overlay_add(((Gathering *)data)->overlay, ROLE_DOUBT, place)->text =
@@ -189,6 +207,8 @@ static Overlay *gather(const Game *game, const Content *next)
     Overlay *overlay = gathering.overlay;
     g_hash_table_foreach(marks->made, add_directory, &gathering);
     g_hash_table_foreach(marks->drafts, add_draft, &gathering);
+    g_hash_table_foreach(marks->view_drafts, add_draft, &gathering);
+    g_hash_table_foreach(marks->omissions, add_omission, &gathering);
     g_hash_table_foreach(marks->typed, add_typed, &gathering);
     g_hash_table_foreach(marks->modes, add_mode, &gathering);
     g_hash_table_foreach(marks->notes, add_note, &gathering);

@@ -1,6 +1,5 @@
 #include "fs/store/budget.h"
 
-#include "fs/store/replace.h"
 #include "fs/store/steps.h"
 
 enum {
@@ -8,23 +7,6 @@ enum {
     SLACK_SHARE =
         10, /* a tenth more is dropped, so that not every step has to look at all others */
 };
-
-typedef void (*HistoryFunc)(int dir, const char *path, const GArray *steps, gpointer data);
-
-static void for_each_history(int dir, const char *path, HistoryFunc func, gpointer data)
-{
-    g_autoptr(GArray) steps = dir >= 0 ? steps_list(dir) : NULL;
-    g_autoptr(GPtrArray) names = steps ? dir_list(dir) : NULL;
-    if (steps && steps->len > 0)
-        func(dir, path, steps, data);
-    for (guint i = 0; names && i < names->len; i++) {
-        g_auto(Fd) inner =
-            name_is_reserved(names->pdata[i]) ? -1 : dir_open(dir, names->pdata[i], 0);
-        g_autofree char *below = inner >= 0 ? path_join(path, names->pdata[i]) : NULL;
-        if (below)
-            for_each_history(inner, below, func, data);
-    }
-}
 
 /* A copy that may go. */
 typedef struct {
@@ -71,7 +53,7 @@ static GArray *list_copies(State *state)
     GArray *copies = g_array_new(FALSE, FALSE, sizeof(Copy));
     g_array_set_clear_func(copies, (GDestroyNotify)copy_clear);
     g_auto(Fd) files = state_find(state, "");
-    for_each_history(files, "", gather, copies);
+    steps_walk(files, "", gather, copies);
     g_array_sort(copies, compare_copies);
     Budget *budget = state_budget(state);
     budget->counted = TRUE;
@@ -135,7 +117,7 @@ guint budget_forget(State *state, const char *path, guint64 *freed)
 {
     Tally tally = {0};
     g_auto(Fd) dir = state_find(state, path);
-    for_each_history(dir, path, forget, &tally);
+    steps_walk(dir, path, forget, &tally);
     state_budget(state)->counted = FALSE;
     *freed += tally.bytes;
     return tally.steps;

@@ -99,8 +99,8 @@ static gboolean add_step(State *state, int dir, const Addition *addition, GError
         return TRUE;
     const guint32 number = steps->len ? g_array_index(steps, Step, steps->len - 1).number + 1 : 0;
     g_autofree char *digest = content_digest(content);
-    g_autofree char *file =
-        step_file_name(number, content->bytes ? addition->cause : CAUSE_REMOVAL, digest);
+    g_autofree char *file = step_file_name(
+        number, state_burst(state), content->bytes ? addition->cause : CAUSE_REMOVAL, digest);
     if (!put_read_hints(dir, number, content->read_hints, error) ||
         !put_copy((Spot){dir, file}, addition, error))
         return FALSE;
@@ -112,6 +112,9 @@ static gboolean add_step(State *state, int dir, const Addition *addition, GError
 
 static gboolean record(State *state, const char *path, const Addition *addition, GError **error)
 {
+    /* An edit is recorded a second after it was made. */
+    if (addition->cause != CAUSE_EDIT)
+        state_join_burst(state);
     g_auto(Fd) dir = state_make(state, path, error);
     if (dir >= 0 && add_step(state, dir, addition, error))
         return TRUE;

@@ -15,7 +15,8 @@ typedef enum {
     ROLE_MISSING = 'm',   /* an entry that is only out of sight */
     ROLE_DIRECTORY = 'a', /* a directory that the file does not have yet */
     ROLE_NOTE = 'n',
-    ROLE_DOUBT = 'u', /* a typed value that may not be what was meant; the path is `PATH:KEY` */
+    ROLE_DOUBT = 'u',    /* a typed value that may not be what was meant; the path is `PATH:KEY` */
+    ROLE_OMISSION = 'o', /* what a view has removed by leaving it out */
 } Role;
 
 typedef struct {

@@ -14,7 +14,7 @@ typedef struct {
     struct stat status;
     gboolean settled;     /* its times would show another change */
     gint64 missing_since; /* monotonic */
-} Sheet;
+} ShelfEntry;
 
 typedef struct {
     char *path;  /* absolute, if the shelf lies outside the source */
@@ -24,7 +24,7 @@ typedef struct {
         asked_for; /* by an option, so that its descriptions need not say which files they take */
     gboolean by_name_only;      /* and yet they do not try a file that is singled out */
     const GPtrArray *libraries; /* the folders that absolute imports are looked for in */
-    GPtrArray *sheets;          /* sorted by name */
+    GPtrArray *entries;         /* sorted by name */
 } Shelf;
 
 gboolean name_is_description(const char *name);

@@ -25,6 +25,8 @@ struct State {
     Temporary mark;
     gboolean current; /* it was seen to be of this release's version */
     Budget budget;
+    gint64 burst;
+    gint64 burst_ends; /* monotonic */
 };
 
 State *state_new(int source, const char *source_path, const char *directory)
@@ -40,6 +42,32 @@ State *state_new(int source, const char *source_path, const char *directory)
 Budget *state_budget(State *state)
 {
     return &state->budget;
+}
+
+gint64 state_burst(const State *state)
+{
+    return state->burst;
+}
+
+void state_prolong_burst(State *state)
+{
+    state->burst_ends = MAX(state->burst_ends, g_get_monotonic_time() + STEP_GAP);
+}
+
+void state_join_burst(State *state)
+{
+    if (g_get_monotonic_time() >= state->burst_ends)
+        state->burst = MAX(g_get_real_time(), state->burst + 1);
+    state_prolong_burst(state);
+}
+
+void state_hold_burst(State *state, gboolean held)
+{
+    state->burst_ends = 0;
+    if (held) {
+        state_join_burst(state);
+        state->burst_ends = G_MAXINT64;
+    }
 }
 
 static void drop_mark(State *state)

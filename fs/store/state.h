@@ -24,6 +24,18 @@ typedef struct {
 
 Budget *state_budget(State *state);
 
+/* A burst is the changes, to any files, that are less than STEP_GAP apart. It is known by the time
+ * of its start, in microseconds since 1970. */
+enum {
+    STEP_GAP = G_USEC_PER_SEC
+};
+gint64 state_burst(const State *state);
+/* To be called before a change, and after it. */
+void state_join_burst(State *state);
+void state_prolong_burst(State *state);
+/* While this is on, all changes are one burst, which has no others. */
+void state_hold_burst(State *state, gboolean held);
+
 /* Fails if the directory exists and this release must keep its hands off it. */
 gboolean state_check(const State *state, GError **error);
 

@@ -1,4 +1,5 @@
 #include "fs/store/steps.h"
+#include "fs/store/replace.h"
 
 #define HEX_DIGITS "0123456789abcdef"
 
@@ -28,7 +29,13 @@ static gboolean step_parse(const char *file, Step *step)
     g_auto(GStrv) parts = g_strsplit(file + strlen(STEP_PREFIX), "-", 4);
     guint64 number = 0;
     guint64 time = 0;
-    if (g_strv_length(parts) != 4 || !is_digest(parts[3]) ||
+    guint64 burst = 0;
+    char *mark = g_strv_length(parts) == 4 ? strchr(parts[1], '_') : NULL;
+    if (mark)
+        *mark = '\0';
+    if (g_strv_length(parts) != 4 ||
+        (mark && !g_ascii_string_to_unsigned(mark + 1, 10, 0, G_MAXINT64, &burst, NULL)) ||
+        !is_digest(parts[3]) ||
         !g_ascii_string_to_unsigned(parts[0], 10, 0, G_MAXINT32, &number, NULL) ||
         !g_ascii_string_to_unsigned(parts[1], 10, 0, G_GUINT64_CONSTANT(1) << 37, &time, NULL))
         return FALSE;
@@ -39,7 +46,8 @@ static gboolean step_parse(const char *file, Step *step)
                            cause,
                            g_strdup(file),
                            g_ascii_strtoull(parts[3], NULL, 16),
-                           (guint32)number};
+                           (guint32)number,
+                           (gint64)(mark ? burst : time * G_USEC_PER_SEC)};
             return TRUE;
         }
     }
@@ -74,10 +82,26 @@ GArray *steps_list(int dir)
     return steps;
 }
 
-char *step_file_name(guint32 number, Cause cause, const char *digest)
+void steps_walk(int dir, const char *path, HistoryFunc func, gpointer data)
 {
-    return g_strdup_printf(STEP_PREFIX "%06u-%" G_GINT64_FORMAT "-%s-%s", number,
-                           g_get_real_time() / G_USEC_PER_SEC, CAUSE_NAMES[cause], digest);
+    g_autoptr(GArray) steps = dir >= 0 ? steps_list(dir) : NULL;
+    g_autoptr(GPtrArray) names = steps ? dir_list(dir) : NULL;
+    if (steps && steps->len > 0)
+        func(dir, path, steps, data);
+    for (guint i = 0; names && i < names->len; i++) {
+        g_auto(Fd) inner =
+            name_is_reserved(names->pdata[i]) ? -1 : dir_open(dir, names->pdata[i], 0);
+        g_autofree char *below = inner >= 0 ? path_join(path, names->pdata[i]) : NULL;
+        if (below)
+            steps_walk(inner, below, func, data);
+    }
+}
+
+char *step_file_name(guint32 number, gint64 burst, Cause cause, const char *digest)
+{
+    return g_strdup_printf(STEP_PREFIX "%06u-%" G_GINT64_FORMAT "_%" G_GINT64_FORMAT "-%s-%s",
+                           number, g_get_real_time() / G_USEC_PER_SEC, burst, CAUSE_NAMES[cause],
+                           digest);
 }
 
 char *step_read_hints_name(guint32 stored_number)

@@ -19,12 +19,17 @@ typedef struct {
     /* The number in that name. Two machines that sync the state can give one number twice, and then
      * the later steps move up. */
     guint32 stored_number;
+    gint64 burst; /* see state.h; in version 1 of the state, each second is one */
 } Step;
 
 /* The Steps in a directory, oldest first; or NULL with errno. */
 GArray *steps_list(int dir);
 
-char *step_file_name(guint32 number, Cause cause, const char *digest);
+/* Visits each history in `dir`, which is that of `path`, and below it. */
+typedef void (*HistoryFunc)(int dir, const char *path, const GArray *steps, gpointer data);
+void steps_walk(int dir, const char *path, HistoryFunc func, gpointer data);
+
+char *step_file_name(guint32 number, gint64 burst, Cause cause, const char *digest);
 char *step_read_hints_name(guint32 stored_number);
 void step_remove(int dir, const Step *step);
 

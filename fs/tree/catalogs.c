@@ -47,12 +47,12 @@ static void add_ancestors(Catalogs *catalogs, const char *root)
 
 static void add_shipped(Catalogs *catalogs, const char *name)
 {
-    Sheet *sheet = g_new(Sheet, 1);
-    *sheet = (Sheet){g_strdup(name), shipped_format_new(name)};
-    sheet->format->asked_for = TRUE;
+    ShelfEntry *entry = g_new(ShelfEntry, 1);
+    *entry = (ShelfEntry){g_strdup(name), shipped_format_new(name)};
+    entry->format->asked_for = TRUE;
     Shelf *shelf = add_outer(catalogs, NULL);
     shelf->asked_for = TRUE;
-    g_ptr_array_add(shelf->sheets, sheet);
+    g_ptr_array_add(shelf->entries, entry);
 }
 
 static gboolean has_subfolder(const char *path)
@@ -77,12 +77,12 @@ static gboolean add_asked_for(Catalogs *catalogs, const char *path, gboolean has
     shelf->asked_for = TRUE;
     shelf->by_name_only = !single && has_singles;
     refresh_outer(shelf, FALSE);
-    if (shelf->sheets->len == 0 && !single && has_subfolder(path))
+    if (shelf->entries->len == 0 && !single && has_subfolder(path))
         return TRUE;
-    if (shelf->sheets->len == 0)
+    if (shelf->entries->len == 0)
         return fail(error, ENOENT, "-o formats=%s: expected a .ksy file, or a folder that has some",
                     path);
-    const Problem *problem = ((const Sheet *)shelf->sheets->pdata[0])->problem;
+    const Problem *problem = ((const ShelfEntry *)shelf->entries->pdata[0])->problem;
     if (single && problem && problem->line > 0)
         return fail(error, ENOEXEC, "%s:%u: %s", path, problem->line, problem->message);
     return !single || !problem || fail(error, ENOEXEC, "%s: %s", path, problem->message);
@@ -140,7 +140,7 @@ static void plan_outer_poll(Node *root)
     const GPtrArray *outer = root->tree->catalogs->outer;
     for (guint i = 0; i < outer->len; i++) {
         const Shelf *shelf = outer->pdata[i];
-        if (shelf->path && (shelf->asked_for || shelf->sheets->len > 0))
+        if (shelf->path && (shelf->asked_for || shelf->entries->len > 0))
             plan_refresh(root, OUTER_POLL_INTERVAL);
     }
 }

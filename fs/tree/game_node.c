@@ -1,7 +1,10 @@
 #include "fs/tree/game_node.h"
 
 #include "formats/build.h"
+#include "formats/plot.h"
 #include "fs/tree/group.h"
+#include "fs/tree/scratch.h"
+#include "fs/tree/views.h"
 #include "fs/tree/virtual.h"
 
 static void on_changed(const char *path, gpointer home)
@@ -16,11 +19,27 @@ static void announce_all(const Node *node)
         announce_all(node->children->in_order->pdata[i]);
 }
 
-static void on_status_changed(gpointer home)
+static void announce_views(gpointer dir, gpointer folder, gpointer data)
 {
-    announce_all(((GameHome *)home)->node);
-    if (((GameHome *)home)->picture)
-        node_announce(((GameHome *)home)->picture);
+    announce_all(folder);
+}
+
+static void on_status_changed(gpointer data)
+{
+    const GameHome *home = data;
+    announce_all(home->node);
+    if (home->picture)
+        node_announce(home->picture);
+    if (home->views)
+        g_hash_table_foreach(home->views, announce_views, NULL);
+}
+
+static void on_view_changed(const char *path, gpointer data)
+{
+    GameHome *home = data;
+    views_follow_change(home, path);
+    if (home->picture && !path)
+        node_announce_content(home->picture);
 }
 
 static void on_wake(gint64 when, gpointer home)
@@ -47,7 +66,8 @@ static gboolean is_other_game(GBytes *bytes, gboolean loads, gpointer data)
 
 static GameListener listener_for(GameHome *home)
 {
-    return (GameListener){on_changed, on_status_changed, on_wake, is_other_game, home};
+    return (GameListener){on_changed, on_status_changed, on_wake, is_other_game,
+                          home,       on_view_changed};
 }
 
 static int game_node_remove(Node *node)
@@ -79,6 +99,7 @@ static void game_node_hurry(Node *node)
 static void game_node_before_detach(Node *node)
 {
     game_put_away(node->home->game);
+    views_drop(node);
     if (node->home->picture)
         virtual_drop(g_steal_pointer(&node->home->picture));
 }
@@ -86,13 +107,16 @@ static void game_node_before_detach(Node *node)
 static void game_node_clear(Node *node)
 {
     game_free(node->home->game);
+    g_clear_pointer(&node->home->views, g_hash_table_unref);
+    g_clear_pointer(&node->home->absent_views, g_hash_table_unref);
     g_free(node->home);
 }
 
 static Node *game_node_unlisted(Node *dir, const char *name)
 {
-    if (!node_has_name(dir) || !g_str_equal(name, PICTURE_NAME) ||
-        !game_format(dir->home->game)->ops->draw)
+    if (!node_has_name(dir) || !g_str_equal(name, PICTURE_NAME))
+        return views_of(dir, name);
+    if (!plot_directory(game_document(dir->home->game), "", "", NULL, NULL))
         return NULL;
     if (!dir->home->picture)
         dir->home->picture = virtual_new(dir, name);
@@ -101,7 +125,7 @@ static Node *game_node_unlisted(Node *dir, const char *name)
 
 static const NodeOps GAME_OPS = {
     .type = NODE_GAME,
-    .stat = group_stat,
+    .stat = home_stat_directory,
     .access = home_access,
     .set_attributes = home_set_attributes,
     .set_xattr = home_set_xattr,
@@ -117,7 +141,7 @@ static const NodeOps GAME_OPS = {
     .unlisted = game_node_unlisted,
     .admit = group_admit,
     .make = group_make,
-    .sync_directory = group_sync,
+    .sync_directory = scratch_sync_with_game,
 };
 
 /* The kernel may remember that such a name was absent. */

@@ -2,12 +2,8 @@
 
 #include "fs/tree/record.h"
 #include "fs/tree/scratch.h"
+#include "fs/tree/views.h"
 #include "fs/tree/writer.h"
-
-int group_stat(Node *node, const Handle *handle, struct stat *status, gboolean *lasting)
-{
-    return home_stat(node, 0, status);
-}
 
 static gboolean is_the_games(const Node *node)
 {
@@ -100,6 +96,13 @@ static Node *follow_name(Node *dir, const char *name)
     return NULL;
 }
 
+/* A new inode is not yet known to the kernel, but its name is. */
+static void follow_text(Node *node)
+{
+    node_announce_content(node);
+    node_text_changed(node);
+}
+
 static void follow_directory(Node *dir, gboolean texts_changed)
 {
     g_autofree char *own = home_path(dir);
@@ -110,7 +113,7 @@ static void follow_directory(Node *dir, gboolean texts_changed)
         if (node && node_type(node) == NODE_GROUP)
             follow_directory(node, texts_changed);
         else if (node && node_type(node) == NODE_RECORD && texts_changed)
-            node_text_changed(node);
+            follow_text(node);
     }
     /* The kernel may remember that a name was absent. */
     g_autoptr(GPtrArray) paths =
@@ -141,7 +144,7 @@ void group_follow_change(GameHome *home, const char *path)
             return;
     }
     if (node && node_type(node) == NODE_RECORD)
-        node_text_changed(node);
+        follow_text(node);
     else if (node)
         follow_directory(node, FALSE);
 }
@@ -154,7 +157,7 @@ void group_follow_new_game(GameHome *home)
 
 int group_admit(Node *dir, const char *name, mode_t type)
 {
-    if (!S_ISREG(type) && !S_ISDIR(type))
+    if ((!S_ISREG(type) && !S_ISDIR(type)) || g_str_equal(name, STORED_VIEWS_NAME))
         return EPERM;
     if (home_slot(dir, name, S_ISDIR(type)))
         return 0;
@@ -192,14 +195,6 @@ int group_make(Node *dir, const char *name, const Creation *creation, int flags,
     return 0;
 }
 
-int group_sync(Node *dir)
-{
-    if (!node_has_name(dir))
-        return 0;
-    const int code = game_sync(dir->home->game, NULL);
-    return code != 0 ? code : scratch_sync_directory(dir);
-}
-
 static int group_remove(Node *node)
 {
     Game *game = node->home->game;
@@ -214,19 +209,26 @@ static int group_remove(Node *node)
     return 0;
 }
 
+static void group_before_detach(Node *node)
+{
+    views_drop(node);
+    home_leave(node);
+}
+
 const NodeOps GROUP_OPS = {
     .type = NODE_GROUP,
-    .stat = group_stat,
+    .stat = home_stat_directory,
     .access = home_access,
     .set_attributes = home_set_attributes,
     .set_xattr = home_set_xattr,
     .access_list = home_access_list,
     .remove = group_remove,
-    .before_detach = home_leave,
+    .before_detach = group_before_detach,
     .lookup = group_lookup,
     .list = group_list,
     .recheck = group_recheck,
+    .unlisted = views_of,
     .admit = group_admit,
     .make = group_make,
-    .sync_directory = group_sync,
+    .sync_directory = scratch_sync_with_game,
 };

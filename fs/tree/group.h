@@ -6,14 +6,13 @@
 extern const NodeOps GROUP_OPS;
 
 /* As in NodeOps. */
-int group_stat(Node *node, const Handle *handle, struct stat *status, gboolean *lasting);
+
 int group_lookup(Node *dir, const char *name, Node **found);
 int group_list(Node *dir);
 void group_recheck(Node *dir, const char *name);
 int group_admit(Node *dir, const char *name, mode_t type);
 int group_make(Node *dir, const char *name, const Creation *creation, int flags, Handle **handle,
                Node **made);
-int group_sync(Node *dir);
 
 /* Makes the nodes follow a change that the Game reports at `path`. */
 void group_follow_change(GameHome *home, const char *path);

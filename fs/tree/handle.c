@@ -31,6 +31,7 @@ void handle_free(Handle *handle)
     fd_close(handle->fd);
     g_clear_pointer(&handle->snapshot, g_bytes_unref);
     g_clear_pointer(&handle->copy, g_byte_array_unref);
+    g_clear_pointer(&handle->saving, saving_free);
     g_free(handle->path);
     g_free(handle->whole_path);
     record_unref(handle->base);
@@ -78,6 +79,38 @@ void node_rebind(Node *node)
 {
     for (const GSList *link = node->handles; link; link = link->next)
         node->ops->rebind(link->data);
+}
+
+void array_resize(GByteArray *array, gsize size)
+{
+    const gsize before = array->len;
+    g_byte_array_set_size(array, (guint)size);
+    if (size > before)
+        memset(array->data + before, 0, size - before);
+}
+
+void array_write(GByteArray *array, gsize offset, Text data)
+{
+    array_resize(array, MAX(array->len, offset + data.length));
+    if (data.length > 0)
+        memcpy(array->data + offset, data.data, data.length);
+}
+
+int handle_fail(Handle *handle, int code)
+{
+    handle->failure = code;
+    handle->dirty = FALSE;
+    node_announce(handle->node);
+    return code;
+}
+
+int handle_lose(Handle *handle)
+{
+    const char *const why =
+        "not saved: the record, or its game file, went away while this was open";
+    g_message("%s: %s", handle->whole_path, why);
+    g_hash_table_insert(handle->node->tree->losses, g_strdup(handle->whole_path), g_strdup(why));
+    return handle_fail(handle, ESTALE);
 }
 
 GBytes *text_slice(Text text, off_t offset, gsize size)
@@ -134,6 +167,7 @@ void descriptor_rebind(Handle *handle, Fd fd)
     }
     g_clear_pointer(&handle->copy, g_byte_array_unref);
     g_clear_pointer(&handle->path, g_free);
+    g_clear_pointer(&handle->saving, saving_free);
 }
 
 int descriptor_read(Handle *handle, off_t offset, gsize size, GBytes **bytes)

@@ -1,6 +1,7 @@
 /* Open files. A handle follows its node through renames, also between the source and a game. */
 #pragma once
 
+#include "fs/game/views.h"
 #include "fs/tree/node.h"
 
 struct Handle {
@@ -11,7 +12,8 @@ struct Handle {
     gboolean dirty;   /* written to since the last flush */
     GBytes *snapshot; /* of a virtual file */
 
-    /* A record's writer: */
+    /* The writer of a record or of a view: */
+    Saving *saving;   /* of a view */
     GByteArray *copy; /* its own text, so that writers never mix their bytes */
     guint64 game_id;  /* its game's node */
     char *path;
@@ -36,6 +38,13 @@ gboolean node_has_writer(const Node *node);
 void node_rebind(Node *node);
 
 GBytes *text_slice(Text text, off_t offset, gsize size);
+/* Both fill a gap with zeros. */
+void array_resize(GByteArray *array, gsize size);
+void array_write(GByteArray *array, gsize offset, Text data);
+/* For a writer: whatever else it does fails with `code`, which this returns. */
+int handle_fail(Handle *handle, int code);
+/* The same with ESTALE, for one whose text has nowhere to go. `check` tells of that. */
+int handle_lose(Handle *handle);
 
 /* Operations for a handle that has a descriptor. */
 

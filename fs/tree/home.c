@@ -16,14 +16,23 @@ enum {
     IO_BLOCK = 4096,
 };
 
+static GString *append_names(const Node *node, GString *path)
+{
+    if (node == node->home->node)
+        return path;
+    append_names(node->parent, path);
+    g_string_append(path, path->len > 0 ? "/" : "");
+    return g_string_append(path, node_type(node) == NODE_VIEWS ? STORED_VIEWS_NAME : node->name);
+}
+
 char *home_name(const Node *node)
 {
-    return g_string_free(node_path_from(node, node->home->node), FALSE);
+    return g_string_free(append_names(node, g_string_sized_new(60)), FALSE);
 }
 
 char *home_path(const Node *node)
 {
-    GString *path = node_path_from(node, node->home->node);
+    GString *path = append_names(node, g_string_sized_new(60));
     if (path->len > 0 && node_is_directory(node))
         g_string_append_c(path, '/');
     return g_string_free(path, FALSE);
@@ -39,6 +48,12 @@ const Slot *home_slot(const Node *dir, const char *name, gboolean directory)
 {
     g_autofree char *path = home_path_in(dir, name, directory);
     return address_of(game_format(dir->home->game), path).slot;
+}
+
+Node *handle_game_node(const Handle *handle)
+{
+    Node *dir = tree_node(handle->node->tree, handle->game_id);
+    return dir && node_has_name(dir) ? dir : NULL;
 }
 
 void home_take_serials(GameHome *home)
@@ -163,6 +178,11 @@ int home_stat(const Node *node, off_t size, struct stat *status)
         .st_ctim = timespec_of_ns(node->ctime),
     };
     return 0;
+}
+
+int home_stat_directory(Node *node, const Handle *handle, struct stat *status, gboolean *lasting)
+{
+    return home_stat(node, 0, status);
 }
 
 int home_access(Node *node, int mask)

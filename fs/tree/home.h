@@ -8,13 +8,18 @@ struct GameHome {
     Node *node; /* the game's directory */
     Game *game;
     Node *picture;
-    gint64 glanced; /* when the file's times were last looked at unasked */
+    GHashTable *views;        /* from a directory to its `.views`; or NULL */
+    GHashTable *absent_views; /* from a path to when it is to be back (gint64); likewise */
+    gint64 glanced;           /* when the file's times were last looked at unasked */
     /* The times of a record that has not been looked at. They move if one such has changed. */
     gint64 unseen_mtime;
     gint64 unseen_ctime;
     guint32 last_serial;
     gboolean renamed; /* a node has taken its serial to another name */
 };
+
+/* What a `.views` folder is called among the scratch files, for the editors' files in it. */
+#define STORED_VIEWS_NAME RESERVED_PREFIX "views"
 
 /* The path that the Game knows a node by; or that of a name in a directory, for a file or for a
  * directory. */
@@ -25,6 +30,9 @@ char *home_name(const Node *node);
 
 /* The slot of a name in a directory of the game, or NULL. There is none in a scratch folder. */
 const Slot *home_slot(const Node *dir, const char *name, gboolean directory);
+
+/* The directory of a writer's game, or NULL if that has gone. */
+Node *handle_game_node(const Handle *handle);
 
 /* Gives a game that has its name a range of inode numbers, the same from mount to mount. */
 void home_take_serials(GameHome *home);
@@ -41,6 +49,7 @@ void home_leave(Node *node);
 mode_t home_usual_mode(const GameHome *home);
 void home_set_mode(Node *node, mode_t mode);
 int home_stat(const Node *node, off_t size, struct stat *status);
+int home_stat_directory(Node *node, const Handle *handle, struct stat *status, gboolean *lasting);
 int home_access(Node *node, int mask);
 int home_set_attributes(Node *node, const Attributes *attributes);
 int home_set_xattr(Node *node, const char *name, Text value, int flags);

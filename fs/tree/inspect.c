@@ -1,11 +1,23 @@
 #include "fs/tree/inspect.h"
 
+#include "formats/stage.h"
+#include "fs/store/access.h"
 #include "fs/tree/backing.h"
 #include "fs/tree/home.h"
+#include <sys/xattr.h>
+
+enum {
+    LARGEST_BACKGROUND = 16 << 20
+};
 
 Source *tree_source(const Tree *tree)
 {
     return tree->source;
+}
+
+const TreeOptions *tree_options(const Tree *tree)
+{
+    return &tree->options;
 }
 
 gboolean tree_is_mounted(const Tree *tree)
@@ -67,6 +79,31 @@ const struct stat *node_status(const Node *node)
 gboolean node_is_born_here(const Node *node)
 {
     return node->backing->born_here;
+}
+
+GBytes *node_background(const Node *game, const Document *document)
+{
+    const char *name = document_background(document);
+    g_auto(Spot) spot = SPOT_INIT;
+    struct stat status;
+    g_auto(Fd) fd = name && game->parent && folder_spot(game->parent, name, &spot)
+                        ? file_open(spot.dir, spot.name, &status)
+                        : -1;
+    /* Whoever may write the game can name any file. */
+    if (fd < 0 || status.st_size > LARGEST_BACKGROUND ||
+        (node_is_shared(game) &&
+         ((status.st_mode & 0444) != 0444 || fgetxattr(fd, ACCESS_LIST, NULL, 0) > 0)))
+        return NULL;
+    return fd_read(fd, (gsize)status.st_size, LARGEST_BACKGROUND);
+}
+
+void games_for_each(Node *node, void (*func)(Game *game))
+{
+    if (node_game(node))
+        func(node_game(node));
+    g_autoptr(GPtrArray) children = node_type(node) == NODE_FOLDER ? node_children(node) : NULL;
+    for (guint i = 0; children && i < children->len; i++)
+        games_for_each(children->pdata[i], func);
 }
 
 int folder_list(Node *folder)

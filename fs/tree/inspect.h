@@ -14,10 +14,13 @@ typedef enum {
     NODE_RECORD,
     NODE_SCRATCH_FILE,
     NODE_SCRATCH_FOLDER,
+    NODE_VIEWS, /* a `.views` folder */
+    NODE_VIEW,
     NODE_VIRTUAL, /* a name that can be opened, but is not listed */
 } NodeType;
 
 Source *tree_source(const Tree *tree);
+const TreeOptions *tree_options(const Tree *tree);
 gboolean tree_is_mounted(const Tree *tree);
 /* From a path to why a text that was written there is nowhere. `revert` may remove entries. */
 GHashTable *tree_losses(const Tree *tree);
@@ -47,6 +50,12 @@ const struct stat *node_status(const Node *node);
 gboolean node_is_born_here(const Node *node);
 /* Where a node of the source is. Sets errno, to ESTALE if the node has lost its name. */
 gboolean node_spot(const Node *node, Spot *spot);
+
+/* The picture that a game names as its background, if that lies beside the game's node; or NULL. */
+GBytes *node_background(const Node *game, const Document *document);
+
+/* Visits the games at and below a node that have been looked at. */
+void games_for_each(Node *node, void (*func)(Game *game));
 
 /* Looks at all names of a folder: 0 or an errno. */
 int folder_list(Node *folder);

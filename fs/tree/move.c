@@ -3,6 +3,7 @@
 #include "fs/tree/plain.h"
 #include "fs/tree/record.h"
 #include "fs/tree/scratch.h"
+#include "fs/tree/views.h"
 
 /* A file on its way. */
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     struct stat status;
     GameHome *origin; /* NULL if it comes from a folder */
     char *record;     /* the path of the record that it is, or NULL */
+    gboolean view;
 } Load;
 
 static void load_clear(Load *load)
@@ -27,6 +29,9 @@ static int pick_up(Load *load)
     Node *node = load->move->node;
     load->origin = node_type(node) == NODE_PLAIN ? NULL : node->home;
     load->record = node_type(node) == NODE_RECORD ? home_path(node) : NULL;
+    load->view = node_type(node) == NODE_VIEW;
+    if (load->view && view_is_picture(node->name))
+        return EPERM;
     int code = load->record ? game_may_change(node->home->game, load->record) : 0;
     if (!load->origin)
         code = backing_access(node->parent, W_OK);
@@ -46,6 +51,10 @@ static int pick_up(Load *load)
 static void remove_original(const Load *load, gboolean safe)
 {
     Node *node = load->move->node;
+    if (load->view) {
+        view_withdraw(node);
+        return;
+    }
     g_auto(Spot) spot = SPOT_INIT;
     const gboolean found = load->origin
                                ? scratch_spot_in(node->parent, node->name, &spot) == 0
@@ -121,11 +130,27 @@ static int move_to_record(const Load *load)
     return 0;
 }
 
+static int move_to_view(const Load *load)
+{
+    const Move *move = load->move;
+    if (load->record || load->view)
+        return EPERM;
+    GameHome *home = move->dir->home;
+    g_autofree char *path = view_path_in(move->dir, move->name);
+    const int code = game_put_view(home->game, path, load->content);
+    if (code != 0 || !move->node->parent || !node_has_name(move->dir))
+        return code;
+    remove_original(load, load->origin == home || game_sync(home->game, NULL) == 0);
+    set_down(load);
+    view_take_over(move->node);
+    return 0;
+}
+
 /* In a shared mount, what is moved stays its owner's, and no more open to others than it was. */
 static Fd open_model(const Load *load)
 {
     const Node *node = load->move->node;
-    if (load->record)
+    if (load->record || load->view)
         return game_file_open(game_file(load->origin->game));
     g_autofree char *name = load->origin ? home_name(node) : NULL;
     if (name)
@@ -191,7 +216,7 @@ static int move_to_scratch(const Load *load)
     if (!load->record)
         remove_original(load, scratch_sync_directory(move->dir) == 0);
     set_down(load);
-    move->node->set_aside = load->record && load->origin == move->dir->home;
+    move->node->set_aside = (load->record || load->view) && load->origin == move->dir->home;
     move->node->ops = &SCRATCH_FILE_OPS;
     node_rebind(move->node);
     /* An editor has put the record aside, and is about to write a new one. */
@@ -241,5 +266,7 @@ int move_content(const Move *move)
         return code != 0 ? code : ESTALE;
     if (node_type(move->dir) == NODE_FOLDER)
         return move_to_folder(&load);
+    if (views_have_name(move->dir, move->name))
+        return move_to_view(&load);
     return home_slot(move->dir, move->name, FALSE) ? move_to_record(&load) : move_to_scratch(&load);
 }

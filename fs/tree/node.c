@@ -70,16 +70,11 @@ static void append_path(const Node *node, const Node *ancestor, GString *path)
     g_string_append(path, node->name);
 }
 
-GString *node_path_from(const Node *node, const Node *ancestor)
-{
-    GString *path = g_string_sized_new(60);
-    append_path(node, ancestor, path);
-    return path;
-}
-
 char *node_path(const Node *node)
 {
-    return g_string_free(node_path_from(node, node->tree->root), FALSE);
+    GString *path = g_string_sized_new(60);
+    append_path(node, node->tree->root, path);
+    return g_string_free(path, FALSE);
 }
 
 Node *node_child(const Node *dir, const char *name)
@@ -188,13 +183,15 @@ void node_detach(Node *node)
     }
     if (node->vanished)
         node_announce(node);
-    extract(node);
+    if (node->position)
+        extract(node);
+    node->parent = NULL; /* an unlisted one has no position */
     node_release(node);
 }
 
 void node_vanish(Node *node)
 {
-    node_announce_entry(node->parent, node->name);
+    node_announce_retired(node->parent, node->name, node_is_directory(node) ? 0 : node->id);
     node->vanished = TRUE;
     node_detach(node);
 }
@@ -270,11 +267,23 @@ void node_announce(const Node *node)
         node->tree->observer.attributes_changed(node->id, node->tree->observer.data);
 }
 
-void node_announce_entry(const Node *dir, const char *name)
+void node_announce_retired(const Node *dir, const char *name, guint64 id)
 {
     node_announce(dir);
     if (is_cached(dir))
-        dir->tree->observer.entry_changed(dir->id, name, dir->tree->observer.data);
+        dir->tree->observer.entry_changed(dir->id, name, id, dir->tree->observer.data);
+}
+
+void node_announce_entry(const Node *dir, const char *name)
+{
+    node_announce_retired(dir, name, 0);
+}
+
+void node_announce_content(const Node *node)
+{
+    g_autofree char *path = is_cached(node) ? node_path(node) : NULL;
+    if (path)
+        node->tree->observer.content_changed(path, node->tree->observer.data);
 }
 
 void node_touch(Node *node)

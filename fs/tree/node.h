@@ -146,8 +146,6 @@ Node *node_new(Tree *tree, const NodeOps *ops);
 gboolean node_is_directory(const Node *node);
 gboolean node_is_shared(const Node *node); /* whether its mount serves other users */
 gboolean node_has_name(const Node *node);
-/* The names that lead from `ancestor` to the node. */
-GString *node_path_from(const Node *node, const Node *ancestor);
 
 Node *node_child(const Node *dir, const char *name);
 /* The index of the first child that comes after a position. `dir` has Children. */
@@ -169,6 +167,10 @@ void nodes_free_all(Tree *tree);
 
 void node_announce(const Node *node); /* its attributes changed */
 void node_announce_entry(const Node *dir, const char *name);
+/* The same for a file whose inode, `id`, is not to have the name again. */
+void node_announce_retired(const Node *dir, const char *name, guint64 id);
+/* Tells those who watch a file that its content has changed. */
+void node_announce_content(const Node *node);
 /* Moves the times of a node that is not in the source. */
 void node_touch(Node *node);
 

@@ -65,11 +65,21 @@ int record_withdraw(Node *node, Removal removal)
 
 static int record_remove(Node *node)
 {
-    const int code = record_withdraw(node, REMOVAL_OR_NOTHING);
-    if (code != 0)
-        return code;
-    node_touch(node->parent);
+    Node *dir = node->parent;
+    g_autofree char *path = home_path(node);
+    node_text_hold(node);
+    const int code = game_remove(dir->home->game, path, REMOVAL_OR_NOTHING);
+    if (code != 0) {
+        node_text_release(node);
+        return node->home ? code : ESTALE;
+    }
+    /* With `-o follow`, the game may have taken the name already, or given it to the next one. */
+    if (!node->home)
+        return 0;
+    node_touch(dir);
     node_detach(node);
+    if (game_shows(dir->home->game, path))
+        dir->ops->recheck(dir, node->name);
     return 0;
 }
 
@@ -94,7 +104,7 @@ static GBytes *record_whole(Node *node, gsize most)
 /* A write through a mapping, or through a link in another directory, raises no event. */
 void node_glance_at_file(Node *node)
 {
-    GameHome *home = node->ops == &RECORD_OPS ? node->home : NULL;
+    GameHome *home = node->ops == &RECORD_OPS || node_type(node) == NODE_VIEW ? node->home : NULL;
     const gint64 now = home ? g_get_monotonic_time() : 0;
     if (!home || now < home->glanced + GLANCE_INTERVAL)
         return;

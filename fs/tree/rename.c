@@ -7,6 +7,7 @@
 #include "fs/tree/plain.h"
 #include "fs/tree/review.h"
 #include "fs/tree/scratch.h"
+#include "fs/tree/views.h"
 
 /* Readies the place in the source. Only one file can take another's place in a single step. */
 static int clear_place(const Move *move, gboolean *taken)
@@ -223,6 +224,11 @@ static int check_move(const Move *move, gboolean replace)
     return code != 0 ? code : name_admit(move->dir, move->name, directory ? S_IFDIR : S_IFREG);
 }
 
+static gboolean is_the_games_name(const Node *dir, const char *name)
+{
+    return !is_in_source(dir) && (home_slot(dir, name, FALSE) || views_have_name(dir, name));
+}
+
 /* A file that becomes a record can be read by all who may read that game. So the caller must own
  * it, or else have mv copy it with their own rights. */
 static gboolean would_disclose(const Move *move, uid_t caller)
@@ -230,8 +236,7 @@ static gboolean would_disclose(const Move *move, uid_t caller)
     Node *node = move->node;
     struct stat status;
     gboolean lasting = FALSE;
-    if (!node_is_shared(node) || caller == 0 || is_in_source(move->dir) ||
-        !home_slot(move->dir, move->name, FALSE) ||
+    if (!node_is_shared(node) || caller == 0 || !is_the_games_name(move->dir, move->name) ||
         (node_type(node) == NODE_RECORD && node->home == move->dir->home))
         return FALSE;
     /* An editor puts back the record that it had moved aside. */
@@ -263,6 +268,6 @@ int tree_rename(Node *from_dir, const char *from, Node *to_dir, const char *to, 
     if (would_disclose(&move, how.uid))
         return EXDEV;
     const gboolean stays_scratch =
-        is_scratch(move.node) && !is_in_source(to_dir) && !home_slot(to_dir, to, FALSE);
+        is_scratch(move.node) && !is_in_source(to_dir) && !is_the_games_name(to_dir, to);
     return stays_scratch ? move_scratch(&move) : move_content(&move);
 }

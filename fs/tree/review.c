@@ -140,6 +140,13 @@ static Node *review_backed(const Look *look, Node *node)
 {
     if (!is_doubtful(look, &node->backing->status))
         return node;
+    const struct stat *known = &node->backing->status;
+    /* What was written through the mount has raised its own events. */
+    if (S_ISREG(known->st_mode) && !node->backing->quiet_until && !node_has_writer(node) &&
+        !node_is_in_git(node) &&
+        (known->st_size != look->status.st_size ||
+         timespec_to_ns(known->st_mtim) != timespec_to_ns(look->status.st_mtim)))
+        node_announce_content(node);
     node->backing->status = look->status;
     node_announce(node);
     if (!may_be_game(look) || node->backing->quiet_until || node_has_writer(node))

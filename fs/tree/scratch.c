@@ -28,7 +28,8 @@ static int own_spot(const Node *node, Spot *spot)
  * one of records. */
 static gboolean is_scratch_name(const Node *dir, const char *name)
 {
-    return !home_slot(dir, name, FALSE) && !home_slot(dir, name, TRUE);
+    return !home_slot(dir, name, FALSE) && !home_slot(dir, name, TRUE) &&
+           !g_str_equal(name, STORED_VIEWS_NAME);
 }
 
 int scratch_lookup(Node *dir, const char *name, Node **found)
@@ -98,6 +99,14 @@ int scratch_sync_directory(Node *dir)
 {
     g_autofree char *path = dir->home ? home_name(dir) : NULL;
     return !path || scratch_sync(file_of(dir), path) ? 0 : errno;
+}
+
+int scratch_sync_with_game(Node *dir)
+{
+    if (!node_has_name(dir))
+        return 0;
+    const int code = game_sync(dir->home->game, NULL);
+    return code != 0 ? code : scratch_sync_directory(dir);
 }
 
 static int stat_node(Node *node, const Handle *handle, struct stat *status, gboolean *lasting)

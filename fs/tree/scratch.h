@@ -12,6 +12,7 @@ int scratch_list_entries(Node *dir);
 int scratch_make(Node *dir, const char *name, const Creation *creation, int flags, Handle **handle,
                  Node **made);
 int scratch_sync_directory(Node *dir);
+int scratch_sync_with_game(Node *dir); /* the same, after the game file */
 
 /* Readies a change to a name in a directory of a game: 0 or an errno. The spot borrows `name`. */
 int scratch_spot_in(const Node *dir, const char *name, Spot *spot);

@@ -4,6 +4,7 @@
 #include "fs/store/watch.h"
 #include "fs/tree/catalogs.h"
 #include "fs/tree/folder.h"
+#include "fs/tree/view.h"
 #include "fs/tree/virtual.h"
 #include "fs/tree/writer.h"
 
@@ -97,7 +98,7 @@ void tree_close(Tree *tree)
     g_autoptr(GList) nodes = g_hash_table_get_values(tree->nodes);
     for (const GList *link = nodes; link; link = link->next)
         for (const GSList *open = ((Node *)link->data)->handles; open; open = open->next)
-            writer_rescue(open->data);
+            (((const Handle *)open->data)->saving ? view_rescue : writer_rescue)(open->data);
     tree_flush(tree);
 
     nodes_free_all(tree);

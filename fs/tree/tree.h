@@ -15,7 +15,8 @@ typedef struct Node Node;
 typedef struct Tree Tree;
 
 enum {
-    ROOT_ID = 1
+    ROOT_ID = 1,
+    INPUT_SIZE_LIMIT = 256 << 20, /* of a command */
 };
 
 #define CONTROL_NAME ".savefs-control"
@@ -25,7 +26,7 @@ typedef struct {
     /* Appends the text of `.problems`. */
     void (*list_problems)(Tree *tree, GString *out);
     /* Runs an encoded request, and returns the encoded reply; NULL if it is no request. */
-    GBytes *(*answer)(Tree *tree, Text request);
+    GBytes *(*answer)(Tree *tree, Text request, Text input);
 } TreeServices;
 
 typedef struct {
@@ -40,7 +41,10 @@ typedef struct {
 /* Who caches what the tree shows. Called in the midst of the tree's work. */
 typedef struct {
     void (*attributes_changed)(guint64 id, gpointer data);
-    void (*entry_changed)(guint64 directory_id, const char *name, gpointer data);
+    /* `retired` is the id of a file that has lost the name for good, or 0. */
+    void (*entry_changed)(guint64 directory_id, const char *name, guint64 retired, gpointer data);
+    /* The file at this path from the root has another content, which no one wrote there. */
+    void (*content_changed)(const char *path, gpointer data);
     gpointer data;
 } Observer;
 
@@ -151,3 +155,5 @@ void handle_close(Handle *handle);
 
 /* On the control file: runs an encoded Request, whose Reply the handle then reads. */
 int handle_command(Handle *handle, const char *request, gsize size);
+/* Before that: adds to the request's input. */
+int handle_add_input(Handle *handle, Text input);

@@ -41,8 +41,9 @@ void twin_split_off(Node *node)
         ((Handle *)link->data)->node = twin;
     node->lookups = 0;
     node->opened = FALSE;
+    twin->twin->status.st_nlink = 0;
     node_announce(twin);
-    node_announce_entry(node->parent, node->name);
+    node_announce_retired(node->parent, node->name, twin->id);
 }
 
 void twin_expect_retry(Tree *tree, const char *name)

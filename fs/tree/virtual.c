@@ -1,5 +1,6 @@
 #include "fs/tree/virtual.h"
 
+#include "formats/plot.h"
 #include "fs/store/access.h"
 #include "fs/tree/home.h"
 
@@ -13,11 +14,12 @@ static GBytes *content_of(const Node *node)
     GString *text = g_string_new(NULL);
     Tree *tree = node->tree;
     Game *game = game_of_picture(node);
-    const Format *format = game ? game_format(game) : NULL;
+    g_autoptr(GBytes) background = game ? node_background(node->parent, game_document(game)) : NULL;
     if (node == tree->problems)
         tree->options.services->list_problems(tree, text);
-    else if (format && format->ops->draw)
-        format->ops->draw(format, game_document(game), node->parent->name, text);
+    else if (game)
+        plot_directory(game_document(game), "", node->parent->name,
+                       &(Surroundings){NULL, background}, text);
     return g_string_free_to_bytes(text);
 }
 
@@ -98,12 +100,27 @@ void virtual_drop(Node *node)
     node_release(node);
 }
 
+int handle_add_input(Handle *handle, Text input)
+{
+    if (handle->node != handle->node->tree->control)
+        return ENOTTY;
+    if (!handle->copy)
+        handle->copy = g_byte_array_new();
+    if (handle->copy->len + input.length > INPUT_SIZE_LIMIT)
+        return EFBIG;
+    array_write(handle->copy, handle->copy->len, input);
+    return 0;
+}
+
 int handle_command(Handle *handle, const char *request, gsize size)
 {
     Tree *tree = handle->node->tree;
     if (handle->node != tree->control)
         return ENOTTY;
-    GBytes *reply = tree->options.services->answer(tree, (Text){request, size});
+    g_autoptr(GByteArray) input =
+        handle->copy ? g_steal_pointer(&handle->copy) : g_byte_array_new();
+    GBytes *reply =
+        tree->options.services->answer(tree, (Text){request, size}, text_of_array(input));
     if (!reply)
         return EINVAL;
     g_bytes_unref(handle->snapshot);

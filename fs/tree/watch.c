@@ -152,6 +152,8 @@ void tree_follow_mounts(Tree *tree)
  * the edit of those, and git looks for it in that very moment. */
 gboolean tree_reports_new_name(const Node *dir, const char *name)
 {
+    if (node_type(dir) == NODE_VIEWS || g_str_equal(name, VIEWS_NAME))
+        return FALSE;
     if (node_type(dir) == NODE_FOLDER)
         return dir->backing->watch >= 0;
     const Slot *slot = dir->home ? home_slot(dir, name, TRUE) : NULL;

@@ -10,21 +10,6 @@ enum {
     JUDGED_WHOLE = 16 << 10
 };
 
-static void array_resize(GByteArray *array, gsize size)
-{
-    const gsize before = array->len;
-    g_byte_array_set_size(array, (guint)size);
-    if (size > before)
-        memset(array->data + before, 0, size - before);
-}
-
-static void array_write(GByteArray *array, gsize offset, Text data)
-{
-    array_resize(array, MAX(array->len, offset + data.length));
-    if (data.length > 0)
-        memcpy(array->data + offset, data.data, data.length);
-}
-
 void writer_bind(Handle *handle, const Node *record)
 {
     Game *game = record->home->game;
@@ -84,12 +69,6 @@ const Handle *node_pending_writer(const Node *node)
     return NULL;
 }
 
-static Node *writer_directory(const Handle *handle)
-{
-    Node *dir = tree_node(handle->node->tree, handle->game_id);
-    return dir && node_has_name(dir) ? dir : NULL;
-}
-
 /* The node that has the record's name now. It is another one if this was renamed over, or removed
  * and made again; the edit is still meant for the record. */
 static Node *writer_target(const Handle *handle)
@@ -113,14 +92,6 @@ static Edit *writer_edit(const Handle *handle, gsize from, gsize to)
     return edit;
 }
 
-static int writer_fail(Handle *handle, int code)
-{
-    handle->failure = code;
-    handle->dirty = FALSE;
-    node_announce(handle->node);
-    return code;
-}
-
 /* A shell flushes before it writes, and that empties a raw file. If what follows is refused, the
  * emptying was never meant. */
 static gboolean was_emptied(const Handle *handle)
@@ -142,14 +113,14 @@ static int require_room(Handle *handle, gsize offset, gsize length)
     const gsize limit = is_raw(handle) ? LARGEST_GAME_FILE : RECORD_SIZE_LIMIT;
     if (offset <= limit && offset + length <= limit)
         return 0;
-    const Node *dir = writer_directory(handle);
+    const Node *dir = handle_game_node(handle);
     if (dir && was_emptied(handle))
         undo_emptying(handle, dir->home->game);
     if (dir)
         game_note(dir->home->game, handle->path,
                   is_raw(handle) ? "too large: the limit for a raw file is 64 MiB"
                                  : "too large: the limit for a record is 1 MiB");
-    return writer_fail(handle, EFBIG);
+    return handle_fail(handle, EFBIG);
 }
 
 /* What is appended must start a line, and be in the same encoding as the rest. */
@@ -188,23 +159,14 @@ static int judge_lines(Handle *handle, gsize end)
         return 0;
     game_refuse(game, edit);
     node_text_changed(target);
-    return writer_fail(handle, EBADMSG);
+    return handle_fail(handle, EBADMSG);
 }
 
 /* Whether the record was taken away by someone else than the mount's users. */
 static gboolean is_bereft(const Handle *handle)
 {
-    return (handle->node->vanished || (handle->node->twin && !writer_directory(handle))) &&
+    return (handle->node->vanished || (handle->node->twin && !handle_game_node(handle))) &&
            !writer_target(handle);
-}
-
-static int report_loss(Handle *handle)
-{
-    const char *const why =
-        "not saved: the record, or its game file, went away while this was open";
-    g_message("%s: %s", handle->whole_path, why);
-    g_hash_table_insert(handle->node->tree->losses, g_strdup(handle->whole_path), g_strdup(why));
-    return writer_fail(handle, ESTALE);
 }
 
 int writer_write(Handle *handle, off_t offset, const char *data, gsize *size)
@@ -212,7 +174,7 @@ int writer_write(Handle *handle, off_t offset, const char *data, gsize *size)
     if (handle->failure)
         return handle->failure;
     if (is_bereft(handle))
-        return report_loss(handle);
+        return handle_lose(handle);
     if (handle->fresh && !is_raw(handle))
         prepare_to_append(handle);
     handle->fresh = FALSE;
@@ -309,7 +271,7 @@ int writer_flush(Handle *handle)
     Node *target = writer_target(handle);
     int code = 0;
     if (!target)
-        code = is_bereft(handle) && handle->copy->len > 0 ? report_loss(handle) : 0;
+        code = is_bereft(handle) && handle->copy->len > 0 ? handle_lose(handle) : 0;
     else if (handle->copy->len > 0 || game_takes_empty(target->home->game, handle->path))
         code = flush_text(handle, target);
     else

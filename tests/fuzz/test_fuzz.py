@@ -45,6 +45,12 @@ def seeds(rig, target):
             rig.savefs("cat", "src/map.hmb").stdout.split("format: ", 1)[1].replace("format: ", "")
         )
         return [view, f"items = 1-1 5-5\nguided = yes\n\n{spelling}".encode()]
+    if target == "forms":
+        asked = [(b"\0", "save", ["--as", "json"]), (b"\0", "save", ["--list", "players"])]
+        asked += [(b"\1", "map.hmb", ["--as", form]) for form in ("text", "json", "csv", "tmx")]
+        printed = [mark + rig.savefs("cat", *how, f"src/{name}").stdout.encode() for mark, name, how in asked]
+        small = [re.sub(rb'(?s)  <object id="3".*</object>\n|"squares": \{.*?\n  \},', b"", one) for one in printed]
+        return [*small, b"\0players/1: removed\nsquares/02: owner = 2\nplayers/2: name = '=1"]
     if target == "ksy":
         layouts = [Layout(random.Random(number)) for number in range(60)]
         texts = [re.sub(r"\n *", " ", one.description("g")).replace('"', "'") for one in layouts]
@@ -72,7 +78,7 @@ def seeds(rig, target):
     }[target]
 
 
-@pytest.mark.parametrize("target", ["knkf", "hmb", "text", "state", "macbinary", "binhex", "ksy", "described", "expression"])
+@pytest.mark.parametrize("target", ["knkf", "hmb", "text", "state", "macbinary", "binhex", "ksy", "described", "expression", "forms"])
 def test_fuzz(rig, target):
     corpus = rig.home / "corpus"
     corpus.mkdir()

@@ -2,13 +2,6 @@
 #include "formats/typing.h"
 #include "tests/fuzz/target.h"
 
-static Document *small_map(void)
-{
-    static const char BYTES[] = "60\ncave.png\n500\n\1\0\0\0\11\0\0\0\100\0\0\0\310\0\0\0";
-    g_autoptr(GString) file = g_string_new_len(BYTES, sizeof BYTES - 1);
-    return must_read("hmb", file);
-}
-
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
 {
     static const char *const PATHS[] = {"players/1", "game",      "squares/02",

@@ -22,7 +22,7 @@ def timeless(text):
     return re.sub(r"bash: line \d+:", "bash:", text)
 
 
-@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in ("tutorial", "git", "descriptions", "new-format"))])
+@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in ("tutorial", "git", "whole-games", "descriptions", "new-format"))])
 def test_the_transcript_is_true(rig, page):
     shutil.copytree(ROOT / "tests/samples", rig.home / "saves")
     (rig.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.org\n")

@@ -29,7 +29,7 @@ def assert_saves_an_edit(rig, program):
 
 
 def assert_manual_covers_the_program(rig, prefix):
-    commands = re.findall(r"^  savefs (\w+)", rig.savefs("help").stdout, re.MULTILINE)
+    commands = re.findall(r"^  savefs ([\w-]+)", rig.savefs("help").stdout, re.MULTILINE)
     pages = [
         rig.run("man", "--warnings", "--nh", "--nj", "-M", prefix / "share/man", n, "savefs")
         for n in "15"
@@ -37,7 +37,7 @@ def assert_manual_covers_the_program(rig, prefix):
     assert [page.stderr for page in pages] == ["", ""]
     zsh = (prefix / "share/zsh/site-functions/_savefs").read_text()
     for command in commands:
-        flags = set(re.findall(r"--\w+", rig.savefs(command, "--help").stdout)) - {"--options"}
+        flags = set(re.findall(r"--[\w-]+", rig.savefs(command, "--help").stdout)) - {"--options"}
         assert f"savefs {command}" in pages[0].stdout and f"'{command}:" in zsh
         assert all(flag in pages[0].stdout and flag in zsh for flag in flags)
     for record in "game squares players fate map items format".split():

@@ -73,7 +73,7 @@ def test_the_last_player_goes_once_nothing_refers_to_them(fs):
     fs.save.squares[37]["owner"] = fs.save.squares[39]["owner"] = "0"
     fs.save.game["group_owners"] = "1 2 -1 -1 3 -1 -1 -1"
     fs.assert_files()
-    assert fs.check() == ""
+    assert [line.split(": ")[1:3] for line in fs.check().splitlines()] == [["warning", "jail_card"]]
 
 
 @pytest.mark.parametrize(

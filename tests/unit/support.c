@@ -156,9 +156,16 @@ gboolean assert_lossless(const Format *format, GBytes *bytes)
     g_autoptr(GArray) faults = faults_new();
     document_warn(document, &(Surroundings){0}, faults);
     g_autoptr(GString) svg = g_string_new(NULL);
-    format->ops->draw(format, document, "name", svg);
+    format->ops->draw(format, document, "name", &(Surroundings){0}, svg);
     g_autoptr(GMarkupParseContext) xml =
         g_markup_parse_context_new(&(GMarkupParser){0}, 0, NULL, NULL);
     g_assert_true(g_markup_parse_context_parse(xml, svg->str, (gssize)svg->len, NULL));
     return TRUE;
+}
+
+Document *small_map(void)
+{
+    static const char BYTES[] = "60\ncave.png\n500\n\1\0\0\0\11\0\0\0\100\0\0\0\310\0\0\0";
+    g_autoptr(GString) file = g_string_new_len(BYTES, sizeof BYTES - 1);
+    return must_read("hmb", file);
 }

@@ -15,6 +15,7 @@ const Format *format_named(const char *name);
 
 /* A small save, written out: two players, and two fate sets. */
 GString *small_save(void);
+Document *small_map(void);
 
 /* Replaces the first `old`, which must be there. */
 void replace_once(GString *text, const char *old, const char *new);

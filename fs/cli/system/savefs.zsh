@@ -11,7 +11,11 @@ commands=(
   'forget:delete a history'
   'unpack:write the tree into a directory'
   'pack:turn an unpacked tree into game files'
-  'cat:print every field of a game file'
+  'cat:print every field of game files'
+  'apply:save a text that cat printed'
+  'diff:list the fields that differ'
+  'merge:merge two versions by field'
+  'git-setup:have git merge, diff and check games'
   'draw:print a picture as SVG'
   'explain:print the bytes of a file beside what they mean'
   'describe:list or print the descriptions that come with savefs, or find one for maps'
@@ -28,10 +32,12 @@ options=('--help[show the usage]' "*-o[options]:option:($ours)")
 shift words
 (( CURRENT-- ))
 case $words[1] in
-  mount) _arguments '--help[show the usage]' "*-o[options]:option:($ours ro allow_other)" \
+  mount) _arguments '--help[show the usage]' "*-o[options]:option:($ours ro follow allow_other)" \
     {-f,--foreground}'[stay in the foreground]' ':source:_files' ':mountpoint:_directories' ;;
   unmount) _arguments ':mountpoint:_directories' ;;
   check) _arguments $options '--strict[fail on warnings too]' '--fix[correct what can be]' '*:path:_files' ;;
+  cat) _arguments $options '--as[the form]:form:(text json csv tmx)' '--list[the records for csv or tmx]:name:' '--for-git[any one file, for a diff]' '*:path:_files' ;;
+  apply) _arguments $options {-n,--dry-run}'[change nothing]' '--delete[remove what a list leaves out]' ':path:_files' '::input:_files' ;;
   restore) _arguments $options '--original[the file as first seen]' ':path:_files' '::step:' ;;
   pack|unpack) _arguments $options '--force[overwrite files]' ':from:_files' ':to:_files' ;;
   explain) _arguments $options ':file:_files' '*:expression:' ;;

@@ -1,0 +1,209 @@
+#include "formats/combine/align.h"
+
+enum {
+    MOST_CELLS = 1 << 22, /* of the table that compares each element with each */
+    EQUAL_SCORE = 256,    /* more than any two that are only alike */
+    ALIKE_SCORE = 100,
+    LOOKAHEAD = 64,
+};
+
+typedef struct {
+    const Member *a;
+    const Member *b;
+    guint32 *hashes_a;
+    guint32 *hashes_b;
+    guint32 *match;
+} Lists;
+
+typedef struct {
+    guint32 a;
+    guint32 a_end;
+    guint32 b;
+    guint32 b_end;
+} Stretch;
+
+const Slot *list_element(const Slot *directory)
+{
+    const GPtrArray *slots = directory->type == SLOT_DIRECTORY ? slot_children(directory) : NULL;
+    const Slot *last = slots && slots->len ? slots->pdata[slots->len - 1] : NULL;
+    return last && slot_is_numbered(last) ? last : NULL;
+}
+
+static guint32 hash_member(const Member *member)
+{
+    guint32 hash = member->address.slot->type;
+    if (member_is_directory(member)) {
+        for (guint32 i = 0; i < member->branch->count; i++)
+            hash = hash * 31 + hash_member(&member->branch->members[i]);
+        return hash;
+    }
+    const Record *record = member->record;
+    for (guint i = 0; i < record->kind->n_fields; i++)
+        hash = hash * 1000003 + (record->values[i] ? g_str_hash(record->values[i]) : 0);
+    return record_raw(record) ? g_bytes_hash(record_raw(record)) : hash;
+}
+
+static guint32 *hash_all(const Branch *branch)
+{
+    guint32 *hashes = g_new0(guint32, branch->count + 1);
+    for (guint32 i = 0; i < branch->count; i++)
+        hashes[i] = hash_member(&branch->members[i]);
+    return hashes;
+}
+
+static gboolean are_equal(const Lists *lists, guint32 i, guint32 j)
+{
+    return lists->hashes_a[i] == lists->hashes_b[j] &&
+           member_equal(&lists->a[i], &lists->b[j], FALSE);
+}
+
+/* From 0, for two that have nothing in common, up to ALIKE_SCORE. A directory goes by its own
+ * records. */
+static guint likeness(const Member *a, const Member *b)
+{
+    if (a->address.slot->type != b->address.slot->type)
+        return 0;
+    guint sum = 0;
+    if (member_is_directory(a)) {
+        const guint32 count = MIN(a->branch->count, b->branch->count);
+        for (guint32 i = 0; i < count && a->branch->members[i].address.number == 0; i++)
+            if (a->branch->members[i].address.slot->type == SLOT_RECORD)
+                sum += likeness(&a->branch->members[i], &b->branch->members[i]);
+        return 1 + sum / (count + 1);
+    }
+    const guint count = MIN(a->record->kind->n_fields, b->record->kind->n_fields);
+    for (guint i = 0; i < count; i++)
+        sum += g_strcmp0(a->record->values[i], b->record->values[i]) == 0;
+    return sum > 0 || count <= 1 ? MAX(sum * ALIKE_SCORE / MAX(count, 1), 1) : 0;
+}
+
+static guint score(const Lists *lists, guint32 i, guint32 j)
+{
+    return are_equal(lists, i, j) ? EQUAL_SCORE : likeness(&lists->a[i], &lists->b[j]);
+}
+
+/* The pairing with the highest score. */
+static void align_fully(const Lists *lists, Stretch at)
+{
+    const gsize width = at.b_end - at.b + 1;
+    g_autofree guint32 *best = g_new0(guint32, (at.a_end - at.a + 1) * width);
+    for (guint32 i = at.a_end; i-- > at.a;) {
+        for (guint32 j = at.b_end; j-- > at.b;) {
+            guint32 *cell = &best[(i - at.a) * width + (j - at.b)];
+            *cell = MAX(MAX(cell[1], cell[width]), cell[width + 1] + score(lists, i, j));
+        }
+    }
+    for (guint32 i = at.a, j = at.b; i < at.a_end && j < at.b_end;) {
+        const guint32 *cell = &best[(i - at.a) * width + (j - at.b)];
+        const guint own = score(lists, i, j);
+        if (own > 0 && *cell == cell[width + 1] + own)
+            lists->match[i++] = j++;
+        else
+            *(*cell == cell[width] ? &i : &j) += 1;
+    }
+}
+
+static Stretch trim(const Lists *lists, Stretch at)
+{
+    while (at.a < at.a_end && at.b < at.b_end && are_equal(lists, at.a, at.b))
+        lists->match[at.a++] = at.b++;
+    while (at.a < at.a_end && at.b < at.b_end && are_equal(lists, at.a_end - 1, at.b_end - 1))
+        lists->match[--at.a_end] = --at.b_end;
+    return at;
+}
+
+/* Long lists are taken a window at a time. The pairs in its first half are kept. */
+static void align_stretch(const Lists *lists, Stretch at)
+{
+    for (at = trim(lists, at); (guint64)(at.a_end - at.a) * (at.b_end - at.b) > MOST_CELLS;
+         at = trim(lists, at)) {
+        const Stretch window = {at.a, MIN(at.a + 4 * LOOKAHEAD, at.a_end), at.b,
+                                MIN(at.b + 4 * LOOKAHEAD, at.b_end)};
+        align_fully(lists, window);
+        const guint32 half = MIN(at.a + 2 * LOOKAHEAD, at.a_end);
+        for (; at.a < half; at.a++)
+            at.b = lists->match[at.a] == UNMATCHED ? at.b : lists->match[at.a] + 1;
+        for (guint32 i = half; i < window.a_end; i++)
+            lists->match[i] = UNMATCHED;
+    }
+    align_fully(lists, at);
+}
+
+/* Slots are compared by what they say, as they may be of two loadings of a description. */
+static int compare_names(Address a, Address b)
+{
+    if (a.number != b.number)
+        return a.number < b.number ? -1 : 1;
+    return (a.slot->index > b.slot->index) - (a.slot->index < b.slot->index);
+}
+
+guint32 *branches_align(const Branch *a, const Branch *b, gboolean by_content)
+{
+    const guint32 count = a ? a->count : 0;
+    guint32 *match = g_new(guint32, count + 1);
+    memset(match, 0xff, (count + 1) * sizeof *match);
+    if (count == 0 || !b)
+        return match;
+    if (by_content && a->members[0].address.slot->shape == SHAPE_SPARSE) {
+        g_autofree guint32 *hashes_a = hash_all(a);
+        g_autofree guint32 *hashes_b = hash_all(b);
+        align_stretch(&(Lists){a->members, b->members, hashes_a, hashes_b, match},
+                      (Stretch){0, count, 0, b->count});
+        return match;
+    }
+    for (guint32 i = 0, j = 0; i < count && j < b->count;) {
+        const int order = compare_names(a->members[i].address, b->members[j].address);
+        if (order == 0)
+            match[i] = j;
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return match;
+}
+
+typedef struct {
+    DifferenceFunc func;
+    gpointer data;
+} Comparison;
+
+static void report(const Comparison *comparison, const char *directory, const Member *before,
+                   const Member *after)
+{
+    g_autofree char *path = address_path(directory, (before ? before : after)->address);
+    comparison->func(path, before, after, comparison->data);
+}
+
+static void compare(const Comparison *comparison, const Branch *a, const Branch *b,
+                    const char *path_a, const char *path_b)
+{
+    g_autofree guint32 *match = branches_align(a, b, TRUE);
+    for (guint32 i = 0, j = 0; i <= a->count; i++) {
+        const Member *old = i < a->count ? &a->members[i] : NULL;
+        if (old && match[i] == UNMATCHED) {
+            report(comparison, path_a, old, NULL);
+            continue;
+        }
+        for (; j < (old ? match[i] : b->count); j++)
+            report(comparison, path_b, NULL, &b->members[j]);
+        const Member *new = old ? &b->members[j++] : NULL;
+        if (member_equal(old, new, FALSE))
+            continue;
+        g_autofree char *below_a = address_path(path_a, old->address);
+        g_autofree char *below_b = address_path(path_b, new->address);
+        if (old->address.slot->type != new->address.slot->type ||
+            g_strcmp0(old->address.slot->name, new->address.slot->name) != 0) {
+            report(comparison, path_a, old, NULL);
+            report(comparison, path_b, NULL, new);
+        } else if (member_is_directory(old)) {
+            compare(comparison, old->branch, new->branch, below_a, below_b);
+        } else {
+            report(comparison, path_a, old, new);
+        }
+    }
+}
+
+void document_compare_aligned(const Document *before, const Document *after, DifferenceFunc func,
+                              gpointer data)
+{
+    compare(&(Comparison){func, data}, before->root.branch, after->root.branch, "", "");
+}

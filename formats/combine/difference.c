@@ -1,0 +1,41 @@
+#include "formats/combine/difference.h"
+
+#include "formats/combine/align.h"
+#include "formats/describe.h"
+
+typedef struct {
+    const char *prefix;
+    GString *records;
+    GString *hints; /* they go by numbers, and so say nothing new if elements have come or gone */
+    gboolean renumbered;
+} Listing;
+
+static gboolean is_of_hints(const char *path, const Member *before, const Member *after)
+{
+    return g_str_equal(path, HINTS_NAME) || (g_str_equal(path, FORMAT_RECORD_NAME) && before &&
+                                             after && before->address.slot->format->described);
+}
+
+static void list_difference(const char *path, const Member *before, const Member *after,
+                            gpointer data)
+{
+    Listing *listing = data;
+    const gboolean hints = is_of_hints(path, before, after);
+    g_autofree char *whole = g_strconcat(listing->prefix, path, NULL);
+    describe_difference(whole, before, after, hints ? listing->hints : listing->records);
+    listing->renumbered |= !hints && (!before || !after);
+}
+
+void difference_describe(const Document *before, const Document *after, const char *prefix,
+                         GString *out)
+{
+    if (!g_str_equal(before->format->name, after->format->name)) {
+        g_string_append_printf(out, "%s" FORMAT_RECORD_NAME ": " FORMAT_KIND_KEY " = %s (was %s)\n",
+                               prefix, after->format->name, before->format->name);
+        return;
+    }
+    g_autoptr(GString) hints = g_string_new(NULL);
+    Listing listing = {prefix, out, hints};
+    document_compare_aligned(before, after, list_difference, &listing);
+    g_string_append(out, listing.renumbered ? "" : hints->str);
+}

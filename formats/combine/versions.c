@@ -1,0 +1,153 @@
+#include "formats/combine/versions.h"
+
+#include "formats/apply.h"
+#include "formats/combine/weave.h"
+#include "formats/validate.h"
+
+/* Hints go by numbers, so a file that has some keeps those. */
+static Document *carry_over(const Document *base, const Document *onto, const Document *from,
+                            GArray *conflicts, Fault *fault)
+{
+    const WeaveFlags flags = WEAVE_ALIGN_OURS | WEAVE_ALIGN_THEIRS | WEAVE_ONCE |
+                             (document_record(onto, HINTS_NAME) ? 0 : WEAVE_RENUMBER);
+    g_autoptr(Document) meant = document_weave(base, onto, from, flags, conflicts);
+    return document_validate(meant, fault) ? document_encode(meant, EXTENT_RECORDS, fault) : NULL;
+}
+
+/* Whether the records show all that a side has changed. */
+static gboolean is_in_the_records(const Document *base, const Document *side)
+{
+    g_autoptr(GArray) none = faults_new();
+    g_auto(Fault) fault = {0};
+    g_autoptr(Document) again = carry_over(base, base, side, none, &fault);
+    return again && g_bytes_equal(again->bytes, side->bytes);
+}
+
+Document *versions_merge_games(const Document *base, const Document *ours, const Document *theirs,
+                               GArray *conflicts)
+{
+    g_auto(Fault) fault = {0};
+    const gboolean whole = is_in_the_records(base, theirs);
+    if (!whole && is_in_the_records(base, ours)) {
+        g_autoptr(Document) reversed = carry_over(base, theirs, ours, conflicts, &fault);
+        if (reversed && conflicts->len == 0)
+            return g_steal_pointer(&reversed);
+        g_array_set_size(conflicts, 0);
+    }
+    g_auto(Fault) misfit = {0};
+    Document *merged = carry_over(base, ours, theirs, conflicts, &misfit);
+    if (!merged)
+        fault_set(faults_add(conflicts), misfit.path, misfit.key,
+                  "%s; so none of their changes were taken", misfit.message);
+    else if (!whole)
+        fault_set(faults_add(conflicts), NULL, NULL,
+                  "they have changed bytes that no record shows, and those were not taken");
+    return merged ? merged : document_ref(ours);
+}
+
+/* A record's text, and where it gives each key. */
+typedef struct {
+    GStrv lines;
+    GPtrArray *keys;         /* by line; NULL for a comment */
+    GHashTable *line_of_key; /* plus one */
+    GHashTable *values;
+    gboolean sound;
+} Version;
+
+static void version_clear(Version *version)
+{
+    g_strfreev(version->lines);
+    g_hash_table_unref(version->line_of_key);
+    g_hash_table_unref(version->values);
+    g_ptr_array_unref(version->keys);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Version, version_clear)
+
+static gboolean take_assignment(const Assignment *assignment, gpointer data)
+{
+    Version *version = data;
+    version->sound &= assignment->typed && assignment->line <= version->keys->len &&
+                      !g_hash_table_contains(version->values, assignment->key);
+    if (!version->sound)
+        return TRUE;
+    char *key = version->keys->pdata[assignment->line - 1] = g_strdup(assignment->key);
+    g_hash_table_insert(version->line_of_key, key, GUINT_TO_POINTER(assignment->line));
+    g_hash_table_insert(version->values, key, g_strdup(assignment->typed));
+    return TRUE;
+}
+
+static Version version_read(Text text)
+{
+    g_autofree char *copy =
+        g_strndup(text.data, text.length - (text.length > 0 && text.data[text.length - 1] == '\n'));
+    Version version = {g_strsplit(copy, "\n", -1), g_ptr_array_new_with_free_func(g_free),
+                       g_hash_table_new(g_str_hash, g_str_equal),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+                       !text_is_utf16(text)};
+    g_autoptr(GPtrArray) problems = problems_new();
+    g_ptr_array_set_size(version.keys, (gint)g_strv_length(version.lines));
+    text_scan(text, TEXT_FINISHED, take_assignment, &version, problems);
+    version.sound &= problems->len == 0;
+    return version;
+}
+
+static void append_line(const Version *version, const char *key, GString *out)
+{
+    const guint line = GPOINTER_TO_UINT(g_hash_table_lookup(version->line_of_key, key));
+    if (line)
+        g_string_append_c(g_string_append(out, version->lines[line - 1]), '\n');
+}
+
+/* `versions` are the base, ours and theirs. Returns FALSE at a conflict. */
+static gboolean merge_key(const Kind *kind, const Version *const versions[3], const char *key,
+                          GString *out)
+{
+    const Field *field = NULL;
+    for (guint i = 0; kind && i < kind->n_fields; i++)
+        field = g_str_equal(kind->fields[i].key, key) ? &kind->fields[i] : field;
+    const char *ours = g_hash_table_lookup(versions[1]->values, key);
+    const char *theirs = g_hash_table_lookup(versions[2]->values, key);
+    g_autofree char *merged = NULL;
+    if (!value_weave(field, g_hash_table_lookup(versions[0]->values, key), ours, theirs, &merged)) {
+        append_line(versions[1], key, g_string_append(out, "<<<<<<< ours\n"));
+        append_line(versions[2], key, g_string_append(out, "=======\n"));
+        g_string_append(out, ">>>>>>> theirs\n");
+        return FALSE;
+    }
+    if (g_strcmp0(merged, ours) == 0 || g_strcmp0(merged, theirs) == 0)
+        append_line(versions[g_strcmp0(merged, ours) == 0 ? 1 : 2], key, out);
+    else
+        g_string_append_printf(out, "%s = %s\n", key, merged);
+    return TRUE;
+}
+
+static gboolean has_line(const Version *version, const char *line)
+{
+    return g_strv_contains((const char *const *)version->lines, line);
+}
+
+GString *versions_merge_records(const Kind *kind, Text base, Text ours, Text theirs,
+                                guint *conflicts)
+{
+    g_auto(Version) old = version_read(base);
+    g_auto(Version) mine = version_read(ours);
+    g_auto(Version) other = version_read(theirs);
+    const Version *const versions[] = {&old, &mine, &other};
+    if (!old.sound || !mine.sound || !other.sound)
+        return NULL;
+    GString *out = g_string_new(NULL);
+    for (guint side = 1; side <= 2; side++) {
+        for (guint i = 0; i < versions[side]->keys->len; i++) {
+            const char *key = versions[side]->keys->pdata[i];
+            const char *line = versions[side]->lines[i];
+            /* Comments merge as a set. */
+            if (!key && (side == 1 ? !has_line(&old, line) || has_line(&other, line)
+                                   : !has_line(&old, line) && !has_line(&mine, line)))
+                g_string_append_c(g_string_append(out, line), '\n');
+            if (key && (side == 1 || !g_hash_table_contains(mine.values, key)))
+                *conflicts += !merge_key(kind, versions, key, out);
+        }
+    }
+    return out;
+}

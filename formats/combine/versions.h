@@ -1,0 +1,15 @@
+/* Merging two versions of a file with their base, as git asks for it. */
+#pragma once
+
+#include "formats/document.h"
+#include "formats/problem.h"
+#include "formats/text.h"
+
+/* Game files. The result has its bytes, and is valid whatever the conflicts. */
+Document *versions_merge_games(const Document *base, const Document *ours, const Document *theirs,
+                               GArray *conflicts);
+
+/* Records, by key; `kind` may be NULL. Keys in conflict get git's markers, and are counted. NULL if
+ * a text is no record's. */
+GString *versions_merge_records(const Kind *kind, Text base, Text ours, Text theirs,
+                                guint *conflicts);

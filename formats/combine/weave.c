@@ -1,0 +1,307 @@
+#include "formats/combine/weave.h"
+
+#include "formats/combine/align.h"
+#include "formats/value.h"
+
+typedef struct {
+    WeaveFlags flags;
+    GArray *conflicts;
+} Loom;
+
+typedef struct {
+    const Member *base;
+    const Member *ours;
+    const Member *theirs;
+} Three;
+
+static Member weave(const Loom *loom, Three three, const char *directory);
+
+static gboolean has_word(GStrv words, const char *word)
+{
+    return g_strv_contains((const char *const *)words, word);
+}
+
+static char *weave_set(GStrv base, GStrv ours, GStrv theirs)
+{
+    GString *merged = g_string_new(NULL);
+    for (char **word = ours; *word; word++)
+        if (!has_word(base, *word) || has_word(theirs, *word))
+            g_string_append(g_string_append(merged, merged->len ? " " : ""), *word);
+    for (char **word = theirs; *word; word++)
+        if (!has_word(base, *word) && !has_word(ours, *word))
+            g_string_append(g_string_append(merged, merged->len ? " " : ""), *word);
+    return g_string_free(merged, FALSE);
+}
+
+/* NULL at a conflict. */
+static char *weave_places(GStrv base, GStrv ours, GStrv theirs)
+{
+    g_autoptr(GString) merged = g_string_new(NULL);
+    if (g_strv_length(base) != g_strv_length(ours) || g_strv_length(base) != g_strv_length(theirs))
+        return NULL;
+    for (guint i = 0; base[i]; i++) {
+        g_autofree char *word = NULL;
+        if (!value_weave(NULL, base[i], ours[i], theirs[i], &word))
+            return NULL;
+        g_string_append(g_string_append(merged, i ? " " : ""), word);
+    }
+    return g_strdup(merged->str);
+}
+
+gboolean value_weave(const Field *field, const char *base, const char *ours, const char *theirs,
+                     char **merged)
+{
+    const gboolean ours_changed = g_strcmp0(ours, base) != 0;
+    const gboolean agreed =
+        !ours_changed || g_strcmp0(theirs, base) == 0 || g_strcmp0(theirs, ours) == 0;
+    *merged = NULL;
+    if (!agreed && field && (field->flags & (FIELD_SET | FIELD_COUNTED)) && base && ours &&
+        theirs) {
+        g_auto(GStrv) base_words = words_split(base, BLANKS ",");
+        g_auto(GStrv) our_words = words_split(ours, BLANKS ",");
+        g_auto(GStrv) their_words = words_split(theirs, BLANKS ",");
+        *merged = (field->flags & FIELD_SET ? weave_set : weave_places)(base_words, our_words,
+                                                                        their_words);
+    }
+    if (*merged)
+        return TRUE;
+    *merged = g_strdup(ours_changed ? ours : theirs);
+    return agreed;
+}
+
+static void conflict(const Loom *loom, const char *directory, const Member *member, const char *key,
+                     const char *what)
+{
+    g_autofree char *path = address_path(directory, member->address);
+    fault_set(faults_add(loom->conflicts), path, key, "%s", what);
+}
+
+static char *weave_key(const Loom *loom, Three three, const char *directory, const Field *field)
+{
+    const char *ours = record_value(three.ours->record, field->key);
+    const char *theirs = record_value(three.theirs->record, field->key);
+    g_autofree char *merged = NULL;
+    if (!*directory && g_str_equal(field->key, HINTS_KEY) &&
+        g_strcmp0(three.ours->address.slot->name, FORMAT_RECORD_NAME) == 0)
+        return g_strdup(ours);
+    if (value_weave(field, three.base ? record_value(three.base->record, field->key) : NULL, ours,
+                    theirs, &merged) ||
+        (loom->flags & WEAVE_OURS_WIN))
+        return g_steal_pointer(&merged);
+    if (loom->flags & WEAVE_THEIRS_WIN)
+        return g_strdup(theirs);
+    g_autofree char *our_text = quote(ours ? ours : "");
+    g_autofree char *their_text = quote(theirs ? theirs : "");
+    g_autofree char *what = g_strdup_printf("ours is %s, and theirs is %s", our_text, their_text);
+    conflict(loom, directory, three.ours, field->key, what);
+    return g_steal_pointer(&merged);
+}
+
+static Record *weave_record(const Loom *loom, Three three, const char *directory)
+{
+    const Slot *slot = three.ours->address.slot;
+    const Kind *const kinds[] = {three.ours->record->kind, three.theirs->record->kind};
+    g_autoptr(GPtrArray) fields = g_ptr_array_new();
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    for (gsize k = 0; k < (kinds[0] == kinds[1] ? 1U : 2U); k++) {
+        for (guint i = 0; i < kinds[k]->n_fields; i++) {
+            const Field *field = &kinds[k]->fields[i];
+            if (k > 0 && record_value(three.ours->record, field->key))
+                continue;
+            char *value = weave_key(loom, three, directory, field);
+            if (value || !slot->open_ended) {
+                g_ptr_array_add(fields, (Field *)field);
+                g_ptr_array_add(values, value);
+            }
+        }
+    }
+    const Kind *kind =
+        slot->open_ended
+            ? format_kind_of(slot->format, (const Field *const *)fields->pdata, fields->len)
+            : kinds[0];
+    return record_new(kind, three.ours->address.number, (const char *const *)values->pdata);
+}
+
+/* One directory while it is merged. */
+typedef struct {
+    const Loom *loom;
+    const char *path;
+    const Branch *base;
+    const Branch *ours;
+    const Branch *theirs;
+    guint32 *base_of_ours; /* by index; UNMATCHED for what we have added */
+    guint32 *base_of_theirs;
+    guint32 *ours_of_base;
+    guint32 *theirs_of_base;
+    GArray
+        *members; /* of the result, in order; their additions have the numbers that they wish for */
+    GArray *added;  /* whether each of those is one */
+    guint8 *echoed; /* by our index: they have added the same */
+} Work;
+
+static void emit(const Work *work, Member member, gboolean added)
+{
+    g_array_append_val(work->members, member);
+    g_array_append_val(work->added, added);
+}
+
+static void take_ours(const Work *work, guint32 index)
+{
+    const Loom *loom = work->loom;
+    const Member *ours = &work->ours->members[index];
+    const guint32 in_base = work->base_of_ours[index];
+    const Member *base = in_base == UNMATCHED ? NULL : &work->base->members[in_base];
+    const guint32 in_theirs = base ? work->theirs_of_base[in_base] : UNMATCHED;
+    const Member *theirs = in_theirs == UNMATCHED ? NULL : &work->theirs->members[in_theirs];
+    if (!base && ours->address.slot->shape != SHAPE_SPARSE)
+        theirs = branch_find(work->theirs, ours->address);
+    if (!*work->path && g_strcmp0(ours->address.slot->name, HINTS_NAME) == 0) {
+        emit(work, member_copy(ours), FALSE);
+    } else if (theirs || !base) {
+        emit(work,
+             theirs ? weave(loom, (Three){base, ours, theirs}, work->path) : member_copy(ours),
+             FALSE);
+    } else if (!member_equal(base, ours, FALSE) && !(loom->flags & WEAVE_THEIRS_WIN)) {
+        if (!(loom->flags & WEAVE_OURS_WIN))
+            conflict(loom, work->path, ours, NULL, "we have changed it, and they have removed it");
+        emit(work, member_copy(ours), FALSE);
+    }
+}
+
+static gboolean is_echo(const Work *work, const Member *theirs)
+{
+    for (guint32 i = 0; (work->loom->flags & WEAVE_ONCE) && i < work->ours->count; i++) {
+        if (work->base_of_ours[i] == UNMATCHED && !work->echoed[i] &&
+            member_equal(&work->ours->members[i], theirs, FALSE)) {
+            work->echoed[i] = TRUE;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* For one of theirs that we do not have. */
+static void take_theirs(const Work *work, guint32 index)
+{
+    const Member *theirs = &work->theirs->members[index];
+    const guint32 in_base = work->base_of_theirs[index];
+    const gboolean sparse = theirs->address.slot->shape == SHAPE_SPARSE;
+    if (!*work->path && g_strcmp0(theirs->address.slot->name, HINTS_NAME) == 0)
+        return;
+    if (in_base == UNMATCHED &&
+        (sparse ? !is_echo(work, theirs) : !branch_find(work->ours, theirs->address)))
+        emit(work, member_copy(theirs), sparse);
+    if (in_base != UNMATCHED && !(work->loom->flags & WEAVE_OURS_WIN) &&
+        !member_equal(&work->base->members[in_base], theirs, FALSE))
+        conflict(work->loom, work->path, &work->base->members[in_base], NULL,
+                 "we have removed it, and they have changed it");
+}
+
+/* Their additions come behind ours, before the next element that both sides have. */
+static void interleave(const Work *work)
+{
+    guint32 next = 0;
+    for (guint32 j = 0; j <= work->theirs->count; j++) {
+        const guint32 in_base = j < work->theirs->count ? work->base_of_theirs[j] : UNMATCHED;
+        const guint32 in_ours = in_base == UNMATCHED ? UNMATCHED : work->ours_of_base[in_base];
+        const guint32 until =
+            j == work->theirs->count ? work->ours->count : (in_ours == UNMATCHED ? 0 : in_ours + 1);
+        while (next < until || (next < work->ours->count && in_base == UNMATCHED &&
+                                work->base_of_ours[next] == UNMATCHED))
+            take_ours(work, next++);
+        if (j < work->theirs->count && in_ours == UNMATCHED)
+            take_theirs(work, j);
+    }
+}
+
+/* An addition that finds no free number in its place goes to the end. */
+static Branch *number_members(const Work *work)
+{
+    const Member *members = (const Member *)work->members->data;
+    const gboolean *added = (const gboolean *)work->added->data;
+    g_autoptr(GPtrArray) late = g_ptr_array_new();
+    Branch *branch = branch_new();
+    guint32 last = 0;
+    for (guint i = 0, kept = 0; i < work->members->len; i++) {
+        while (kept < work->members->len && (kept < i || added[kept]))
+            kept++;
+        const guint32 room = kept < work->members->len && !(work->loom->flags & WEAVE_RENUMBER)
+                                 ? members[kept].address.number
+                                 : G_MAXUINT32;
+        guint32 number = members[i].address.number;
+        if (members[i].address.slot->shape == SHAPE_SPARSE &&
+            (number <= last || (added[i] && number >= room)))
+            number = last + 1;
+        if (added[i] && number >= room)
+            g_ptr_array_add(late, (Member *)&members[i]);
+        else
+            branch_put(branch, member_with_number(&members[i], last = number));
+    }
+    for (guint i = 0; i < late->len; i++)
+        branch_put(branch, member_with_number(late->pdata[i], ++last));
+    return branch;
+}
+
+static guint32 *invert(const guint32 *match, guint32 count, const Branch *other)
+{
+    guint32 *back = branches_align(other, NULL, FALSE);
+    for (guint32 i = 0; i < count; i++)
+        if (match[i] != UNMATCHED)
+            back[match[i]] = i;
+    return back;
+}
+
+static Branch *weave_branch(const Loom *loom, Three three, const char *path)
+{
+    const Branch *base = three.base ? three.base->branch : &(Branch){0};
+    g_autofree guint32 *ours_of_base =
+        branches_align(base, three.ours->branch, (loom->flags & WEAVE_ALIGN_OURS) != 0);
+    g_autofree guint32 *theirs_of_base =
+        branches_align(base, three.theirs->branch, (loom->flags & WEAVE_ALIGN_THEIRS) != 0);
+    g_autofree guint32 *base_of_ours = invert(ours_of_base, base->count, three.ours->branch);
+    g_autofree guint32 *base_of_theirs = invert(theirs_of_base, base->count, three.theirs->branch);
+    g_autofree guint8 *echoed = g_malloc0(three.ours->branch->count + 1);
+    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(Member));
+    g_autoptr(GArray) added = g_array_new(FALSE, FALSE, sizeof(gboolean));
+    g_array_set_clear_func(members, (GDestroyNotify)member_clear);
+    const Work work = {
+        loom,         path,           base,         three.ours->branch, three.theirs->branch,
+        base_of_ours, base_of_theirs, ours_of_base, theirs_of_base,     members,
+        added,        echoed};
+    interleave(&work);
+    return number_members(&work);
+}
+
+/* For one that both sides have. */
+static Member weave(const Loom *loom, Three three, const char *directory)
+{
+    const Address address = three.ours->address;
+    if (member_equal(three.base, three.theirs, TRUE) ||
+        member_equal(three.ours, three.theirs, TRUE))
+        return member_copy(three.ours);
+    if (address.slot->type == SLOT_DIRECTORY) {
+        g_autofree char *path = address.slot == address.slot->format->root
+                                    ? g_strdup("")
+                                    : address_path(directory, address);
+        return (Member){address, .branch = weave_branch(loom, three, path)};
+    }
+    const gboolean both_new = !three.base && address.slot->shape == SHAPE_STACK;
+    if (address.slot->type == SLOT_RECORD && !both_new)
+        return (Member){address, .record = weave_record(loom, three, directory)};
+    if (member_equal(three.base, three.ours, TRUE))
+        return member_with_number(three.theirs, address.number);
+    if (!(loom->flags & WEAVE_OURS_WIN))
+        conflict(loom, directory, three.ours, NULL,
+                 both_new ? "both sides have added one" : "both sides have changed it");
+    return member_copy(three.ours);
+}
+
+Document *document_weave(const Document *base, const Document *ours, const Document *theirs,
+                         WeaveFlags flags, GArray *conflicts)
+{
+    Document *result = document_copy(ours);
+    member_clear(&result->root);
+    result->root =
+        weave(&(Loom){flags, conflicts}, (Three){&base->root, &ours->root, &theirs->root}, "");
+    return result;
+}

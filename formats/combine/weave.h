@@ -1,0 +1,27 @@
+/* Merging: what one side has changed in a base, carried over to what the other has made of it. */
+#pragma once
+
+#include "formats/document.h"
+#include "formats/problem.h"
+
+typedef enum {
+    /* That side's elements need not have the numbers that they have in the base: */
+    WEAVE_ALIGN_OURS = 1 << 0,
+    WEAVE_ALIGN_THEIRS = 1 << 1,
+    /* Where both have changed a value, that side's counts, and there is no conflict: */
+    WEAVE_OURS_WIN = 1 << 2,
+    WEAVE_THEIRS_WIN = 1 << 3,
+    WEAVE_RENUMBER = 1 << 4, /* our elements may move up, to make room for theirs in its place */
+    WEAVE_ONCE = 1 << 5,     /* an element that both have added is added once */
+} WeaveFlags;
+
+/* `ours` with their changes, and no bytes. At a conflict it keeps our side, and appends a Fault
+ * with our path, or the base's if we have none. The raw hints stay ours, since they go by our
+ * numbers. */
+Document *document_weave(const Document *base, const Document *ours, const Document *theirs,
+                         WeaveFlags flags, GArray *conflicts);
+
+/* One value, of which any may be NULL. FALSE at a conflict; `merged` is ours then. `field` may be
+ * NULL. */
+gboolean value_weave(const Field *field, const char *base, const char *ours, const char *theirs,
+                     char **merged);

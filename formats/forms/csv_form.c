@@ -1,0 +1,350 @@
+/* The form with a row for each record of one list. It comes back as spreadsheets save it. */
+#include <csv.h>
+
+#include "formats/combine/align.h"
+#include "formats/forms/form.h"
+#include "formats/value.h"
+
+#define FILE_COLUMN "file"
+#define RECORD_COLUMN "record"
+#define KEY_MARK " (key)" /* behind a key that has the name of one of those */
+
+enum {
+    EXACT_DIGITS = 15, /* that a spreadsheet keeps */
+    MOST_TITLE_ROWS = 20,
+};
+
+/* Whether a spreadsheet would take the text for a formula, a number, a date or a boolean, or trim
+ * it. */
+static gboolean would_be_changed(const char *text)
+{
+    static GRegex *pattern;
+    if (!pattern)
+        pattern = g_regex_new(
+            "^[-=+@'#\\s]|\\s$|^(true|false|nan|inf(inity)?)$|^(?=.*\\d)([-+\\d\\s.,:/"
+            "%()\\p{Sc}et]|[ap]m|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*+)*+$",
+            G_REGEX_CASELESS, 0, NULL);
+    return g_regex_match(pattern, text, 0, NULL);
+}
+
+static gboolean needs_mark(const Field *field, const char *value)
+{
+    const char *text = value_as_text(field, value);
+    char *end = NULL;
+    g_ascii_strtod(text, &end);
+    if (field->type <= FIELD_DOUBLE && *text && !*end && g_ascii_isdigit(end[-1]))
+        return strlen(text) > EXACT_DIGITS || g_str_equal(text, "-0");
+    return text != value || would_be_changed(text);
+}
+
+static void print_cell(const char *text, gboolean marked, char after, GString *out)
+{
+    g_autoptr(GString) cell = g_string_append(g_string_new(marked ? "'" : ""), text);
+    /* Gnumeric takes a sign that follows the comma behind a quote for the separator. */
+    const gboolean misleads = cell->len > 0 && !g_ascii_isalnum(*cell->str) &&
+                              g_str_has_suffix(out->str + out->len - MIN(out->len, 2), "\",");
+    const gboolean quoted = misleads || strpbrk(text, ",;\t\"\r\n") != NULL;
+    g_string_replace(cell, "\"", "\"\"", 0);
+    g_string_append_printf(out, quoted ? "\"%s\"%c" : "%s%c", cell->str, after);
+}
+
+typedef struct {
+    const Page *page;
+    char *path;
+    const Record *record;
+} Line;
+
+typedef struct {
+    GArray *lines;
+    GPtrArray *keys;
+    GHashTable *known;
+} Table;
+
+static void line_clear(Line *line)
+{
+    g_free(line->path);
+}
+
+static void add_keys(const Table *table, const Kind *kind, const Record *record)
+{
+    for (guint i = 0; i < kind->n_fields; i++)
+        if ((!record || record->values[i]) &&
+            g_hash_table_add(table->known, (char *)kind->fields[i].key))
+            g_ptr_array_add(table->keys, (char *)kind->fields[i].key);
+}
+
+/* Takes `path`. */
+static void add_line(const Table *table, const Page *page, char *path)
+{
+    g_autofree char *whole = g_strconcat(page->directory, path, NULL);
+    const Line line = {page, path, document_record(page->document, whole)};
+    if (!line.record || record_raw(line.record)) {
+        g_free(path);
+        return;
+    }
+    g_array_append_val(table->lines, line);
+    add_keys(table, line.record->kind, line.record);
+}
+
+static void gather(const Table *table, const Page *page, const char *list)
+{
+    const Member *member = page_entry(page, list);
+    const Slot *element = member ? list_element(member->address.slot) : NULL;
+    if (!element) {
+        add_line(table, page, g_strdup(list));
+        return;
+    }
+    for (guint32 i = 0; i < member->branch->count; i++) {
+        g_autofree char *name = address_path("/", member->branch->members[i].address);
+        add_line(table, page,
+                 g_strconcat(list, name, path_is_directory(name) ? FIELDS_NAME : "", NULL));
+    }
+    if (member->branch->count == 0 && element->type == SLOT_RECORD)
+        add_keys(table, slot_kind(element), NULL);
+}
+
+static void print_line(const Table *table, const Line *line, GString *out)
+{
+    g_auto(RecordReader) reader = {line->record};
+    if (line->page->label)
+        print_cell(line->page->label, would_be_changed(line->page->label), ',', out);
+    print_cell(line->path, FALSE, ',', out);
+    for (guint k = 0; k < table->keys->len; k++) {
+        const int index = record_reader_find(&reader, table->keys->pdata[k]);
+        const char *value = index < 0 ? NULL : line->record->values[index];
+        const Field *field = value ? &line->record->kind->fields[index] : NULL;
+        print_cell(field ? value_as_text(field, value) : "", field && needs_mark(field, value), ',',
+                   out);
+    }
+    if (line->page->token)
+        print_cell(line->page->token, FALSE, ',', out);
+    out->str[out->len - 1] = '\n';
+}
+
+void csv_form_print(const Page *pages, guint count, const char *list, GString *out)
+{
+    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(Line));
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    const Table table = {lines, keys, known};
+    g_array_set_clear_func(lines, (GDestroyNotify)line_clear);
+    for (guint i = 0; i < count; i++)
+        gather(&table, &pages[i], list);
+    g_string_append(out, pages[0].label ? FILE_COLUMN "," RECORD_COLUMN : RECORD_COLUMN);
+    for (guint k = 0; k < keys->len; k++) {
+        const char *key = keys->pdata[k];
+        g_string_append_printf(
+            out, ",%s%s", key,
+            g_str_equal(key, FILE_COLUMN) || g_str_equal(key, RECORD_COLUMN) ? KEY_MARK : "");
+    }
+    g_string_append(out, pages[0].token ? "," TOKEN_NAME "\n" : "\n");
+    for (guint i = 0; i < lines->len; i++)
+        print_line(&table, &g_array_index(lines, Line, i), out);
+}
+
+/* The rows of a text, as they stand. */
+typedef struct {
+    GPtrArray *rows;  /* arrays of cells */
+    GArray *lines;    /* where each starts */
+    GPtrArray *cells; /* of the one at hand */
+    guint32 line;
+    guint32 start;
+} Grid;
+
+static void grid_clear(Grid *grid)
+{
+    g_clear_pointer(&grid->rows, g_ptr_array_unref);
+    g_clear_pointer(&grid->lines, g_array_unref);
+    g_clear_pointer(&grid->cells, g_ptr_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Grid, grid_clear)
+
+static void on_cell(void *text, size_t length, void *data)
+{
+    g_ptr_array_add(((Grid *)data)->cells, g_strndup(text ? text : "", length));
+}
+
+static void on_row(int ending, void *data)
+{
+    Grid *grid = data;
+    g_ptr_array_add(grid->rows, grid->cells);
+    g_array_append_val(grid->lines, grid->start);
+    grid->cells = g_ptr_array_new_with_free_func(g_free);
+    grid->start = grid->line + 1;
+}
+
+static int is_never_space(unsigned char byte)
+{
+    return FALSE;
+}
+
+/* It is fed a line at a time, to know their numbers. FALSE if the last quote is not closed. */
+static gboolean grid_read(Grid *grid, Text text, char separator, guint most)
+{
+    *grid = (Grid){g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+                   g_array_new(FALSE, FALSE, sizeof(guint32)),
+                   g_ptr_array_new_with_free_func(g_free), 1, 1};
+    struct csv_parser parser;
+    csv_init(&parser, CSV_REPALL_NL);
+    csv_set_delim(&parser, (unsigned char)separator);
+    csv_set_space_func(&parser, is_never_space);
+    for (gsize start = 0, end = 0; start < text.length && grid->rows->len < most;
+         start = end, grid->line++) {
+        while (end < text.length && text.data[end] != '\n' && text.data[end] != '\r')
+            end++;
+        end += end + 1 < text.length && memcmp(text.data + end, "\r\n", 2) == 0 ? 2
+                                                                                : end < text.length;
+        csv_parse(&parser, text.data + start, end - start, on_cell, on_row, grid);
+    }
+    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    const gboolean closed = csv_fini(&parser, on_cell, on_row, grid) == 0;
+    csv_free(&parser);
+    return closed;
+}
+
+static int find_column(const GPtrArray *header, const char *name)
+{
+    for (guint i = 0; i < header->len; i++) {
+        g_autofree char *bare = blanks_trim(header->pdata[i]);
+        if (g_ascii_strcasecmp(bare, name) == 0)
+            return (int)i;
+    }
+    return -1;
+}
+
+/* The header is the first row with the record column, by the separator that gives it most cells. */
+static gboolean find_header(Text text, char *separator, guint *index)
+{
+    guint widest = 0;
+    for (const char *candidate = ",;\t"; *candidate; candidate++) {
+        g_auto(Grid) start = {0};
+        grid_read(&start, text, *candidate, 2 * MOST_TITLE_ROWS);
+        guint i = 0;
+        while (i < start.rows->len && find_column(start.rows->pdata[i], RECORD_COLUMN) < 0)
+            i++;
+        if (i < start.rows->len && ((const GPtrArray *)start.rows->pdata[i])->len > widest) {
+            widest = ((const GPtrArray *)start.rows->pdata[i])->len;
+            *separator = *candidate;
+            *index = i;
+        }
+    }
+    return widest > 0;
+}
+
+typedef struct {
+    Sheet *sheet;
+    const GPtrArray *header;
+    int record;
+    int file;
+    int token;
+    char *list; /* that a row with no name goes to, with its slash; or NULL */
+    GHashTable *named;
+} Reading;
+
+static char *cell_at(const GPtrArray *cells, int column)
+{
+    const char *text = column >= 0 && (guint)column < cells->len ? cells->pdata[column] : "";
+    return blanks_trim(text + (*text == '\''));
+}
+
+/* What comes before the last number in a record's path; NULL if it has none. */
+static char *list_of(const char *path)
+{
+    const char *end = NULL;
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/'))
+        end = g_ascii_isdigit(slash[1]) ? slash + 1 : end;
+    return end ? g_strndup(path, (gsize)(end - path)) : NULL;
+}
+
+static gboolean is_blank(const Reading *reading, const GPtrArray *cells)
+{
+    for (guint i = 0; i < cells->len; i++) {
+        const char *text = cells->pdata[i];
+        if ((int)i != reading->token && text[strspn(text, BLANKS)])
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void take_cells(const Reading *reading, const GPtrArray *cells, Row *row)
+{
+    for (guint i = 0; i < cells->len; i++) {
+        g_autofree char *key = cell_at(reading->header, (int)i);
+        const char *text = cells->pdata[i];
+        if (g_str_has_suffix(key, KEY_MARK))
+            key[strlen(key) - strlen(KEY_MARK)] = '\0';
+        if ((int)i == reading->token)
+            sheet_set_token(reading->sheet, text, row->line);
+        else if (!*key && text[strspn(text, BLANKS)])
+            sheet_fail(reading->sheet, row->line, "cell %u has no key above it", i + 1);
+        else if (*key && (int)i != reading->record && (int)i != reading->file)
+            row_add(row, key, text, CELL_SPREADSHEET, row->line);
+    }
+}
+
+static void take_row(Reading *reading, const GPtrArray *cells, guint32 line)
+{
+    g_autofree char *name = cell_at(cells, reading->record);
+    g_autofree char *file = cell_at(cells, reading->file);
+    g_autofree char *own_list = list_of(name);
+    const char *list = *name ? own_list : reading->list;
+    g_autofree char *path = g_strconcat(file, *file ? "/" : "", name, NULL);
+    g_autofree char *directory = list ? g_strconcat(file, *file ? "/" : "", list, NULL) : NULL;
+    const gboolean named = *name && g_hash_table_add(reading->named, g_strdup(path));
+    if (directory)
+        sheet_add_whole(reading->sheet, directory, line);
+    if (named || directory)
+        take_cells(reading, cells,
+                   sheet_add_row(reading->sheet, named ? ROW_NAMED : ROW_UNNAMED,
+                                 named ? path : directory, line));
+    else
+        sheet_fail(reading->sheet, line, "%s",
+                   *name ? "an earlier row is for the same record"
+                         : "this row names no record, and no other shows which list it is for");
+}
+
+static void check_header(const Reading *reading, guint32 line)
+{
+    for (guint i = 0; i < reading->header->len; i++) {
+        g_autofree char *key = blanks_trim(reading->header->pdata[i]);
+        g_autofree char *quoted = quote(key);
+        if (*key && find_column(reading->header, key) != (int)i)
+            sheet_fail(reading->sheet, line, "the column %s is there twice", quoted);
+    }
+}
+
+void csv_form_parse(Text text, const char *list, Sheet *sheet)
+{
+    char separator = ',';
+    guint first = 0;
+    g_auto(Grid) grid = {0};
+    if (!find_header(text, &separator, &first)) {
+        sheet_fail(sheet, 1, "expected a header with the column \"" RECORD_COLUMN "\"");
+        return;
+    }
+    if (!grid_read(&grid, text, separator, G_MAXUINT)) {
+        sheet_fail(sheet, grid.start, "a quote is not closed");
+        return;
+    }
+    const GPtrArray *header = grid.rows->pdata[first];
+    g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Reading reading = {sheet,
+                       header,
+                       find_column(header, RECORD_COLUMN),
+                       find_column(header, FILE_COLUMN),
+                       find_column(header, TOKEN_NAME),
+                       list ? g_strconcat(list, "/", NULL) : NULL,
+                       named};
+    check_header(&reading, g_array_index(grid.lines, guint32, first));
+    if (reading.list)
+        sheet_add_whole(sheet, reading.list, g_array_index(grid.lines, guint32, first));
+    for (guint i = first + 1; !reading.list && i < grid.rows->len; i++) {
+        g_autofree char *name = cell_at(grid.rows->pdata[i], reading.record);
+        reading.list = list_of(name);
+    }
+    for (guint i = first + 1; i < grid.rows->len; i++)
+        if (!is_blank(&reading, grid.rows->pdata[i]))
+            take_row(&reading, grid.rows->pdata[i], g_array_index(grid.lines, guint32, i));
+    g_free(reading.list);
+}

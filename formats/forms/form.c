@@ -1,0 +1,172 @@
+#include "formats/forms/form.h"
+
+#include "formats/charset.h"
+#include "formats/combine/align.h"
+#include "formats/stage.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+const char *const FORM_NAMES[] = {"text", "json", "csv", "tmx", NULL};
+
+const Member *page_entry(const Page *page, const char *name)
+{
+    g_autofree char *record = g_strconcat(page->directory, name, NULL);
+    g_autofree char *directory = g_strconcat(record, "/", NULL);
+    const Member *member = document_member(page->document, record);
+    return member ? member : document_member(page->document, directory);
+}
+
+static gboolean has_rows(const Slot *directory)
+{
+    const GPtrArray *slots = list_element(directory) ? slot_children(directory) : NULL;
+    for (guint i = 0; slots && i < slots->len; i++)
+        if (((const Slot *)slots->pdata[i])->type != SLOT_RAW)
+            return TRUE;
+    return FALSE;
+}
+
+GPtrArray *directory_lists(const Document *document, const char *directory)
+{
+    GPtrArray *names = g_ptr_array_new();
+    const Branch *branch = document_branch(document, directory);
+    for (guint32 i = 0; branch && i < branch->count; i++) {
+        const Slot *slot = branch->members[i].address.slot;
+        if (slot->name && has_rows(slot))
+            g_ptr_array_add(names, (char *)slot->name);
+    }
+    return names;
+}
+
+static gboolean suits(Form form, const Member *member)
+{
+    if (!member || form == FORM_TMX)
+        return member && list_is_placed(member->address.slot);
+    return member->address.slot->type == SLOT_RECORD || has_rows(member->address.slot);
+}
+
+/* The list to print; NULL with a complaint. */
+static const char *choose_list(Form form, const Page *pages, guint count, const char *list,
+                               char **complaint)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *only = NULL;
+    for (guint p = 0; p < count; p++) {
+        if (list && suits(form, page_entry(&pages[p], list)))
+            return list;
+        g_autoptr(GPtrArray) lists = directory_lists(pages[p].document, pages[p].directory);
+        for (guint i = 0; i < lists->len; i++)
+            if (suits(form, page_entry(&pages[p], lists->pdata[i])) &&
+                g_hash_table_add(seen, lists->pdata[i]))
+                g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+                                       only = lists->pdata[i]);
+    }
+    if (!list && g_hash_table_size(seen) == 1)
+        return only;
+    *complaint = g_strdup_printf("name a list%s with --list%s%s",
+                                 form == FORM_TMX ? " whose records have x and y" : " or a record",
+                                 names->len ? "; here there are: " : "", names->str);
+    return NULL;
+}
+
+gboolean form_print(Form form, const Page *pages, guint count, const char *list, GString *out,
+                    char **complaint)
+{
+    if (form == FORM_TMX && count != 1)
+        *complaint = g_strdup("a TMX text holds just one game");
+    else if (form >= FORM_CSV)
+        list = choose_list(form, pages, count, list, complaint);
+    if (*complaint)
+        return FALSE;
+    for (guint i = 0; form == FORM_TEXT && i < count; i++)
+        text_form_print(&pages[i], out);
+    if (form == FORM_JSON)
+        json_form_print(pages, count, out);
+    else if (form == FORM_CSV)
+        csv_form_print(pages, count, list, out);
+    else if (form == FORM_TMX)
+        tmx_form_print(pages, list, out);
+    return TRUE;
+}
+
+/* UTF-8 without its mark. What is neither that nor UTF-16 is Windows-1252 with `lenient`, and is
+ * else left as it is. NULL if UTF-16 is damaged. */
+static GString *decode(Text text, gboolean lenient)
+{
+    gsize length = 0;
+    if (text_is_utf16(text)) {
+        g_autofree char *wide =
+            g_convert(text.data, (gssize)text.length, "UTF-8", "UTF-16", NULL, &length, NULL);
+        return wide ? g_string_new_len(wide, (gssize)length) : NULL;
+    }
+    const gsize mark = text.length >= 3 && memcmp(text.data, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+    g_autofree char *narrow = lenient && !mark && !utf8_is_valid(text)
+                                  ? g_convert(text.data, (gssize)text.length, "UTF-8",
+                                              "WINDOWS-1252", NULL, &length, NULL)
+                                  : NULL;
+    return narrow ? g_string_new_len(narrow, (gssize)length)
+                  : g_string_new_len(text.data + mark, (gssize)(text.length - mark));
+}
+
+Form form_guess(Text text)
+{
+    g_autoptr(GString) decoded = decode((Text){text.data, MIN(text.length, SNIFF_SIZE)}, TRUE);
+    const char *start = decoded ? decoded->str + strspn(decoded->str, " \t\r\n") : "";
+    if (*start == '{' || *start == '[' || *start == '<')
+        return *start == '<' && !g_str_has_prefix(start, "<<") ? FORM_TMX : FORM_JSON;
+    const GRegexCompileFlags flags =
+        G_REGEX_MULTILINE | G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_NEWLINE_ANYCRLF;
+    const gboolean header =
+        g_regex_match_simple("^([^=\\r\\n]*[,;\\t])? *\"?record\"? *([,;\\t]|$)", start, flags, 0);
+    const gboolean lines =
+        g_regex_match_simple("^ *[^ ,;\\t][^,;\\t:]*: *([\\w. -]+[=:]|removed)", start, flags, 0);
+    return header || (!lines && *start != '#' && strpbrk(start, ",;\t")) ? FORM_CSV : FORM_TEXT;
+}
+
+static guint32 line_at(const GString *text, const char *at)
+{
+    guint32 line = 1;
+    for (const char *byte = text->str; byte < at; byte++)
+        line += *byte == '\n' || (*byte == '\r' && byte[1] != '\n');
+    return line;
+}
+
+Sheet *form_parse(Form form, Text text, const char *list)
+{
+    Sheet *sheet = sheet_new();
+    g_autoptr(GString) decoded = decode(text, form == FORM_CSV);
+    const char *bad = NULL;
+    if (!decoded || !g_utf8_validate_len(decoded->str, decoded->len, &bad)) {
+        sheet_fail(sheet, decoded ? line_at(decoded, bad) : 1, "not text; save it as UTF-8");
+        return sheet;
+    }
+    text = text_of_string(decoded);
+    if (!decoded->str[strspn(decoded->str, " \t\r\n")])
+        return sheet;
+    if (form == FORM_TEXT)
+        text_form_parse(text, 1, sheet);
+    else if (form == FORM_JSON)
+        json_form_parse(text, sheet);
+    else if (form == FORM_CSV)
+        csv_form_parse(text, list, sheet);
+    else
+        tmx_form_parse(text, sheet);
+    return sheet;
+}
+
+char *file_label(const char *path)
+{
+    GString *label = g_string_new(NULL);
+    for (const char *at = path; *at;) {
+        const gunichar letter = g_utf8_get_char_validated(at, -1);
+        const gboolean plain = g_unichar_validate(letter) && !character_is_hidden(letter) &&
+                               !strchr("%:", *at) && (at > path || !strchr(" #{[<", *at));
+        const gssize size = plain ? g_utf8_next_char(at) - at : 1;
+        if (plain)
+            g_string_append_len(label, at, size);
+        else
+            g_string_append_printf(label, "%%%02X", (guchar)*at);
+        at += size;
+    }
+    return g_string_free(label, FALSE);
+}

@@ -1,0 +1,51 @@
+/* The other forms of a game: many records in one text. Each is a function from documents to text,
+ * and one from text to a Sheet. sheet.h has what they share on the way back. */
+#pragma once
+
+#include "formats/document.h"
+#include "formats/forms/sheet.h"
+
+#define TOKEN_NAME "savefs-token"
+
+/* By Form, NULL-terminated. */
+extern const char *const FORM_NAMES[];
+
+/* One game, or one directory of it. */
+typedef struct {
+    const Document *document;
+    const char *directory;  /* "" for all of it */
+    const char *label;      /* its file's, from file_label, if there may be several; else NULL */
+    const char *token;      /* or NULL */
+    const char *background; /* the path of its picture, as seen from the text; or NULL */
+} Page;
+
+/* `list` is for CSV and TMX: the path of a list or a record, from the directory and without a final
+ * slash; or NULL for the only list. FALSE with a complaint. */
+gboolean form_print(Form form, const Page *pages, guint count, const char *list, GString *out,
+                    char **complaint);
+
+/* Which form a text is meant to be. */
+Form form_guess(Text text);
+
+/* `list` is the one that a CSV text is known to be of, or NULL. The sheet has any problems. */
+Sheet *form_parse(Form form, Text text, const char *list);
+
+/* A file's path as the forms give it, with %XX for what could be misread. */
+char *file_label(const char *path);
+
+/* The paths of the lists in a directory that have records, as `form_print` takes them. */
+GPtrArray *directory_lists(const Document *document, const char *directory);
+
+/* For the forms themselves. Their texts are UTF-8 by now. */
+
+/* What a page shows of an entry of its directory; NULL if it has none. */
+const Member *page_entry(const Page *page, const char *name);
+
+void text_form_print(const Page *page, GString *out);
+void text_form_parse(Text text, guint32 first_line, Sheet *sheet);
+void json_form_print(const Page *pages, guint count, GString *out);
+void json_form_parse(Text text, Sheet *sheet);
+void csv_form_print(const Page *pages, guint count, const char *list, GString *out);
+void csv_form_parse(Text text, const char *list, Sheet *sheet);
+void tmx_form_print(const Page *page, const char *list, GString *out);
+void tmx_form_parse(Text text, Sheet *sheet);

@@ -1,0 +1,122 @@
+#include "formats/forms/revise.h"
+
+#include "formats/apply.h"
+#include "formats/combine/weave.h"
+#include "formats/validate.h"
+
+gboolean references_have_moved(const Document *before, const Document *after)
+{
+    const Branch *root = before->root.branch;
+    for (guint32 i = 0; i < root->count; i++) {
+        const Member *old = &root->members[i];
+        const Member *new = branch_find(after->root.branch, old->address);
+        if (member_is_directory(old) && old->branch->count > 0 &&
+            old->branch->members[0].address.slot->referred_to &&
+            (!new || new->branch->count < old->branch->count))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean has_no_gap(const char *path, const Member *member, gpointer fault)
+{
+    const Branch *list = member_is_directory(member) ? member->branch : NULL;
+    const Address last =
+        list && list->count ? list->members[list->count - 1].address : (Address){0};
+    if (last.slot && last.number > last.slot->limit)
+        return fault_set(fault, path, NULL, "it cannot have another %s", last.slot->noun);
+    return !last.slot || last.slot->shape != SHAPE_STACK || last.number == list->count ||
+           fault_set(fault, path, NULL, "only the last %s can be removed", last.slot->noun);
+}
+
+typedef struct {
+    const Document *encoded;
+    Fault *fault;
+} Audit;
+
+/* A described file has some keys only if others say so. */
+static gboolean is_in_the_file(const Audit *audit, const char *path, const Record *before,
+                               const Record *meant)
+{
+    g_auto(RecordReader) old = {before};
+    g_auto(RecordReader) used = {document_record(audit->encoded, path)};
+    for (guint i = 0; !audit->fault->message && i < meant->kind->n_fields; i++) {
+        const char *key = meant->kind->fields[i].key;
+        if (meant->values[i] && !record_reader_value(&used, key) &&
+            !record_is(meant, i, record_reader_value(&old, key)))
+            return fault_set(audit->fault, path, key,
+                             "the other values leave no place for this key");
+    }
+    return TRUE;
+}
+
+static gboolean audit_new(const char *path, const Member *member, gpointer audit)
+{
+    return member_is_directory(member) || is_in_the_file(audit, path, NULL, member->record);
+}
+
+static void audit_change(const char *path, const Member *before, const Member *after,
+                         gpointer audit)
+{
+    if (after && member_is_directory(after))
+        member_walk(after, path, audit_new, audit);
+    else if (after)
+        is_in_the_file(audit, path, before ? before->record : NULL, after->record);
+}
+
+static void note_extent(const char *path, const Member *before, const Member *after,
+                        gpointer extent)
+{
+    if (!before || !after)
+        *(Extent *)extent = EXTENT_RECORDS;
+}
+
+Document *document_settle(const Document *before, Document *meant, Fault *fault)
+{
+    const Format *format = meant->format;
+    Extent extent = before->bytes ? EXTENT_VALUES : EXTENT_RECORDS;
+    if ((format->ops->follow && !format->ops->follow(format, before, meant, fault)) ||
+        !member_walk(&meant->root, "", has_no_gap, fault) || !document_validate(meant, fault))
+        return NULL;
+    document_compare(before, meant, note_extent, &extent);
+    g_autoptr(Document) encoded = document_encode(meant, extent, fault);
+    if (encoded)
+        document_compare(before, meant, audit_change, &(Audit){encoded, fault});
+    return fault->message ? NULL : g_steal_pointer(&encoded);
+}
+
+static void blame(const Wish *wish, const Fault *fault, const char *message, Sheet *sheet)
+{
+    g_autofree char *path = g_strdup(fault->path ? fault->path : "");
+    path[strlen(path) - (*path && path_is_directory(path))] = '\0';
+    sheet_fail(sheet, wish_line(wish, fault->path, fault->key), "%s%s%s%s%s", path,
+               *path ? ": " : "", fault->key ? fault->key : "", fault->key ? ": " : "", message);
+}
+
+Document *wish_grant(const Wish *wish, const Document *base, const Document *now,
+                     gboolean renumbered, Sheet *sheet)
+{
+    if (now->bytes && member_equal(&base->root, &wish->document->root, TRUE))
+        return document_ref(now);
+    if (references_have_moved(base, now)) {
+        sheet_fail(sheet, wish_line(wish, NULL, NULL),
+                   "records have moved up since this text was made; load it anew");
+        return NULL;
+    }
+    g_autoptr(GArray) conflicts = faults_new();
+    g_autoptr(Document) meant =
+        document_weave(base, now, wish->document,
+                       WEAVE_THEIRS_WIN | (renumbered ? WEAVE_ALIGN_OURS : 0), conflicts);
+    for (guint i = 0; i < conflicts->len; i++)
+        blame(wish, &g_array_index(conflicts, Fault, i),
+              "it has been removed or added since this text was made; load it anew", sheet);
+    if (conflicts->len > 0)
+        return NULL;
+    if (now->bytes && member_equal(&meant->root, &now->root, TRUE))
+        return document_ref(now);
+    g_auto(Fault) fault = {0};
+    Document *result = document_settle(now, meant, &fault);
+    if (!result)
+        blame(wish, &fault, fault.message, sheet);
+    return result;
+}

@@ -1,0 +1,17 @@
+/* Making a wish come true: in the game as it is now, with all that follows, as one edit. */
+#pragma once
+
+#include "formats/forms/wish.h"
+
+/* `meant`, which was made from `before`, with what follows from its changes, and with its bytes.
+ * NULL with a fault. Takes nothing; `meant` must not be used again. */
+Document *document_settle(const Document *before, Document *meant, Fault *fault);
+
+/* Carries what the wish changes in `base` over to `now`, whose elements may have other numbers if
+ * it is `renumbered`. The result has its bytes. NULL with a problem in the sheet. */
+Document *wish_grant(const Wish *wish, const Document *base, const Document *now,
+                     gboolean renumbered, Sheet *sheet);
+
+/* Whether a list that other records refer to has lost some of its elements, so that their numbers
+ * may mean others now. */
+gboolean references_have_moved(const Document *before, const Document *after);

@@ -1,0 +1,67 @@
+/* What a text in any form says: rows of cells, each with its line. Nothing in it is judged yet. */
+#pragma once
+
+#include "formats/problem.h"
+#include "formats/text.h"
+
+typedef enum {
+    FORM_TEXT,
+    FORM_JSON,
+    FORM_CSV,
+    FORM_TMX,
+} Form;
+
+typedef enum {
+    CELL_TYPED,       /* as a record's line has it */
+    CELL_LITERAL,     /* every character counts, if the key is for text */
+    CELL_SPREADSHEET, /* the same, but it may be behind a ', and empty stands for no value */
+} CellStyle;
+
+typedef struct {
+    char *key;
+    char *text;
+    CellStyle style;
+    guint32 line;
+    double slack; /* a number that is no further than this from the old one is unchanged */
+} Cell;
+
+typedef enum {
+    ROW_NAMED,
+    ROW_UNNAMED, /* its path is that of a list, with its slash */
+    ROW_REMOVED,
+} RowType;
+
+typedef struct {
+    RowType type;
+    char *path; /* of a record, or of a directory without its slash */
+    guint32 line;
+    GArray *cells;
+} Row;
+
+typedef struct {
+    GPtrArray *rows;
+    /* The directories, with their slashes, that the text is meant to have all of; to their lines.
+     */
+    GHashTable *wholes;
+    char *token; /* or NULL */
+    guint32 token_line;
+    GPtrArray *problems;
+    gboolean incomplete; /* its only problem is that it ends too soon */
+} Sheet;
+
+Sheet *sheet_new(void);
+void sheet_free(Sheet *sheet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
+
+Row *sheet_add_row(Sheet *sheet, RowType type, const char *path, guint32 line);
+Cell *row_add(Row *row, const char *key, const char *text, CellStyle style, guint32 line);
+void sheet_add_whole(Sheet *sheet, const char *directory, guint32 line);
+void sheet_set_token(Sheet *sheet, const char *token, guint32 line);
+/* Adds a problem, unless it has PROBLEMS_PER_TEXT. Returns FALSE. */
+gboolean sheet_fail(Sheet *sheet, guint32 line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Gives the sheet that a path belongs to, and points `rest` at the path within that; or NULL to
+ * drop it. */
+typedef Sheet *(*SortFunc)(const char *path, guint32 line, const char **rest, gpointer data);
+/* Copies the rows and the wholes of a text about several games to a sheet for each. */
+void sheet_split(const Sheet *sheet, SortFunc func, gpointer data);

@@ -1,0 +1,88 @@
+/* The form with a line for each field: `items/001: x = 120`. */
+#include "formats/forms/form.h"
+#include "formats/value.h"
+
+#define TOKEN_COMMENT "# " TOKEN_NAME ":"
+
+typedef struct {
+    const Page *page;
+    GString *out;
+} Printing;
+
+static void print_record(const Printing *printing, const char *path, const Record *record)
+{
+    const char *label = printing->page->label;
+    for (guint i = 0; i < record->kind->n_fields; i++) {
+        if (!record->values[i])
+            continue;
+        g_string_append_printf(printing->out, "%s%s%s: ", label ? label : "", label ? "/" : "",
+                               path);
+        text_print_field(&record->kind->fields[i], record->values[i], printing->out);
+        g_string_append_c(printing->out, '\n');
+    }
+}
+
+static gboolean print_member(const char *path, const Member *member, gpointer data)
+{
+    const Printing *printing = data;
+    if (!member_is_directory(member) &&
+        (*printing->page->directory || !g_str_equal(path, FORMAT_RECORD_NAME)))
+        print_record(printing, path, member->record);
+    return TRUE;
+}
+
+void text_form_print(const Page *page, GString *out)
+{
+    Printing printing = {page, out};
+    if (page->token)
+        g_string_append_printf(out, TOKEN_COMMENT " %s\n", page->token);
+    member_walk(document_member(page->document, page->directory), "", print_member, &printing);
+    if (!*page->directory)
+        print_record(&printing, FORMAT_RECORD_NAME, document_format(page->document));
+}
+
+/* `rows` has the row of each record that earlier lines have named. */
+static void parse_line(char *line, guint32 number, GHashTable *rows, Sheet *sheet)
+{
+    if (g_str_has_prefix(line, TOKEN_COMMENT))
+        sheet_set_token(sheet, line + strlen(TOKEN_COMMENT), number);
+    if (!*line || *line == '#')
+        return;
+    g_autofree char *quoted = quote(line);
+    char *colon = strchr(line, ':');
+    char *rest = colon ? g_strchug(colon + 1) : NULL;
+    char *sign = rest ? strpbrk(rest, "=:") : NULL;
+    const gboolean removed = rest && g_ascii_strcasecmp(rest, "removed") == 0;
+    if (colon)
+        *colon = '\0';
+    /* `cat` gives a raw file's size and digest, which cannot be edited. */
+    if (rest && !sign && g_str_has_suffix(line, RAW_SUFFIX) && strstr(rest, " bytes, SHA-256 "))
+        return;
+    if (removed) {
+        sheet_add_row(sheet, ROW_REMOVED, g_strchomp(line), number);
+    } else if (!sign || sign == rest) {
+        sheet_fail(sheet, number,
+                   "expected \"record: key = value\" or \"record: removed\", found %s", quoted);
+    } else {
+        Row *row = g_hash_table_lookup(rows, g_strchomp(line));
+        if (!row) {
+            row = sheet_add_row(sheet, ROW_NAMED, line, number);
+            g_hash_table_insert(rows, row->path, row);
+        }
+        *sign = '\0';
+        row_add(row, rest, g_strchug(sign + 1), CELL_TYPED, number);
+    }
+}
+
+void text_form_parse(Text text, guint32 first_line, Sheet *sheet)
+{
+    g_autoptr(GHashTable) rows = g_hash_table_new(g_str_hash, g_str_equal);
+    guint32 number = first_line;
+    for (gsize start = 0, end = 0; start < text.length; start = end + 1, number++) {
+        for (end = start; end < text.length && text.data[end] != '\n' && text.data[end] != '\r';)
+            end++;
+        g_autofree char *line = g_strstrip(g_strndup(text.data + start, end - start));
+        parse_line(line, number, rows, sheet);
+        end += end + 1 < text.length && memcmp(text.data + end, "\r\n", 2) == 0;
+    }
+}

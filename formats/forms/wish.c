@@ -1,0 +1,279 @@
+/* Each row becomes the text of a record, with the cells that differ from the base. From there on it
+ * is an edit like any other. */
+#include "formats/forms/wish.h"
+
+#include <math.h>
+
+#include "formats/apply.h"
+#include "formats/combine/align.h"
+#include "formats/value.h"
+
+typedef struct {
+    Sheet *sheet;
+    const Document *base;
+    const Intent *intent;
+    Wish *wish;
+    GPtrArray *edits;
+    GPtrArray *edit_lines; /* for each edit, an array with the sheet's line for each of its own */
+    GPtrArray *removals;
+    GHashTable *mentioned; /* paths, with those of the directories around them */
+    GHashTable *highest;   /* from a list to the highest number that is taken in it */
+} Reader;
+
+static void note_line(const Reader *reader, const char *path, const char *key, guint32 line)
+{
+    g_hash_table_insert(reader->wish->lines, g_strconcat(path, key ? ":" : "", key, NULL),
+                        GUINT_TO_POINTER(line));
+    if (!g_hash_table_contains(reader->wish->lines, ""))
+        g_hash_table_insert(reader->wish->lines, g_strdup(""), GUINT_TO_POINTER(line));
+}
+
+guint32 wish_line(const Wish *wish, const char *path, const char *key)
+{
+    g_autofree char *place = g_strconcat(path ? path : "", ":", key, NULL);
+    const char *const places[] = {place, path ? path : "", ""};
+    for (gsize i = 0; i < G_N_ELEMENTS(places); i++)
+        if (g_hash_table_contains(wish->lines, places[i]))
+            return GPOINTER_TO_UINT(g_hash_table_lookup(wish->lines, places[i]));
+    return 1;
+}
+
+static const Field *find_field(const Slot *slot, const char *key)
+{
+    if (slot->open_ended)
+        return slot->format->ops->find_field(slot->format, slot, key);
+    const Kind *kind = slot_kind(slot);
+    for (guint i = 0; i < kind->n_fields; i++)
+        if (g_str_equal(kind->fields[i].key, key))
+            return &kind->fields[i];
+    return NULL;
+}
+
+static gboolean is_unchanged(const Cell *cell, const Field *field, const char *old)
+{
+    if (!field || !old)
+        return cell->style == CELL_SPREADSHEET && !*cell->text && field &&
+               (field->flags & (FIELD_CONDITIONAL | FIELD_OPTIONAL | FIELD_ALTERNATIVE));
+    if (cell->slack > 0)
+        return fabs(g_ascii_strtod(cell->text, NULL) - g_ascii_strtod(old, NULL)) <= cell->slack;
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (cell->style == CELL_TYPED) {
+        text_print_value(field, old, text);
+        return g_str_equal(text->str, cell->text);
+    }
+    const char *shown = value_as_text(field, old);
+    /* A spreadsheet may have given a line within the cell its own ending. */
+    g_string_replace(g_string_assign(text, cell->text), "\r\n", "\n", 0);
+    const gboolean marked = cell->style == CELL_SPREADSHEET && *cell->text == '\'';
+    return g_str_equal(cell->text, shown) || g_str_equal(cell->text + marked, shown) ||
+           (cell->style == CELL_SPREADSHEET && g_str_equal(text->str + marked, shown));
+}
+
+static void append_cell(const Cell *cell, const Field *field, GString *text)
+{
+    const gboolean marked = cell->style == CELL_SPREADSHEET && *cell->text == '\'';
+    const char *value = cell->text + marked;
+    const gboolean words = field && (field->type == FIELD_TEXT || field->type == FIELD_ANY);
+    const gboolean exact =
+        cell->style != CELL_TYPED &&
+        (strpbrk(value, "\r\n") || (words && (marked || !value_is_hex(field, value))));
+    escape_into(text, cell->key, "");
+    g_string_append(text, exact ? " = \"" : " = ");
+    if (exact)
+        escape_into(text, value, "\"\\");
+    g_string_append(text, exact ? "\"" : value);
+    g_string_append_c(text, '\n');
+}
+
+static void take_record(const Reader *reader, const Row *row, const char *path, const Slot *slot)
+{
+    g_auto(RecordReader) old = {document_record(reader->base, path)};
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(guint32));
+    for (guint i = 0; i < row->cells->len; i++) {
+        const Cell *cell = &g_array_index(row->cells, Cell, i);
+        const Field *field = find_field(slot, cell->key);
+        g_autofree char *place = g_strconcat(path, ":", cell->key, NULL);
+        if (!*cell->key || *cell->key == '#' || strpbrk(cell->key, "=:")) {
+            g_autofree char *quoted = quote(cell->key);
+            sheet_fail(reader->sheet, cell->line, "unknown key %s", quoted);
+        } else if (!field && cell->style == CELL_SPREADSHEET && !*cell->text) {
+            continue;
+        } else if (!is_unchanged(cell, field, record_reader_value(&old, cell->key)) ||
+                   g_hash_table_contains(reader->wish->lines, place)) {
+            append_cell(cell, field, text);
+            g_array_append_val(lines, cell->line);
+            note_line(reader, path, cell->key, cell->line);
+        }
+    }
+    if (old.record && lines->len == 0)
+        return;
+    g_array_append_val(lines, row->line);
+    note_line(reader, path, NULL, g_array_index(lines, guint32, 0));
+    g_autoptr(GBytes) bytes = g_string_free_to_bytes(g_steal_pointer(&text));
+    Edit *edit = edit_new(path, bytes, NULL);
+    edit->state = reader->intent->state;
+    g_ptr_array_add(reader->edits, edit);
+    g_ptr_array_add(reader->edit_lines, g_steal_pointer(&lines));
+}
+
+static guint32 highest_in(const Reader *reader, const char *list)
+{
+    const Branch *branch = document_branch(reader->base, list);
+    const guint32 named = GPOINTER_TO_UINT(g_hash_table_lookup(reader->highest, list));
+    return MAX(named,
+               branch && branch->count ? branch->members[branch->count - 1].address.number : 0);
+}
+
+static void mention(const Reader *reader, const char *path)
+{
+    g_autofree char *at = g_strdup(path);
+    while (*at && g_hash_table_add(reader->mentioned, g_strdup(at))) {
+        const guint32 number = address_of(reader->base->format, at).number;
+        g_autofree char *below = at;
+        at = path_parent(below);
+        if (number > highest_in(reader, at))
+            g_hash_table_insert(reader->highest, g_strdup(at), GUINT_TO_POINTER(number));
+    }
+}
+
+static void take_removal(const Reader *reader, const char *path, guint32 line)
+{
+    const Member *member = document_member(reader->base, path);
+    const Shape shape = member ? member->address.slot->shape : SHAPE_SINGLE;
+    if (member && (shape == SHAPE_SINGLE || shape == SHAPE_FIXED))
+        sheet_fail(reader->sheet, line, "%s cannot be removed, as every game has it", path);
+    else if (member)
+        g_ptr_array_add(reader->removals, g_strdup(path));
+    else if (reader->intent->state == TEXT_FINISHED)
+        sheet_fail(reader->sheet, line, "%s cannot be removed, as it is not there", path);
+    note_line(reader, path, NULL, line);
+}
+
+/* The path of a record or a directory that the row names; NULL if the format has no such place. */
+static char *resolve(const Reader *reader, const Row *row)
+{
+    g_autofree char *record = g_strconcat(reader->intent->directory, row->path, NULL);
+    g_autofree char *directory = g_strconcat(record, path_is_directory(record) ? "" : "/", NULL);
+    const Format *format = reader->base->format;
+    const Slot *slot = address_of(format, record).slot;
+    if (slot && (slot->type != SLOT_RAW || row->type == ROW_REMOVED) &&
+        (row->cells->len > 0 || !document_member(reader->base, directory)))
+        return g_steal_pointer(&record);
+    return address_of(format, directory).slot ? g_steal_pointer(&directory) : NULL;
+}
+
+static void take_named(const Reader *reader, const Row *row)
+{
+    g_autofree char *path = resolve(reader, row);
+    g_autofree char *quoted = quote(row->path);
+    if (!path) {
+        sheet_fail(reader->sheet, row->line, "the game has no record %s", quoted);
+        return;
+    }
+    mention(reader, path);
+    if (row->type == ROW_REMOVED)
+        take_removal(reader, path, row->line);
+    else if (!path_is_directory(path))
+        take_record(reader, row, path, address_of(reader->base->format, path).slot);
+    else if (row->cells->len > 0)
+        sheet_fail(reader->sheet, g_array_index(row->cells, Cell, 0).line,
+                   "%s holds records, and no values of its own", *row->path ? quoted : "the game");
+}
+
+static void take_unnamed(const Reader *reader, const Row *row)
+{
+    g_autofree char *list = g_strconcat(reader->intent->directory, row->path, NULL);
+    const Slot *slot = address_of(reader->base->format, list).slot;
+    const Slot *element = slot && list_element(slot) ? slot_child(slot, NULL, SLOT_RECORD) : NULL;
+    if (!element && slot && list_element(slot))
+        element = slot_child(slot, NULL, SLOT_DIRECTORY);
+    const guint32 number = element ? highest_in(reader, list) + 1 : 0;
+    g_autofree char *quoted = quote(row->path);
+    if (!element || number > element->limit) {
+        sheet_fail(reader->sheet, row->line,
+                   "this would be a new record, and %s cannot have another", quoted);
+        return;
+    }
+    g_autofree char *name = address_path(list, (Address){element, number});
+    g_autofree char *path = g_strconcat(name, path_is_directory(name) ? FIELDS_NAME : "", NULL);
+    mention(reader, path);
+    take_record(reader, row, path, address_of(reader->base->format, path).slot);
+}
+
+static void take_left_out(gpointer directory, gpointer line, gpointer data)
+{
+    const Reader *reader = data;
+    g_autofree char *list = g_strconcat(reader->intent->directory, directory, NULL);
+    const Branch *branch = document_branch(reader->base, list);
+    for (guint32 i = 0; branch && i < branch->count; i++) {
+        const Slot *slot = branch->members[i].address.slot;
+        if (slot->shape < SHAPE_STACK || slot->type == SLOT_RAW || slot->referred_to)
+            continue;
+        g_autofree char *path = address_path(list, branch->members[i].address);
+        if (g_hash_table_contains(reader->mentioned, path))
+            continue;
+        if (reader->intent->removes)
+            take_removal(reader, path, GPOINTER_TO_UINT(line));
+        g_ptr_array_add(reader->wish->left_out, g_steal_pointer(&path));
+    }
+}
+
+static void report_edits(const Reader *reader)
+{
+    for (guint e = 0; e < reader->edits->len; e++) {
+        const Edit *edit = reader->edits->pdata[e];
+        const GArray *lines = reader->edit_lines->pdata[e];
+        const gboolean counts =
+            reader->intent->state == TEXT_FINISHED || edit->verdict >= VERDICT_ODD;
+        for (guint p = 0; counts && p < edit->problems->len; p++) {
+            const Problem *problem = edit->problems->pdata[p];
+            sheet_fail(reader->sheet,
+                       g_array_index(lines, guint32, CLAMP(problem->line, 1, lines->len) - 1),
+                       "%s: %s", edit->path + strlen(reader->intent->directory), problem->message);
+        }
+    }
+}
+
+static gint compare_problems(gconstpointer a, gconstpointer b)
+{
+    return (gint)(*(const Problem *const *)a)->line - (gint)(*(const Problem *const *)b)->line;
+}
+
+Wish wish_read(Sheet *sheet, const Document *base, const Intent *intent)
+{
+    Wish wish = {NULL, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                 g_ptr_array_new_with_free_func(g_free), edits_new()};
+    GPtrArray *edits = wish.edits;
+    g_autoptr(GPtrArray) edit_lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GPtrArray) removals = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) mentioned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) highest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Reader reader = {sheet, base, intent, &wish, edits, edit_lines, removals, mentioned, highest};
+    /* New records get their numbers once all names are known. */
+    for (guint turn = 0; turn < 2; turn++) {
+        for (guint i = 0; i < sheet->rows->len; i++) {
+            const Row *row = sheet->rows->pdata[i];
+            if ((row->type == ROW_UNNAMED) == (turn == 1))
+                (turn == 1 ? take_unnamed : take_named)(&reader, row);
+        }
+    }
+    if (sheet->problems->len == 0)
+        g_hash_table_foreach(sheet->wholes, take_left_out, &reader);
+    paths_sort(base->format, wish.left_out, NULL);
+    g_autoptr(Document) document = document_draft(base, edits, &(Setting){intent->file_name});
+    report_edits(&reader);
+    g_ptr_array_sort(sheet->problems, compare_problems);
+    for (guint i = 0; document && i < removals->len; i++)
+        document_remove(document, removals->pdata[i]);
+    wish.document = sheet->problems->len == 0 ? g_steal_pointer(&document) : NULL;
+    return wish;
+}
+
+void wish_clear(Wish *wish)
+{
+    g_clear_pointer(&wish->document, document_unref);
+    g_clear_pointer(&wish->lines, g_hash_table_unref);
+    g_clear_pointer(&wish->left_out, g_ptr_array_unref);
+    g_clear_pointer(&wish->edits, g_ptr_array_unref);
+}

@@ -1,0 +1,63 @@
+#include "formats/combine/difference.h"
+#include "formats/forms/form.h"
+#include "fs/cli/place.h"
+#include "fs/commands/gather.h"
+
+enum {
+    STATUS_DIFFERENT = 1,
+    STATUS_TROUBLE = 2 /* as diff(1) */
+};
+
+static gint compare_games(gconstpointer a, gconstpointer b)
+{
+    return strcmp(((const Gathered *)a)->path, ((const Gathered *)b)->path);
+}
+
+static void compare_all(GArray *before, GArray *after, GString *out)
+{
+    g_array_sort(before, compare_games);
+    g_array_sort(after, compare_games);
+    for (guint i = 0, j = 0; i < before->len || j < after->len;) {
+        const Gathered *old = i < before->len ? &g_array_index(before, Gathered, i) : NULL;
+        const Gathered *new = j < after->len ? &g_array_index(after, Gathered, j) : NULL;
+        const gint order = old && new ? compare_games(old, new) : (old ? -1 : 1);
+        const Gathered *either = order <= 0 ? old : new;
+        g_autofree char *label = file_label(either ? either->path : "");
+        g_autofree char *prefix = g_strconcat(label, *label ? "/" : "", NULL);
+        if (old && new &&order == 0)
+            difference_describe(old->document, new->document, prefix, out);
+        else
+            g_string_append_printf(out, "%s: %s\n", label, order < 0 ? "removed" : "added");
+        i += order <= 0;
+        j += order >= 0;
+    }
+}
+
+static Status run(const Call *call)
+{
+    g_auto(Reply) reply = reply_new();
+    g_autoptr(GArray) before = gathered_new();
+    g_autoptr(GArray) after = gathered_new();
+    const gboolean first = place_gather(call, call->operands[0], before, &reply);
+    const gboolean second = place_gather(call, call->operands[1], after, &reply);
+    if (first != second && !reply.failed)
+        return cli_usage(call->command, "give two games or two folders, not one of each");
+    /* A game that does not load would seem to have been added or removed. */
+    if (!reply.failed)
+        compare_all(before, after, reply.out);
+    if (cli_print(&reply) != STATUS_DONE)
+        return (Status)STATUS_TROUBLE;
+    return reply.out->len > 0 ? (Status)STATUS_DIFFERENT : STATUS_DONE;
+}
+
+const Command COMMAND_DIFF = {
+    .name = "diff",
+    .operands = "A B",
+    .fewest = 2,
+    .most = 2,
+    .summary = "List the fields that differ between two games, or two folders of them.",
+    .details =
+        "Each is mounted, unpacked or neither. Exits with 1 if they differ, and 2 for trouble.",
+    .options = OPTIONS_OURS,
+    .run = run,
+};

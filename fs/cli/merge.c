@@ -1,0 +1,187 @@
+#include "formats/builtin/builtin.h"
+#include "formats/combine/versions.h"
+#include "fs/cli/git.h"
+#include "fs/cli/place.h"
+#include "fs/game/unpacked.h"
+#include "fs/store/replace.h"
+
+typedef enum {
+    BASE,
+    OURS,
+    THEIRS,
+    VERSIONS
+} Version;
+
+typedef struct {
+    const Call *call;
+    const char *name; /* the file's path in the work tree */
+    GBytes *bytes[VERSIONS];
+} Merge;
+
+static void merge_clear(Merge *merge)
+{
+    for (Version version = BASE; version < VERSIONS; version++)
+        g_clear_pointer(&merge->bytes[version], g_bytes_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Merge, merge_clear)
+
+/* A mount keeps the names of our temporaries for itself, so there git's own is written over. */
+static gboolean put_bytes(const char *path, GBytes *bytes, GError **error)
+{
+    if (path_is_in_mount(path)) {
+        g_auto(Fd) fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
+        return (fd >= 0 && fd_write(fd, bytes) && close(g_steal_fd(&fd)) == 0) ||
+               fail_with_errno(error, "cannot write");
+    }
+    g_auto(Spot) spot = SPOT_INIT;
+    g_autofree char *above = path_split(path, &spot.name);
+    struct stat status;
+    spot.dir = open(*above ? above : "/", O_PATH | O_DIRECTORY | O_CLOEXEC);
+    g_auto(Fd) model = file_open(spot.dir, spot.name, &status);
+    return file_put(spot, bytes, (Likeness){model, 0644}, PUT_OVER, error);
+}
+
+static gboolean put_result(const Merge *merge, GBytes *bytes)
+{
+    g_autofree char *path = path_resolve(merge->call->operands[OURS]);
+    g_autoptr(GError) error = NULL;
+    if (!put_bytes(path, bytes, &error))
+        cli_fail("%s: %s", merge->name, error->message);
+    return !error;
+}
+
+static Status finish_games(const Merge *merge, Document *const documents[VERSIONS])
+{
+    g_autoptr(GArray) conflicts = faults_new();
+    g_autoptr(Document) merged =
+        versions_merge_games(documents[BASE], documents[OURS], documents[THEIRS], conflicts);
+    if (!put_result(merge, merged->bytes))
+        return STATUS_ERRORS;
+    for (guint i = 0; i < conflicts->len; i++) {
+        const Fault *fault = &g_array_index(conflicts, Fault, i);
+        g_autofree char *path = path_join(merge->name, fault->path ? fault->path : "");
+        cli_fail("conflict in %s: %s%s%s", path, fault->key ? fault->key : "",
+                 fault->key ? ": " : "", fault->message);
+    }
+    return conflicts->len == 0
+               ? STATUS_DONE
+               : cli_fail("%s is valid, and has our values where the two sides conflict",
+                          merge->name);
+}
+
+/* Returns FALSE if none of the versions is a game file. */
+static gboolean merge_games(const Merge *merge, Status *status)
+{
+    g_autofree char *folder = g_path_get_dirname(merge->name);
+    g_autofree char *name = g_path_get_basename(merge->name);
+    g_autoptr(GPtrArray) catalog = git_catalog(merge->call, folder);
+    Document *documents[VERSIONS];
+    guint loaded = 0;
+    for (Version version = BASE; version < VERSIONS; version++)
+        loaded += (documents[version] = git_load(catalog, name, merge->bytes[version])) != NULL;
+    if (loaded == VERSIONS && documents[BASE]->format == documents[OURS]->format &&
+        documents[BASE]->format == documents[THEIRS]->format)
+        *status = finish_games(merge, documents);
+    else if (loaded > 0)
+        *status = cli_fail("conflict in %s: %s; ours is kept", merge->name,
+                           g_bytes_get_size(merge->bytes[BASE]) == 0
+                               ? "both sides have added it"
+                               : "not all three versions load as files of one game");
+    for (Version version = BASE; version < VERSIONS; version++)
+        document_unref(documents[version]);
+    return loaded > 0;
+}
+
+/* Whether the name lies in a game directory. `slot` gets its own, if the game is built in. */
+static gboolean is_record(const char *name, const GPtrArray *builtin, const Slot **slot)
+{
+    for (const char *start = name + strlen(name); start > name;) {
+        while (--start > name && start[-1] != '/')
+            continue;
+        g_autofree char *above =
+            start > name ? g_strndup(name, (gsize)(start - name)) : g_strdup(".");
+        g_auto(Fd) dir = open(above, O_PATH | O_DIRECTORY | O_CLOEXEC);
+        g_autofree char *kind = dir >= 0 ? directory_kind(dir) : NULL;
+        const Format *format = catalog_named(builtin, kind);
+        *slot = format ? address_of(format, start).slot : NULL;
+        if (kind)
+            return format ? *slot != NULL : !strchr(start, '.');
+    }
+    return FALSE;
+}
+
+/* For a record that both sides have added under one number. */
+static Status advise_on_twins(const char *name)
+{
+    g_autofree char *folder = g_path_get_dirname(name);
+    g_autofree char *own = g_path_get_basename(name);
+    g_auto(Fd) dir = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    g_autoptr(GPtrArray) names = dir >= 0 ? dir_list(dir) : NULL;
+    guint64 highest = 0;
+    if (!g_ascii_string_to_unsigned(own, 10, 1, G_MAXUINT32, &highest, NULL))
+        return cli_fail("both sides have added %s; to keep both, give the directory of one another "
+                        "number, and merge again",
+                        name);
+    for (guint i = 0; names && i < names->len; i++)
+        highest = MAX(highest, g_ascii_strtoull(names->pdata[i], NULL, 10));
+    g_autofree char *quoted = g_shell_quote(name);
+    g_autofree char *next =
+        g_strdup_printf("%s/%0*" G_GUINT64_FORMAT, folder, (int)strlen(own), highest + 1);
+    g_autofree char *quoted_next = g_shell_quote(next);
+    return cli_fail("both sides have added %s; to keep both, give theirs a free number: git show "
+                    ":3:%s > %s; git checkout --ours %s; git add %s %s",
+                    name, quoted, quoted_next, quoted, quoted, quoted_next);
+}
+
+/* What git's own merge has left in conflict. */
+static Status merge_records(const Merge *merge)
+{
+    g_autoptr(GPtrArray) builtin = formats_new();
+    builtin_formats_add(builtin, NULL);
+    const Slot *slot = NULL;
+    if (merge->call->count > VERSIONS && !is_record(merge->name, builtin, &slot))
+        return STATUS_ERRORS;
+    if (g_bytes_get_size(merge->bytes[BASE]) == 0)
+        return merge->call->count > VERSIONS ? advise_on_twins(merge->name) : STATUS_ERRORS;
+    guint conflicts = 0;
+    GString *text = versions_merge_records(
+        slot ? slot_kind(slot) : NULL, text_of_bytes(merge->bytes[BASE]),
+        text_of_bytes(merge->bytes[OURS]), text_of_bytes(merge->bytes[THEIRS]), &conflicts);
+    g_autoptr(GBytes) bytes = text ? g_string_free_to_bytes(text) : NULL;
+    return bytes && put_result(merge, bytes) && conflicts == 0 ? STATUS_DONE : STATUS_ERRORS;
+}
+
+static Status run(const Call *call)
+{
+    char *const *paths = call->operands;
+    g_auto(Merge) merge = {call, paths[call->count > VERSIONS ? VERSIONS : OURS]};
+    for (Version version = BASE; version < VERSIONS; version++) {
+        g_autofree char *path = path_resolve(paths[version]);
+        if (!(merge.bytes[version] = file_read(AT_FDCWD, path, LARGEST_GAME_FILE + 1)))
+            return cli_fail("%s: %s", paths[version], g_strerror(errno));
+    }
+    Status status = STATUS_DONE;
+    if (merge_games(&merge, &status))
+        return status;
+    const int conflicts =
+        git_run((const char *[]){"merge-file", "-L", "ours", "-L", "base", "-L", "theirs", "--",
+                                 paths[OURS], paths[BASE], paths[THEIRS], NULL},
+                NULL, FALSE);
+    if (conflicts < 0 || conflicts > G_MAXINT8)
+        return cli_fail("conflict in %s: %s; ours is kept", merge.name,
+                        conflicts < 0 ? "git could not be run" : "it is binary, and no game file");
+    return conflicts == 0 ? STATUS_DONE : merge_records(&merge);
+}
+
+const Command COMMAND_MERGE = {
+    .name = "merge",
+    .operands = "BASE OURS THEIRS [NAME]",
+    .fewest = 3,
+    .most = 4,
+    .summary = "Merge two versions of a game file or a record by field, into OURS.",
+    .details =
+        "This is a merge driver for git, which \"savefs git-setup\" sets up. NAME is the file's\n"
+        "real path, and picks the format. Exits with 1 if there is a conflict.",
+    .options = OPTIONS_OURS,
+    .run = run,
+};

@@ -1,0 +1,84 @@
+/* `savefs log`. */
+#include "fs/commands/subject.h"
+
+static void describe_heading(const Step *step, GString *out)
+{
+    static const char *const CAUSES[] = {
+        [CAUSE_FOUND] = "changed outside",
+        [CAUSE_EDIT] = "edited",
+        [CAUSE_RESTORE] = "restored",
+        [CAUSE_REMOVAL] = "removed",
+    };
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(step->time);
+    g_autofree char *when = g_date_time_format(time, "%F %T");
+    g_string_append_printf(out, "step %u  %s  %s\n", step->number, when,
+                           step->number == 0 ? "original" : CAUSES[step->cause]);
+}
+
+static void log_step(const Subject *subject, guint index, const Request *request, Reply *reply)
+{
+    g_auto(Content) before = CONTENT_INIT;
+    g_auto(Content) after = CONTENT_INIT;
+    g_autoptr(GError) error = NULL;
+    const guint32 number = subject_step(subject, index)->number;
+    const guint32 dropped = index > 0 ? number - subject_step(subject, index - 1)->number - 1 : 0;
+    describe_heading(subject_step(subject, index), reply->out);
+    if (index > 0 && !dropped)
+        subject_read(subject, index - 1, &before, NULL);
+    if (subject_read(subject, index, &after, &error))
+        subject_describe(subject, &before, &after, reply->out);
+    else
+        reply_fail(reply, request, "%s", error->message);
+    if (dropped)
+        g_string_append_printf(reply->out, "(%u earlier steps are no longer kept)\n", dropped);
+}
+
+static void log_file(Tree *tree, const Request *request, Reply *reply)
+{
+    g_auto(Subject) subject = SUBJECT_INIT;
+    g_autoptr(GError) error = NULL;
+    if (!subject_open(tree, request->path, &subject, &error)) {
+        reply_fail(reply, request, "%s", error->message);
+        return;
+    }
+    if (subject.steps->len == 0)
+        g_string_append(reply->out, "no history: savefs has not changed this file\n");
+    if (subject.unrecorded) {
+        g_auto(Content) last = CONTENT_INIT;
+        subject_read(&subject, subject.steps->len - 1, &last, NULL);
+        g_string_append_printf(reply->out, "now  %s outside\n",
+                               subject.present.bytes ? "changed" : "removed");
+        subject_describe(&subject, &last, &subject.present, reply->out);
+    }
+    for (guint i = subject.steps->len; i-- > 0;)
+        log_step(&subject, i, request, reply);
+}
+
+static void log_file_step(Tree *tree, const FileStep *step, const Request *request, Reply *reply)
+{
+    g_auto(Subject) subject = SUBJECT_INIT;
+    g_autofree char *shown = path_join(request->shown, path_below(request->path, step->path));
+    if (!subject_open(tree, step->path, &subject, NULL) || !g_str_equal(subject.path, step->path) ||
+        step->index >= subject.steps->len)
+        return;
+    escape_into(reply->out, path_below(request->path, step->path), "");
+    g_string_append(reply->out, ": ");
+    log_step(&subject, step->index, &(Request){.shown = shown}, reply);
+}
+
+void command_log(const Target *target, const Request *request, Reply *reply)
+{
+    Tree *tree = node_tree(target->node);
+    if (node_type(target->node) == NODE_FOLDER)
+        games_for_each(target->node, game_put_away);
+    g_autoptr(GArray) steps = folder_steps(target, request);
+    if (!steps)
+        log_file(tree, request, reply);
+    else if (steps->len == 0)
+        g_string_append(reply->out, "no history: savefs has not changed a file in this folder\n");
+    for (guint i = 0; steps && i < steps->len; i++) {
+        const FileStep *step = &g_array_index(steps, FileStep, i);
+        g_string_append(reply->out, i > 0 && step->burst != step[-1].burst ? "\n" : "");
+        log_file_step(tree, step, request, reply);
+    }
+}

@@ -1,0 +1,182 @@
+/* `savefs restore`. */
+#include "fs/commands/subject.h"
+
+/* One step back is the newest that has a file, and another than the present one. */
+static gboolean read_previous(const Subject *subject, guint *index, Content *content,
+                              GError **error)
+{
+    for (*index = subject->steps->len - (subject->unrecorded ? 0 : 1); (*index)-- > 0;) {
+        if (!subject_read(subject, *index, content, error))
+            return FALSE;
+        if (content->bytes && (!content_equal(content, &subject->present) ||
+                               g_strcmp0(content->read_hints, subject->present.read_hints) != 0))
+            return TRUE;
+        content_clear(content);
+    }
+    return fail(error, ENOENT, "nothing to restore: there is no earlier step");
+}
+
+static gboolean read_chosen(const Subject *subject, const char *choice, guint *index,
+                            Content *content, GError **error)
+{
+    if (!*choice)
+        return subject->steps->len > 0
+                   ? read_previous(subject, index, content, error)
+                   : fail(error, ENOENT, "nothing to restore: it has no history");
+    const guint64 number = g_ascii_strtoull(choice, NULL, 10);
+    for (*index = 0; *index < subject->steps->len; (*index)++) {
+        if (subject_step(subject, *index)->number != number)
+            continue;
+        return subject_read(subject, *index, content, error) &&
+               (content->bytes ||
+                fail(error, ENOENT, "step %s removed the file; choose an earlier one", choice));
+    }
+    return fail(error, ENOENT, "there is no step %s; \"savefs log\" lists them", choice);
+}
+
+/* As with any change, the record numbers are stored first. */
+static gboolean store_read_hints(const Subject *subject, const Content *content, GError **error)
+{
+    if (subject->game)
+        return game_expect_file(subject->game, content, error);
+    const GameFile file = {subject->source, subject->path};
+    if (!state_begin(subject->source->state, error))
+        return FALSE;
+    g_autoptr(Overlay) overlay = game_file_load_overlay(&file, NULL);
+    if (!overlay)
+        overlay = overlay_new();
+    edition_set(&overlay->earlier, subject->present.bytes, subject->present.read_hints);
+    edition_set(&overlay->current, content->bytes, content->read_hints);
+    return game_file_store_overlay(&file, overlay, error);
+}
+
+static gboolean put_back(const Subject *subject, const Content *content, GError **error)
+{
+    State *state = subject->source->state;
+    g_auto(Spot) spot = SPOT_INIT;
+    if (!source_spot(subject->source, subject->path, subject->source->status.st_mode & 0777, &spot))
+        return fail_with_errno(error, "cannot open its folder");
+    if (subject->present.model >= 0 && faccessat(spot.dir, spot.name, W_OK, 0) != 0)
+        return fail_with_errno(error, "cannot write");
+    if (subject->present.huge_size)
+        return fail(error, EFBIG,
+                    "the present file is too large for the history; move it away first");
+    /* A file that is still there keeps its owner, mode and extended attributes. */
+    Content restored = *content;
+    if (subject->present.model >= 0)
+        restored.model = subject->present.model;
+    g_autoptr(GError) unrecorded = NULL;
+    if (!history_record_found(state, subject->path, &subject->present, subject->game != NULL,
+                              error) ||
+        !store_read_hints(subject, content, error) || !content_put(spot, &restored, error))
+        return FALSE;
+    if (!history_record(state, subject->path, CAUSE_RESTORE, &restored, &unrecorded))
+        g_message("%s: %s", subject->path, unrecorded->message);
+    return TRUE;
+}
+
+static void show_restored(const Subject *subject, const Content *content)
+{
+    const Target *target = &subject->target;
+    g_autoptr(Document) document = subject->game ? subject_document(subject, content) : NULL;
+    if (document && document->format == game_format(subject->game)) {
+        game_take_restored(subject->game, document);
+        return;
+    }
+    const char *name = subject->folder == target->node ? target->rest : node_name(target->node);
+    g_autofree char *first = g_strndup(name, strcspn(name, "/"));
+    folder_forget_name(subject->folder, first);
+}
+
+static gboolean restore(const Subject *subject, guint index, const Content *content, GString *out,
+                        GError **error)
+{
+    if (!put_back(subject, content, error))
+        return FALSE;
+    show_restored(subject, content);
+    g_string_append_printf(out, "restored step %u\n", subject_step(subject, index)->number);
+    subject_describe(subject, &subject->present, content, out);
+    return TRUE;
+}
+
+/* The step that holds the file as it was before a burst; G_MAXUINT if it did not exist. */
+static guint step_before(const Subject *subject, gint64 burst)
+{
+    guint index = 0;
+    while (index < subject->steps->len && subject_step(subject, index)->burst != burst)
+        index++;
+    if (index == subject->steps->len)
+        return G_MAXUINT;
+    return subject_step(subject, index)->cause == CAUSE_FOUND ? index : index - 1;
+}
+
+static gboolean restore_in_folder(Tree *tree, const FileStep *step, const Request *request,
+                                  GString *out, GError **error)
+{
+    g_auto(Subject) subject = SUBJECT_INIT;
+    g_auto(Content) content = CONTENT_INIT;
+    if (!subject_open(tree, step->path, &subject, error))
+        return FALSE;
+    const gboolean original = *request->argument;
+    const guint index = original ? 0 : step_before(&subject, step->burst);
+    if (index >= subject.steps->len || !g_str_equal(subject.path, step->path))
+        return TRUE;
+    if (!original && index > 0 && subject_step(&subject, index)->burst != step->burst &&
+        subject_step(&subject, index + 1)->number != subject_step(&subject, index)->number + 1)
+        return fail(error, ENOENT, "the step before is no longer kept");
+    if (!subject_read(&subject, index, &content, error))
+        return FALSE;
+    if (!content.bytes || content_equal(&content, &subject.present))
+        return TRUE;
+    if (!original && subject.unrecorded &&
+        subject_step(&subject, subject.steps->len - 1)->cause != CAUSE_FOUND)
+        return fail(error, EBUSY,
+                    "left as it is, since another program has changed it since; name the file to "
+                    "restore it");
+    g_autoptr(GString) text = g_string_new(NULL);
+    escape_into(text, path_below(request->path, step->path), "");
+    if (!restore(&subject, index, &content, g_string_append(text, ": "), error))
+        return FALSE;
+    g_string_append(out, text->str);
+    return TRUE;
+}
+
+/* A burst that changed nothing in the end, or only made new files, has nothing to undo. */
+static void restore_folder(Tree *tree, const GArray *steps, const Request *request, Reply *reply)
+{
+    if (*request->argument && g_ascii_strtoull(request->argument, NULL, 10) != 0) {
+        reply_fail(reply, request, "each file has steps of its own; name one, or give no step");
+        return;
+    }
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < steps->len; i++) {
+        const FileStep *step = &g_array_index(steps, FileStep, i);
+        if (!*request->argument && step->burst != g_array_index(steps, FileStep, 0).burst)
+            break;
+        g_autoptr(GError) error = NULL;
+        g_autofree char *shown = path_join(request->shown, path_below(request->path, step->path));
+        if (g_hash_table_add(seen, step->path) &&
+            !restore_in_folder(tree, step, request, reply->out, &error))
+            reply_fail(reply, &(Request){.shown = shown}, "%s", error->message);
+    }
+    if (reply->out->len == 0 && !reply->failed)
+        reply_fail(reply, request, "nothing to restore: %s",
+                   steps->len ? "no file differs from what it was; \"savefs log\" lists the steps"
+                              : "no file in it has a history");
+}
+
+void command_restore(const Target *target, const Request *request, Reply *reply)
+{
+    Tree *tree = node_tree(target->node);
+    g_autoptr(GArray) steps = folder_steps(target, request);
+    g_auto(Subject) subject = SUBJECT_INIT;
+    g_auto(Content) content = CONTENT_INIT;
+    g_autoptr(GError) error = NULL;
+    guint index = 0;
+    if (steps)
+        restore_folder(tree, steps, request, reply);
+    else if (!subject_open(tree, request->path, &subject, &error) ||
+             !read_chosen(&subject, request->argument, &index, &content, &error) ||
+             !restore(&subject, index, &content, reply->out, &error))
+        reply_fail(reply, request, "%s", error->message);
+}

@@ -1,0 +1,126 @@
+#include "fs/commands/subject.h"
+
+#include "formats/describe.h"
+
+void subject_clear(Subject *subject)
+{
+    g_free(subject->path);
+    g_clear_pointer(&subject->steps, g_array_unref);
+    content_clear(&subject->present);
+}
+
+const Step *subject_step(const Subject *subject, guint index)
+{
+    return &g_array_index(subject->steps, Step, index);
+}
+
+gboolean subject_read(const Subject *subject, guint index, Content *content, GError **error)
+{
+    return history_read(subject->source->state, subject->path, subject_step(subject, index),
+                        content, error);
+}
+
+static gboolean read_present(Subject *subject, GError **error)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    if (source_spot(subject->source, subject->path, 0, &spot) &&
+        !content_read(spot, &subject->present, error))
+        return FALSE;
+    if (subject->game && !game_is_broken(subject->game))
+        subject->present.read_hints = g_strdup(game_document(subject->game)->read_hints);
+    g_auto(Content) last = CONTENT_INIT;
+    subject->unrecorded = subject_read(subject, subject->steps->len - 1, &last, NULL) &&
+                          !content_equal(&last, &subject->present);
+    return TRUE;
+}
+
+gboolean subject_open(Tree *tree, const char *path, Subject *subject, GError **error)
+{
+    const char *rest = NULL;
+    Node *node = tree_resolve(tree, path, &rest);
+    Source *source = tree_source(tree);
+    *subject = (Subject){source, node_type(node) == NODE_FOLDER ? node : node_parent(node),
+                         .game = node_game(node), .present = CONTENT_INIT, .target = {node, rest}};
+    subject->path = subject->game ? node_path(node) : g_strdup(path);
+    g_free(path_split(subject->path, &subject->name));
+    if (source->state_trouble)
+        return fail(error, EIO, "%s", source->state_trouble);
+    if (subject->game) {
+        game_document(subject->game);
+        game_refresh(subject->game);
+        game_tick(subject->game, G_MAXINT64);
+    }
+    subject->steps = history_list(source->state, subject->path);
+    if (node_type(node) == NODE_FOLDER && !*rest)
+        return fail(error, EISDIR, "a folder has its name now");
+    if (subject->steps->len == 0 && *rest && !subject->game)
+        return fail(error, ENOENT, "no such file, and no history of one");
+    return subject->steps->len == 0 || read_present(subject, error);
+}
+
+Document *subject_document(const Subject *subject, const Content *content)
+{
+    if (!content->bytes || content->is_link || content->huge_size)
+        return NULL;
+    g_autoptr(GPtrArray) catalog = folder_catalog(subject->folder);
+    g_auto(Recognition) found = catalog_recognise(
+        catalog, folder_candidate(subject->folder, subject->name), content->bytes);
+    if (found.document && !content->read_hints)
+        return document_ref(found.document);
+    g_autoptr(Problem) damage = NULL;
+    return found.format ? found.format->ops->load(found.format, content->bytes, content->read_hints,
+                                                  NULL, &damage)
+                        : NULL;
+}
+
+void subject_describe(const Subject *subject, const Content *before, const Content *after,
+                      GString *out)
+{
+    g_autoptr(Document) old = subject_document(subject, before);
+    g_autoptr(Document) new = subject_document(subject, after);
+    if (old && new && old->format == new->format)
+        describe_changes(old, new, "    ", out);
+    else if (after->bytes)
+        g_string_append_printf(out, "    %s of %" G_GUINT64_FORMAT " bytes\n",
+                               new ? new->format->title : "a file", content_size(after));
+}
+
+static void file_step_clear(FileStep *step)
+{
+    g_free(step->path);
+}
+
+static void add_steps(int dir, const char *path, const GArray *steps, gpointer all)
+{
+    for (guint i = 0; i < steps->len; i++) {
+        const Step *step = &g_array_index(steps, Step, i);
+        g_array_append_val(all, ((FileStep){g_strdup(path), i, step->burst}));
+    }
+}
+
+static gint compare_file_steps(gconstpointer a, gconstpointer b)
+{
+    const FileStep *first = a;
+    const FileStep *second = b;
+    if (first->burst != second->burst)
+        return first->burst > second->burst ? -1 : 1;
+    const gint order = strcmp(first->path, second->path);
+    return order != 0 ? order : (gint)second->index - (gint)first->index;
+}
+
+GArray *folder_steps(const Target *target, const Request *request)
+{
+    const Source *source = tree_source(node_tree(target->node));
+    if (node_type(target->node) != NODE_FOLDER || source->state_trouble)
+        return NULL;
+    g_autoptr(GArray) own = history_list(source->state, request->path);
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(FileStep));
+    g_array_set_clear_func(all, (GDestroyNotify)file_step_clear);
+    g_auto(Fd) dir = state_find(source->state, request->path);
+    steps_walk(dir, request->path, add_steps, all);
+    for (guint i = all->len; i-- > 0;)
+        if (g_str_equal(g_array_index(all, FileStep, i).path, request->path))
+            g_array_remove_index_fast(all, i);
+    g_array_sort(all, compare_file_steps);
+    return !*target->rest || (all->len > 0 && own->len == 0) ? g_steal_pointer(&all) : NULL;
+}

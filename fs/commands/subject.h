@@ -1,0 +1,45 @@
+/* What `log` and `restore` work on: a file, which need not exist, and its history. */
+#pragma once
+
+#include "fs/commands/verbs.h"
+
+typedef struct {
+    Source *source;
+    Node *folder; /* the nearest that exists */
+    char *path;
+    const char *name;
+    Game *game; /* or NULL */
+    GArray *steps;
+    Content present;
+    gboolean unrecorded; /* the present is not the last step */
+    Target target;
+} Subject;
+
+#define SUBJECT_INIT                                                                               \
+    {                                                                                              \
+        .present = CONTENT_INIT                                                                    \
+    }
+
+/* `path` is from the root, and is borrowed. Ends a step that is under way. */
+gboolean subject_open(Tree *tree, const char *path, Subject *subject, GError **error);
+void subject_clear(Subject *subject);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
+
+const Step *subject_step(const Subject *subject, guint index);
+gboolean subject_read(const Subject *subject, guint index, Content *content, GError **error);
+/* NULL if the content is no game file. */
+Document *subject_document(const Subject *subject, const Content *content);
+/* Appends a line for each difference. */
+void subject_describe(const Subject *subject, const Content *before, const Content *after,
+                      GString *out);
+
+/* One step of one of a folder's files. */
+typedef struct {
+    char *path; /* from the root */
+    guint index;
+    gint64 burst;
+} FileStep;
+
+/* The FileSteps of all files below the request's path, newest first; NULL if that is no folder, and
+ * never was one. */
+GArray *folder_steps(const Target *target, const Request *request);

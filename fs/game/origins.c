@@ -1,0 +1,119 @@
+#include "fs/game/origins.h"
+
+enum {
+    DIGEST_LETTERS = 12,
+    SERIAL_LETTERS = 6,
+    ALWAYS_KEPT = 8,
+    MOST_KEPT = 1024,
+    MOST_BYTES = 32 << 20, /* of their files */
+};
+
+void take_clear(Take *take)
+{
+    g_clear_pointer(&take->before, document_unref);
+    g_clear_pointer(&take->after, document_unref);
+}
+
+void take_set(Take *take, Take value)
+{
+    if (value.before)
+        value = (Take){document_ref(value.before), document_ref(value.after), value.generation};
+    take_clear(take);
+    *take = value;
+}
+
+Origin *origin_new(const Game *game, const char *path)
+{
+    Origin *origin = g_rc_box_new0(Origin);
+    *origin = (Origin){NULL, g_strdup(path), document_ref(game->document), game->generation};
+    return origin;
+}
+
+Origin *origin_ref(Origin *origin)
+{
+    return g_rc_box_acquire(origin);
+}
+
+static void origin_clear(gpointer data)
+{
+    Origin *origin = data;
+    g_free(origin->token);
+    g_free(origin->path);
+    document_unref(origin->base);
+    take_clear(&origin->last);
+}
+
+void origin_unref(Origin *origin)
+{
+    if (origin)
+        g_rc_box_release_full(origin, origin_clear);
+}
+
+/* A token has no digits: a spreadsheet would count those up when a cell is dragged down. */
+static GString *digest_of(const Document *document)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    const Text bytes = text_of_bytes(document->bytes);
+    g_checksum_update(sum, (const guchar *)bytes.data, (gssize)bytes.length);
+    g_checksum_update(sum, (const guchar *)(document->read_hints ? document->read_hints : ""), -1);
+    GString *letters = g_string_new(NULL);
+    for (const char *digit = g_checksum_get_string(sum); letters->len < DIGEST_LETTERS; digit++)
+        g_string_append_c(letters, (char)('k' + g_ascii_xdigit_value(*digit)));
+    return g_string_append_c(letters, '-');
+}
+
+/* Takes the origin. Those that were used last come first, and stay longest. */
+static void keep(Game *game, Origin *origin)
+{
+    if (!game->origins)
+        game->origins = g_ptr_array_new_with_free_func((GDestroyNotify)origin_unref);
+    g_ptr_array_remove(game->origins, origin);
+    g_ptr_array_insert(game->origins, 0, origin);
+    gsize size = 0;
+    const Document *previous = NULL;
+    for (guint i = 0; i < game->origins->len; i++) {
+        const Document *base = ((const Origin *)game->origins->pdata[i])->base;
+        size += base == previous ? 0 : g_bytes_get_size(base->bytes);
+        previous = base;
+        if (i >= MOST_KEPT || (i >= ALWAYS_KEPT && size > MOST_BYTES))
+            g_ptr_array_set_size(game->origins, (gint)i);
+    }
+}
+
+const char *origin_issue(Game *game, const char *path)
+{
+    for (guint i = 0; game->origins && i < game->origins->len; i++) {
+        const Origin *known = game->origins->pdata[i];
+        if (known->base == game->document && known->generation == game->generation &&
+            !known->last.before && g_str_equal(known->path, path))
+            return known->token;
+    }
+    GString *token = digest_of(game->document);
+    for (guint i = 0; i < SERIAL_LETTERS; i++)
+        g_string_append_c(token, (char)g_random_int_range('a', 'z' + 1));
+    Origin *origin = origin_new(game, path);
+    origin->token = g_string_free(token, FALSE);
+    keep(game, origin);
+    return origin->token;
+}
+
+Origin *origin_find(Game *game, const char *path, const char *token)
+{
+    for (guint i = 0; game->origins && i < game->origins->len; i++) {
+        Origin *known = game->origins->pdata[i];
+        if (!g_str_equal(known->token, token))
+            continue;
+        /* A text from another view holds values that were never this one's. */
+        if (!g_str_equal(known->path, path) || known->base->format != game->format)
+            return NULL;
+        keep(game, origin_ref(known));
+        return origin_ref(known);
+    }
+    g_autoptr(GString) digest = digest_of(game->document);
+    if (!g_str_has_prefix(token, digest->str))
+        return NULL;
+    Origin *origin = origin_new(game, path);
+    origin->token = g_strdup(token);
+    keep(game, origin_ref(origin));
+    return origin;
+}

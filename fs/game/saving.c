@@ -1,0 +1,263 @@
+/* A text that comes back to a view. What it changes in the state that it was printed from is
+ * carried over to the game as it is now. Before that, two things are undone in memory: what the
+ * same descriptor has saved so far, and what the last text with the same token did. */
+#include "formats/apply.h"
+#include "formats/build.h"
+#include "formats/combine/weave.h"
+#include "formats/forms/revise.h"
+#include "formats/validate.h"
+#include "fs/game/origins.h"
+#include "fs/game/view.h"
+
+struct Saving {
+    char *path;
+    View view;
+    Origin *opened;
+    Origin *judged; /* by which lines are judged as they are written */
+    Take flushed;
+    Origin *origin; /* of the text that was flushed */
+    Take displaced; /* what that had as its last save before */
+};
+
+/* One text on its way. */
+typedef struct {
+    Saving *saving;
+    Game *game;
+    Sheet *sheet;
+    Origin *origin;
+    Wish wish;
+    Document *unflushed; /* the game without this descriptor's saves */
+    Document *unsaved;   /* and without the token's last save */
+} Attempt;
+
+static void attempt_clear(Attempt *attempt)
+{
+    sheet_free(attempt->sheet);
+    origin_unref(attempt->origin);
+    wish_clear(&attempt->wish);
+    document_unref(attempt->unflushed);
+    document_unref(attempt->unsaved);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, attempt_clear)
+
+Saving *saving_new(Game *game, const char *path)
+{
+    game_load(game);
+    Saving *saving = g_new(Saving, 1);
+    *saving = (Saving){g_strdup(path), view_at(path), origin_new(game, path)};
+    saving->judged = origin_ref(saving->opened);
+    return saving;
+}
+
+void saving_free(Saving *saving)
+{
+    g_free(saving->path);
+    view_clear(&saving->view);
+    origin_unref(saving->opened);
+    origin_unref(saving->judged);
+    origin_unref(saving->origin);
+    take_clear(&saving->flushed);
+    take_clear(&saving->displaced);
+    g_free(saving);
+}
+
+/* What others have changed since then stays. */
+static Document *undo(const Game *game, const Take *take, const Document *now)
+{
+    if (!take->before || take->after == now)
+        return document_ref(take->before ? take->before : now);
+    g_autoptr(GArray) none = faults_new();
+    const WeaveFlags aligned = take->generation != game->generation ? WEAVE_ALIGN_OURS : 0;
+    return document_weave(take->after, now, take->before, WEAVE_OURS_WIN | WEAVE_ONCE | aligned,
+                          none);
+}
+
+/* The descriptor's saves no longer count as the last from their buffer. */
+static void withdraw(Saving *saving)
+{
+    if (saving->origin && saving->origin->last.after == saving->flushed.after)
+        take_set(&saving->origin->last, saving->displaced);
+    g_clear_pointer(&saving->origin, origin_unref);
+    take_clear(&saving->flushed);
+}
+
+static const Take *last_save(const Attempt *attempt)
+{
+    const Saving *saving = attempt->saving;
+    const Take *last = &attempt->origin->last;
+    return attempt->origin == saving->origin && last->after == saving->flushed.after
+               ? &saving->displaced
+               : last;
+}
+
+static void read_wish(Attempt *attempt, Origin *fallback, TextState state)
+{
+    const Saving *saving = attempt->saving;
+    Sheet *sheet = attempt->sheet;
+    if (sheet->problems->len > 0)
+        return;
+    attempt->origin = sheet->token ? origin_find(attempt->game, saving->path, sheet->token)
+                                   : origin_ref(fallback);
+    if (!attempt->origin || saving->opened->base->format != attempt->game->format) {
+        sheet_fail(sheet, MAX(sheet->token_line, 1),
+                   "savefs does not know the state that this text was made from; reload the view, "
+                   "or remove the " TOKEN_NAME " to save every value as it stands here");
+        return;
+    }
+    const Intent intent = {saving->view.directory, game_file_name(attempt->game), TRUE, state};
+    attempt->wish = wish_read(sheet, attempt->origin->base, &intent);
+}
+
+static Document *grant(const Document *now, gpointer data)
+{
+    Attempt *attempt = data;
+    const Game *game = attempt->game;
+    if (!attempt->origin)
+        read_wish(attempt, attempt->saving->opened, TEXT_FINISHED);
+    if (!attempt->wish.document)
+        return NULL;
+    document_unref(attempt->unflushed);
+    document_unref(attempt->unsaved);
+    attempt->unflushed = undo(game, &attempt->saving->flushed, now);
+    attempt->unsaved = undo(game, last_save(attempt), attempt->unflushed);
+    const Origin *origin = attempt->origin;
+    g_autoptr(Document) result = wish_grant(&attempt->wish, origin->base, attempt->unsaved,
+                                            origin->generation != game->generation, attempt->sheet);
+    const gboolean same = result && g_bytes_equal(result->bytes, now->bytes) &&
+                          member_equal(&result->root, &now->root, TRUE);
+    return same ? document_ref(now) : g_steal_pointer(&result);
+}
+
+static void note_omissions(const Attempt *attempt)
+{
+    GHashTable *omissions = attempt->game->marks.omissions;
+    const GPtrArray *left_out = attempt->wish.left_out;
+    if (g_hash_table_remove(omissions, attempt->saving->path) || left_out->len > 0)
+        game_store_later(attempt->game);
+    if (left_out->len == 0)
+        return;
+    g_autofree char *list = build_list_lacking(left_out);
+    GPtrArray *notes = problems_new();
+    g_ptr_array_add(
+        notes,
+        problem_new(0,
+                    "removed, since the text no longer had %s: %s; \"savefs restore\" undoes that",
+                    left_out->len == 1 ? "it" : "them", list));
+    g_hash_table_insert(omissions, g_strdup(attempt->saving->path), notes);
+}
+
+static void accept(const Attempt *attempt)
+{
+    Saving *saving = attempt->saving;
+    Game *game = attempt->game;
+    withdraw(saving);
+    saving->origin = origin_ref(attempt->origin);
+    take_set(&saving->displaced, attempt->origin->last);
+    take_set(&saving->flushed, (Take){attempt->unflushed, game->document, game->generation});
+    take_set(&attempt->origin->last, (Take){attempt->unsaved, game->document, game->generation});
+    if (attempt->unsaved == game->document)
+        take_clear(&attempt->origin->last);
+    for (guint i = 0; i < attempt->wish.edits->len; i++)
+        doubts_take(game, attempt->wish.edits->pdata[i], attempt->origin->base);
+    note_omissions(attempt);
+    if (g_hash_table_remove(game->marks.notes, saving->path))
+        game_store_later(game);
+    game_drop_view_draft(game, saving->path);
+}
+
+/* On failure, the sheet has the reasons. */
+static int save(Attempt *attempt, GBytes *text)
+{
+    const View *view = &attempt->saving->view;
+    g_autoptr(GError) error = NULL;
+    attempt->sheet = form_parse(view->form, text_of_bytes(text), view->list);
+    const int code = game_revise(attempt->game, grant, attempt, &error);
+    if (error)
+        sheet_fail(attempt->sheet, 1, "%s", error->message);
+    if (code == 0)
+        accept(attempt);
+    return code;
+}
+
+static Document *take_back(const Document *now, gpointer data)
+{
+    const Attempt *attempt = data;
+    g_autoptr(Document) undone = undo(attempt->game, &attempt->saving->flushed, now);
+    g_auto(Fault) fault = {0};
+    if (undone->bytes)
+        return g_steal_pointer(&undone);
+    return document_validate(undone, &fault) ? document_encode(undone, EXTENT_RECORDS, &fault)
+                                             : NULL;
+}
+
+static void refuse(const Attempt *attempt, GBytes *text)
+{
+    Saving *saving = attempt->saving;
+    Game *game = attempt->game;
+    Sheet *sheet = attempt->sheet;
+    if (saving->flushed.before && saving->flushed.before->format == game->format &&
+        !sheet->incomplete) {
+        if (game_revise(game, take_back, (Attempt *)attempt, NULL) == 0) {
+            withdraw(saving);
+            g_hash_table_remove(game->marks.omissions, saving->path);
+        } else {
+            sheet_fail(sheet, 1, "the start of this text was saved, and could not be undone");
+        }
+    }
+    if (!sheet->incomplete)
+        note_keep(game, saving->path, sheet->problems);
+    view_draft_keep(game, saving->path, text, sheet->problems);
+    game_report_view(game, saving->path);
+}
+
+int saving_flush(Saving *saving, Game *game, GBytes *text)
+{
+    game_load(game);
+    g_auto(Attempt) attempt = {saving, game};
+    const int code = save(&attempt, text);
+    if (code != 0)
+        refuse(&attempt, text);
+    return code;
+}
+
+void saving_give_up(Saving *saving, Game *game, GBytes *text, const char *why)
+{
+    game_load(game);
+    g_auto(Attempt) attempt = {saving, game, sheet_new()};
+    sheet_fail(attempt.sheet, 1, "%s", why);
+    refuse(&attempt, text);
+}
+
+int saving_judge(Saving *saving, Game *game, Text text, gsize from)
+{
+    if (saving->view.form != FORM_TEXT || text_is_utf16(text))
+        return 0;
+    game_load(game);
+    g_auto(Attempt) attempt = {
+        saving, game, form_parse(FORM_TEXT, (Text){text.data + from, text.length - from}, NULL)};
+    read_wish(&attempt, saving->judged, TEXT_UNFINISHED);
+    const GPtrArray *problems = attempt.sheet->problems;
+    if (problems->len == 0) {
+        origin_unref(saving->judged);
+        saving->judged = g_steal_pointer(&attempt.origin);
+        return 0;
+    }
+    guint32 lines = 0;
+    for (gsize at = 0; at < from; at++)
+        lines += text.data[at] == '\n' || (text.data[at] == '\r' && text.data[at + 1] != '\n');
+    for (guint i = 0; i < problems->len; i++)
+        ((Problem *)problems->pdata[i])->line += lines;
+    g_autoptr(GBytes) draft = g_bytes_new(text.data, text.length);
+    refuse(&attempt, draft);
+    return EBADMSG;
+}
+
+int game_put_view(Game *game, const char *path, GBytes *text)
+{
+    g_autoptr(Saving) saving = saving_new(game, path);
+    g_auto(Attempt) attempt = {saving, game};
+    const int code = save(&attempt, text);
+    if (code != 0)
+        note_keep(game, path, attempt.sheet->problems);
+    return code;
+}
