@@ -11,6 +11,7 @@ formats_sources = files(
   'charset.c',
   'combine/align.c',
   'combine/difference.c',
+  'combine/referents.c',
   'combine/versions.c',
   'combine/weave.c',
   'describe.c',

@@ -82,7 +82,7 @@ static guint score(const Lists *lists, guint32 i, guint32 j)
     return are_equal(lists, i, j) ? EQUAL_SCORE : likeness(&lists->a[i], &lists->b[j]);
 }
 
-/* The pairing with the highest score. */
+/* The pairing with the highest score. One that is no likelier than another is left unmade. */
 static void align_fully(const Lists *lists, Stretch at)
 {
     const gsize width = at.b_end - at.b + 1;
@@ -96,10 +96,14 @@ static void align_fully(const Lists *lists, Stretch at)
     for (guint32 i = at.a, j = at.b; i < at.a_end && j < at.b_end;) {
         const guint32 *cell = &best[(i - at.a) * width + (j - at.b)];
         const guint own = score(lists, i, j);
-        if (own > 0 && *cell == cell[width + 1] + own)
-            lists->match[i++] = j++;
-        else
+        if (own > 0 && *cell == cell[width + 1] + own) {
+            const gboolean doubtful =
+                own < EQUAL_SCORE && (*cell == cell[width] || *cell == cell[1]);
+            lists->match[i++] = doubtful ? UNMATCHED : j;
+            j++;
+        } else {
             *(*cell == cell[width] ? &i : &j) += 1;
+        }
     }
 }
 
@@ -186,7 +190,7 @@ static void compare(const Comparison *comparison, const Branch *a, const Branch 
         for (; j < (old ? match[i] : b->count); j++)
             report(comparison, path_b, NULL, &b->members[j]);
         const Member *new = old ? &b->members[j++] : NULL;
-        if (member_equal(old, new, FALSE))
+        if (!old || member_equal(old, new, FALSE))
             continue;
         g_autofree char *below_a = address_path(path_a, old->address);
         g_autofree char *below_b = address_path(path_b, new->address);

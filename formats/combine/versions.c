@@ -1,8 +1,24 @@
 #include "formats/combine/versions.h"
 
 #include "formats/apply.h"
+#include "formats/combine/referents.h"
 #include "formats/combine/weave.h"
+#include "formats/forms/revise.h"
 #include "formats/validate.h"
+
+static Document *corrected(const Document *document)
+{
+    Document *copy = document_copy(document);
+    if (document->format->ops->fix)
+        document->format->ops->fix(document->format, document, copy);
+    return copy;
+}
+
+static gboolean is_consistent(const Document *document)
+{
+    g_autoptr(Document) copy = corrected(document);
+    return member_equal(&copy->root, &document->root, TRUE);
+}
 
 /* Hints go by numbers, so a file that has some keeps those. */
 static Document *carry_over(const Document *base, const Document *onto, const Document *from,
@@ -10,7 +26,10 @@ static Document *carry_over(const Document *base, const Document *onto, const Do
 {
     const WeaveFlags flags = WEAVE_ALIGN_OURS | WEAVE_ALIGN_THEIRS | WEAVE_ONCE |
                              (document_record(onto, HINTS_NAME) ? 0 : WEAVE_RENUMBER);
-    g_autoptr(Document) meant = document_weave(base, onto, from, flags, conflicts);
+    g_autoptr(Document) woven = document_weave(base, onto, from, flags, conflicts);
+    /* A fact that is stated twice may have been taken from each side once. */
+    g_autoptr(Document) meant =
+        is_consistent(onto) && is_consistent(from) ? corrected(woven) : document_ref(woven);
     return document_validate(meant, fault) ? document_encode(meant, EXTENT_RECORDS, fault) : NULL;
 }
 
@@ -23,7 +42,7 @@ static gboolean is_in_the_records(const Document *base, const Document *side)
     return again && g_bytes_equal(again->bytes, side->bytes);
 }
 
-Document *versions_merge_games(const Document *base, const Document *ours, const Document *theirs,
+static Document *merge_in_step(const Document *base, const Document *ours, const Document *theirs,
                                GArray *conflicts)
 {
     g_auto(Fault) fault = {0};
@@ -43,6 +62,59 @@ Document *versions_merge_games(const Document *base, const Document *ours, const
         fault_set(faults_add(conflicts), NULL, NULL,
                   "they have changed bytes that no record shows, and those were not taken");
     return merged ? merged : document_ref(ours);
+}
+
+static Document *without(const Document *document, const GPtrArray *paths)
+{
+    g_autoptr(Document) meant = document_copy(document);
+    g_auto(Fault) fault = {0};
+    for (guint i = 0; i < paths->len; i++)
+        document_remove(meant, paths->pdata[i]);
+    return document_settle(document, meant, &fault);
+}
+
+/* What one side has removed first leaves the base and the other side too, so that all three number
+ * the rest alike. */
+static Document *merge_after_removal(const Document *base, const Document *ours,
+                                     const Document *theirs, gboolean by_us, GArray *conflicts)
+{
+    const Document *other = by_us ? theirs : ours;
+    g_autoptr(GPtrArray) lost =
+        references_have_moved(base, other) ? NULL : referents_lost(base, by_us ? ours : theirs);
+    for (guint i = 0; lost && i < lost->len; i++)
+        if (!member_equal(document_member(base, lost->pdata[i]),
+                          document_member(other, lost->pdata[i]), TRUE))
+            fault_set(faults_add(conflicts), lost->pdata[i], NULL,
+                      "one side has removed it, and the other has changed it");
+    g_autoptr(Document) smaller_base = lost && conflicts->len == 0 ? without(base, lost) : NULL;
+    g_autoptr(Document) smaller = smaller_base ? without(other, lost) : NULL;
+    if (smaller)
+        return merge_in_step(smaller_base, by_us ? ours : smaller, by_us ? smaller : theirs,
+                             conflicts);
+    fault_set(faults_add(conflicts), NULL, NULL,
+              "records have moved up or down, so none of their changes were taken");
+    return document_ref(ours);
+}
+
+Document *versions_merge_games(const Document *base, const Document *ours, const Document *theirs,
+                               GArray *conflicts)
+{
+    if (g_bytes_equal(base->bytes, ours->bytes))
+        return document_ref(theirs);
+    if (g_bytes_equal(base->bytes, theirs->bytes) || g_bytes_equal(ours->bytes, theirs->bytes))
+        return document_ref(ours);
+    const gboolean by_us = references_have_moved(base, ours);
+    if (by_us || references_have_moved(base, theirs))
+        return merge_after_removal(base, ours, theirs, by_us, conflicts);
+    return merge_in_step(base, ours, theirs, conflicts);
+}
+
+gboolean versions_are_of_two(const Slot *slot, Text base, Text side)
+{
+    g_autoptr(Record) old = slot->referred_to ? text_read(slot_kind(slot), base) : NULL;
+    g_autoptr(Record) new = old ? text_read(slot_kind(slot), side) : NULL;
+    g_autoptr(Record) renamed = new ? record_with_value(old, 0, new->values[0]) : NULL;
+    return new && !record_equal(old, renamed) && !record_equal(new, renamed);
 }
 
 /* A record's text, and where it gives each key. */

@@ -13,3 +13,6 @@ Document *versions_merge_games(const Document *base, const Document *ours, const
  * a text is no record's. */
 GString *versions_merge_records(const Kind *kind, Text base, Text ours, Text theirs,
                                 guint *conflicts);
+/* Whether a side's record seems to be that of another player, say, who has moved up to its number.
+ */
+gboolean versions_are_of_two(const Slot *slot, Text base, Text side);

@@ -161,7 +161,8 @@ static void take_ours(const Work *work, guint32 index)
         emit(work,
              theirs ? weave(loom, (Three){base, ours, theirs}, work->path) : member_copy(ours),
              FALSE);
-    } else if (!member_equal(base, ours, FALSE) && !(loom->flags & WEAVE_THEIRS_WIN)) {
+    } else if (!member_equal(base, ours, FALSE) &&
+               !(loom->flags & (WEAVE_THEIRS_WIN | WEAVE_REMOVALS_WIN))) {
         if (!(loom->flags & WEAVE_OURS_WIN))
             conflict(loom, work->path, ours, NULL, "we have changed it, and they have removed it");
         emit(work, member_copy(ours), FALSE);

@@ -13,6 +13,7 @@ typedef enum {
     WEAVE_THEIRS_WIN = 1 << 3,
     WEAVE_RENUMBER = 1 << 4, /* our elements may move up, to make room for theirs in its place */
     WEAVE_ONCE = 1 << 5,     /* an element that both have added is added once */
+    WEAVE_REMOVALS_WIN = 1 << 6, /* what they have removed goes, even if we have changed it */
 } WeaveFlags;
 
 /* `ours` with their changes, and no bytes. At a conflict it keeps our side, and appends a Fault

@@ -142,6 +142,11 @@ void csv_form_print(const Page *pages, guint count, const char *list, GString *o
         print_line(&table, &g_array_index(lines, Line, i), out);
 }
 
+typedef struct {
+    char separator;
+    gboolean spaced; /* blanks around a cell are not part of it, as the header shows */
+} Dialect;
+
 /* The rows of a text, as they stand. */
 typedef struct {
     GPtrArray *rows;  /* arrays of cells */
@@ -174,21 +179,26 @@ static void on_row(int ending, void *data)
     grid->start = grid->line + 1;
 }
 
+static int is_space(unsigned char byte)
+{
+    return byte == ' ';
+}
+
 static int is_never_space(unsigned char byte)
 {
     return FALSE;
 }
 
 /* It is fed a line at a time, to know their numbers. FALSE if the last quote is not closed. */
-static gboolean grid_read(Grid *grid, Text text, char separator, guint most)
+static gboolean grid_read(Grid *grid, Text text, Dialect dialect, guint most)
 {
     *grid = (Grid){g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
                    g_array_new(FALSE, FALSE, sizeof(guint32)),
                    g_ptr_array_new_with_free_func(g_free), 1, 1};
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
-    csv_set_delim(&parser, (unsigned char)separator);
-    csv_set_space_func(&parser, is_never_space);
+    csv_set_delim(&parser, (unsigned char)dialect.separator);
+    csv_set_space_func(&parser, dialect.spaced ? is_space : is_never_space);
     for (gsize start = 0, end = 0; start < text.length && grid->rows->len < most;
          start = end, grid->line++) {
         while (end < text.length && text.data[end] != '\n' && text.data[end] != '\r')
@@ -214,18 +224,19 @@ static int find_column(const GPtrArray *header, const char *name)
 }
 
 /* The header is the first row with the record column, by the separator that gives it most cells. */
-static gboolean find_header(Text text, char *separator, guint *index)
+static gboolean find_header(Text text, Dialect *dialect, guint *index)
 {
     guint widest = 0;
     for (const char *candidate = ",;\t"; *candidate; candidate++) {
         g_auto(Grid) start = {0};
-        grid_read(&start, text, *candidate, 2 * MOST_TITLE_ROWS);
+        grid_read(&start, text, (Dialect){*candidate}, 2 * MOST_TITLE_ROWS);
         guint i = 0;
         while (i < start.rows->len && find_column(start.rows->pdata[i], RECORD_COLUMN) < 0)
             i++;
-        if (i < start.rows->len && ((const GPtrArray *)start.rows->pdata[i])->len > widest) {
-            widest = ((const GPtrArray *)start.rows->pdata[i])->len;
-            *separator = *candidate;
+        const GPtrArray *header = i < start.rows->len ? start.rows->pdata[i] : NULL;
+        if (header && header->len > widest) {
+            widest = header->len;
+            *dialect = (Dialect){*candidate, widest > 1 && g_str_has_prefix(header->pdata[1], " ")};
             *index = i;
         }
     }
@@ -316,14 +327,14 @@ static void check_header(const Reading *reading, guint32 line)
 
 void csv_form_parse(Text text, const char *list, Sheet *sheet)
 {
-    char separator = ',';
+    Dialect dialect = {0};
     guint first = 0;
     g_auto(Grid) grid = {0};
-    if (!find_header(text, &separator, &first)) {
+    if (!find_header(text, &dialect, &first)) {
         sheet_fail(sheet, 1, "expected a header with the column \"" RECORD_COLUMN "\"");
         return;
     }
-    if (!grid_read(&grid, text, separator, G_MAXUINT)) {
+    if (!grid_read(&grid, text, dialect, G_MAXUINT)) {
         sheet_fail(sheet, grid.start, "a quote is not closed");
         return;
     }

@@ -1,22 +1,9 @@
 #include "formats/forms/revise.h"
 
 #include "formats/apply.h"
+#include "formats/combine/referents.h"
 #include "formats/combine/weave.h"
 #include "formats/validate.h"
-
-gboolean references_have_moved(const Document *before, const Document *after)
-{
-    const Branch *root = before->root.branch;
-    for (guint32 i = 0; i < root->count; i++) {
-        const Member *old = &root->members[i];
-        const Member *new = branch_find(after->root.branch, old->address);
-        if (member_is_directory(old) && old->branch->count > 0 &&
-            old->branch->members[0].address.slot->referred_to &&
-            (!new || new->branch->count < old->branch->count))
-            return TRUE;
-    }
-    return FALSE;
-}
 
 static gboolean has_no_gap(const char *path, const Member *member, gpointer fault)
 {
@@ -100,7 +87,7 @@ Document *wish_grant(const Wish *wish, const Document *base, const Document *now
         return document_ref(now);
     if (references_have_moved(base, now)) {
         sheet_fail(sheet, wish_line(wish, NULL, NULL),
-                   "records have moved up since this text was made; load it anew");
+                   "records have moved up or down since this text was made; load it anew");
         return NULL;
     }
     g_autoptr(GArray) conflicts = faults_new();

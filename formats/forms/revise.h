@@ -11,7 +11,3 @@ Document *document_settle(const Document *before, Document *meant, Fault *fault)
  * it is `renumbered`. The result has its bytes. NULL with a problem in the sheet. */
 Document *wish_grant(const Wish *wish, const Document *base, const Document *now,
                      gboolean renumbered, Sheet *sheet);
-
-/* Whether a list that other records refer to has lost some of its elements, so that their numbers
- * may mean others now. */
-gboolean references_have_moved(const Document *before, const Document *after);

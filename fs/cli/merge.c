@@ -134,13 +134,8 @@ static Status advise_on_twins(const char *name)
 }
 
 /* What git's own merge has left in conflict. */
-static Status merge_records(const Merge *merge)
+static Status merge_records(const Merge *merge, const Slot *slot)
 {
-    g_autoptr(GPtrArray) builtin = formats_new();
-    builtin_formats_add(builtin, NULL);
-    const Slot *slot = NULL;
-    if (merge->call->count > VERSIONS && !is_record(merge->name, builtin, &slot))
-        return STATUS_ERRORS;
     if (g_bytes_get_size(merge->bytes[BASE]) == 0)
         return merge->call->count > VERSIONS ? advise_on_twins(merge->name) : STATUS_ERRORS;
     guint conflicts = 0;
@@ -149,6 +144,25 @@ static Status merge_records(const Merge *merge)
         text_of_bytes(merge->bytes[OURS]), text_of_bytes(merge->bytes[THEIRS]), &conflicts);
     g_autoptr(GBytes) bytes = text ? g_string_free_to_bytes(text) : NULL;
     return bytes && put_result(merge, bytes) && conflicts == 0 ? STATUS_DONE : STATUS_ERRORS;
+}
+
+/* Git would merge the lines of two different players without a word. */
+static gboolean merge_strangers(const Merge *merge, const Slot *slot)
+{
+    const Text base = text_of_bytes(merge->bytes[BASE]);
+    const Text ours = text_of_bytes(merge->bytes[OURS]);
+    const Text theirs = text_of_bytes(merge->bytes[THEIRS]);
+    if (base.length == 0 || text_equal(base, ours) || text_equal(base, theirs) ||
+        versions_are_of_two(slot, base, ours) == versions_are_of_two(slot, base, theirs))
+        return FALSE;
+    GString *text =
+        g_string_append_len(g_string_new("<<<<<<< ours\n"), ours.data, (gssize)ours.length);
+    g_string_append_len(g_string_append(text, "=======\n"), theirs.data, (gssize)theirs.length);
+    g_autoptr(GBytes) bytes = g_string_free_to_bytes(g_string_append(text, ">>>>>>> theirs\n"));
+    put_result(merge, bytes);
+    cli_fail("conflict in %s: on one side this seems to be another %s, who has moved up",
+             merge->name, slot->noun);
+    return TRUE;
 }
 
 static Status run(const Call *call)
@@ -163,6 +177,12 @@ static Status run(const Call *call)
     Status status = STATUS_DONE;
     if (merge_games(&merge, &status))
         return status;
+    g_autoptr(GPtrArray) builtin = formats_new();
+    builtin_formats_add(builtin, NULL);
+    const Slot *slot = NULL;
+    const gboolean record = call->count == VERSIONS || is_record(merge.name, builtin, &slot);
+    if (slot && merge_strangers(&merge, slot))
+        return STATUS_ERRORS;
     const int conflicts =
         git_run((const char *[]){"merge-file", "-L", "ours", "-L", "base", "-L", "theirs", "--",
                                  paths[OURS], paths[BASE], paths[THEIRS], NULL},
@@ -170,7 +190,9 @@ static Status run(const Call *call)
     if (conflicts < 0 || conflicts > G_MAXINT8)
         return cli_fail("conflict in %s: %s; ours is kept", merge.name,
                         conflicts < 0 ? "git could not be run" : "it is binary, and no game file");
-    return conflicts == 0 ? STATUS_DONE : merge_records(&merge);
+    if (conflicts == 0)
+        return STATUS_DONE;
+    return record ? merge_records(&merge, slot) : STATUS_ERRORS;
 }
 
 const Command COMMAND_MERGE = {

@@ -105,7 +105,8 @@ static Status run(const Call *call)
     const Mount mount = {
         .tree = {{directory, name, call->options.state, call->options.read_only, RECALL_ALL,
                   is_shared(&call->options), !path_is_served(source),
-                  call->options.has_budget ? &call->options.budget : NULL, call->options.follow},
+                  call->options.has_budget ? &call->options.budget : NULL,
+                  .follow = call->options.follow},
                  .guesses = call->options.guesses,
                  .formats = call->options.formats,
                  .named = name,

@@ -110,8 +110,8 @@ gboolean place_open(Place *place, const char *path, Use use, const Options *opti
                    .state = options->state,
                    .read_only = use != USE_CHANGE,
                    .recall = RECALLS[use],
-                   .patient =
-                       use == USE_CHANGE && !path_is_served(single ? place->resolved : place->root),
+                   .patient = use == USE_CHANGE && !path_is_served(place->resolved),
+                   .part = place->resolved,
                    .budget = options->has_budget ? &options->budget : NULL},
         .guesses = options->guesses,
         .formats = options->formats,

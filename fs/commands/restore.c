@@ -117,7 +117,7 @@ static gboolean restore_in_folder(Tree *tree, const FileStep *step, const Reques
     g_auto(Content) content = CONTENT_INIT;
     if (!subject_open(tree, step->path, &subject, error))
         return FALSE;
-    const gboolean original = *request->argument;
+    const gboolean original = *request->argument != '\0';
     const guint index = original ? 0 : step_before(&subject, step->burst);
     if (index >= subject.steps->len || !g_str_equal(subject.path, step->path))
         return TRUE;

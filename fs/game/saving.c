@@ -61,15 +61,15 @@ void saving_free(Saving *saving)
     g_free(saving);
 }
 
-/* What others have changed since then stays. */
+/* What others have changed since then stays, except in the records that the save had added. */
 static Document *undo(const Game *game, const Take *take, const Document *now)
 {
     if (!take->before || take->after == now)
         return document_ref(take->before ? take->before : now);
     g_autoptr(GArray) none = faults_new();
     const WeaveFlags aligned = take->generation != game->generation ? WEAVE_ALIGN_OURS : 0;
-    return document_weave(take->after, now, take->before, WEAVE_OURS_WIN | WEAVE_ONCE | aligned,
-                          none);
+    return document_weave(take->after, now, take->before,
+                          WEAVE_OURS_WIN | WEAVE_REMOVALS_WIN | WEAVE_ONCE | aligned, none);
 }
 
 /* The descriptor's saves no longer count as the last from their buffer. */
@@ -114,7 +114,7 @@ static Document *grant(const Document *now, gpointer data)
     const Game *game = attempt->game;
     if (!attempt->origin)
         read_wish(attempt, attempt->saving->opened, TEXT_FINISHED);
-    if (!attempt->wish.document)
+    if (!attempt->origin || !attempt->wish.document)
         return NULL;
     document_unref(attempt->unflushed);
     document_unref(attempt->unsaved);

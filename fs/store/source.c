@@ -21,14 +21,23 @@ static gboolean take_state(Source *source, GError **error)
     return TRUE;
 }
 
+static Claim *claim_for(const SourceOptions *options, GError **error)
+{
+    if (!options->part || options->only || access(options->part, F_OK) != 0)
+        return claim_take(options->path, options->only, error);
+    if (g_file_test(options->part, G_FILE_TEST_IS_DIR))
+        return claim_take(options->part, NULL, error);
+    g_autofree char *folder = g_path_get_dirname(options->part);
+    return claim_take(folder, strrchr(options->part, '/') + 1, error);
+}
+
 static gboolean take_for_writing(Source *source, GError **error)
 {
     const SourceOptions *options = &source->options;
     const gint64 until = g_get_monotonic_time() + (options->patient ? PATIENCE : 0);
-    while (g_get_monotonic_time() < until &&
-           !(source->claim = claim_take(options->path, options->only, NULL)))
+    while (g_get_monotonic_time() < until && !(source->claim = claim_for(options, NULL)))
         g_usleep(RETRY_DELAY);
-    if (!source->claim && !(source->claim = claim_take(options->path, options->only, error)))
+    if (!source->claim && !(source->claim = claim_for(options, error)))
         return FALSE;
     state_recover(source->state);
     source->reaper = worker_new("savefs-reaper");

@@ -27,6 +27,7 @@ typedef struct {
     gboolean shared;  /* other users reach it through the mount */
     gboolean patient; /* no mount has it now, so a daemon that still holds it is about to end */
     const guint64 *budget; /* of the history, in bytes; NULL for the default */
+    const char *part;      /* the absolute path in it that is all that will change; or NULL */
     gboolean follow;       /* a game's rules apply to edits of single records too */
 } SourceOptions;
 

@@ -96,23 +96,6 @@ void array_write(GByteArray *array, gsize offset, Text data)
         memcpy(array->data + offset, data.data, data.length);
 }
 
-int handle_fail(Handle *handle, int code)
-{
-    handle->failure = code;
-    handle->dirty = FALSE;
-    node_announce(handle->node);
-    return code;
-}
-
-int handle_lose(Handle *handle)
-{
-    const char *const why =
-        "not saved: the record, or its game file, went away while this was open";
-    g_message("%s: %s", handle->whole_path, why);
-    g_hash_table_insert(handle->node->tree->losses, g_strdup(handle->whole_path), g_strdup(why));
-    return handle_fail(handle, ESTALE);
-}
-
 GBytes *text_slice(Text text, off_t offset, gsize size)
 {
     if ((gsize)offset >= text.length)

@@ -41,10 +41,6 @@ GBytes *text_slice(Text text, off_t offset, gsize size);
 /* Both fill a gap with zeros. */
 void array_resize(GByteArray *array, gsize size);
 void array_write(GByteArray *array, gsize offset, Text data);
-/* For a writer: whatever else it does fails with `code`, which this returns. */
-int handle_fail(Handle *handle, int code);
-/* The same with ESTALE, for one whose text has nowhere to go. `check` tells of that. */
-int handle_lose(Handle *handle);
 
 /* Operations for a handle that has a descriptor. */
 

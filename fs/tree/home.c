@@ -56,6 +56,23 @@ Node *handle_game_node(const Handle *handle)
     return dir && node_has_name(dir) ? dir : NULL;
 }
 
+int handle_fail(Handle *handle, int code)
+{
+    handle->failure = code;
+    handle->dirty = FALSE;
+    node_announce(handle->node);
+    return code;
+}
+
+int handle_lose(Handle *handle)
+{
+    const char *const why =
+        "not saved: the record, or its game file, went away while this was open";
+    g_message("%s: %s", handle->whole_path, why);
+    g_hash_table_insert(handle->node->tree->losses, g_strdup(handle->whole_path), g_strdup(why));
+    return handle_fail(handle, ESTALE);
+}
+
 void home_take_serials(GameHome *home)
 {
     const guint mask = (1U << (SERIAL_FLAG_BIT - SERIAL_PLACE_BITS)) - 1;

@@ -33,6 +33,10 @@ const Slot *home_slot(const Node *dir, const char *name, gboolean directory);
 
 /* The directory of a writer's game, or NULL if that has gone. */
 Node *handle_game_node(const Handle *handle);
+/* For a writer: whatever else it does fails with `code`, which this returns. */
+int handle_fail(Handle *handle, int code);
+/* The same with ESTALE, for one whose text has nowhere to go. `check` tells of that. */
+int handle_lose(Handle *handle);
 
 /* Gives a game that has its name a range of inode numbers, the same from mount to mount. */
 void home_take_serials(GameHome *home);

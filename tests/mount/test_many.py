@@ -151,3 +151,10 @@ def test_each_form_read_and_written_back_changes_nothing(rig, seed):
     for form in ("text", "json"):
         assert rig.sh(f"set -o pipefail; savefs cat --as {form} . | savefs apply --delete .").stdout == ""
     assert snapshot(rig.src) == before and not (rig.src / ".savefs").exists()
+
+
+def test_a_mount_of_one_folder_does_not_hold_up_its_neighbour(rig):
+    rig.run("bash", "-ec", "cd src; mkdir a b; cp save b; echo 'map: time = 70' | savefs apply map.hmb")
+    rig.mount(source=rig.src / "a").run("bash", "-ec", "echo 'players/1: cash = 1' | savefs apply src/b/save")
+    rig.save.players[0]["cash"] = "1"
+    assert (rig.src / "b/save").read_bytes() == rig.save.to_bytes()

@@ -129,3 +129,28 @@ def test_set_up_twice_and_beside_a_hook(rig, files):
     said = files.sh("echo 'exit 0' > .git/hooks/pre-commit; savefs git-setup").stdout
     assert "left alone" in said and (rig.src / ".git/hooks/pre-commit").read_text() == "exit 0\n"
     assert "git init" in rig.savefs("git-setup", status=1).stderr
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_changes_follow_a_player_whom_the_other_side_has_moved_up(rig, files, order):
+    files.merge(*["e save 'players/1: removed'", "e save 'players/3: in_jail = yes' 'squares/01: owner = 3'"][::order])
+    fields = rig.savefs("cat", "src/save").stdout
+    for line in ("2: name = Andrés", "2: in_jail = yes", "3: in_jail = no", "2: squares = 12 22 24 25 36 1", "squares/01: owner = 2"):
+        assert f"{line}\n" in fields
+
+
+def test_a_change_never_lands_on_another_player(repo):
+    said = repo.merge("e save 'players/2: removed'", "e save 'players/2: owes = 5'", status=1)
+    assert "conflict in save/players/2: " in said
+    assert "owes = 5" not in repo.rig.savefs("cat", "src/save").stdout
+
+
+def test_a_square_that_both_sides_sold_is_in_our_list_alone(rig, files):
+    files.merge("e save 'squares/01: owner = 4'", "e save 'squares/01: owner = 3'", status=1)
+    rig.save.squares[0]["owner"], rig.save.players[3]["squares"] = "4", "38 40 1"
+    rig.assert_files()
+
+
+def test_an_item_that_may_be_either_of_two_is_a_conflict(files):
+    said = files.merge("e map.hmb 'items/011: removed' 'items/012: x = 200'", "e map.hmb 'items/011: y = 5'", status=1)
+    assert "conflict in map.hmb/items/011" in said

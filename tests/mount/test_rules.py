@@ -125,3 +125,12 @@ def test_warnings(fs, path, text, warning):
     assert warning in fs.check()
     fs.write(f"save/{path}", before.split("\n", 1)[1] if ".views" in path else before)
     assert fs.check() == ""
+
+
+def test_an_old_buffer_is_refused_once_a_player_is_back(fs):
+    fs.write(VIEW, "players/2: removed\n")
+    old = fs.read("save/.views/players.csv")
+    fs.sh("savefs restore save")
+    with pytest.raises(OSError):
+        fs.write("save/.views/players.csv", old.replace(",2080,", ",1,"))
+    fs.assert_files()

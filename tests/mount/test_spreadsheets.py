@@ -44,6 +44,7 @@ def test_a_trip_through_xlsx_changes_only_the_cell_that_was_edited(rig, names):
         lambda rows: saved(rows, quoting=csv.QUOTE_ALL, lineterminator="\r").encode("cp1252"),
         lambda rows: saved([["Players, by me"], [], rows[0], *rows[:0:-1], [""] * 14]).encode(),
         lambda rows: saved([row[::-1] for row in rows]).encode(),
+        lambda rows: saved(rows).replace(",", ", ").encode(),
         lambda rows: saved(rows).replace(",yes,", ",TRUE,").replace(",615,", ",615.0,").replace("'", "").encode(),
     ],
 )

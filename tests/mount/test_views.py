@@ -261,3 +261,12 @@ def test_a_read_only_mount_shows_them(rig):
     assert "items/001" in rig.mount("ro").read(CSV)
     with fails_with(errno.EROFS):
         rig.write(CSV, "")
+
+
+def test_a_second_save_adds_once_and_forgets_what_it_leaves_out(fs):
+    token, new = fs.read(TEXT).split("\n")[0], "".join(f"\nitems/013: {key} = 7" for key in ("type", "x", "y"))
+    fs.write(TEXT, f"{token}{new}\nmap: time = 70")
+    fs.write("map.hmb/items/013", "x = 50\n")
+    fs.write(TEXT, token + new)
+    fs.map.items[13] = item(7, 7, 7)
+    fs.assert_files()
