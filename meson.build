@@ -22,6 +22,7 @@ yaml = dependency('yaml-0.1', include_type: 'system')
 zlib = dependency('zlib', include_type: 'system')
 yajl = dependency('yajl', include_type: 'system')
 csv = cc.find_library('csv', has_headers: 'csv.h')
+zip = dependency('libzip', version: '>= 1.7', include_type: 'system')
 math = cc.find_library('m', required: false)
 fuse = dependency('fuse3', version: '>= 3.10', include_type: 'system')
 

@@ -34,14 +34,18 @@ file when *close*(2) or *rename*(2) returns. *savefs*(5) describes the tree.
 Knockoffaly saves and Gold Miner maps are built in. Other games need a
 _description_ in Kaitai Struct's language; see _doc/savefs/docs/descriptions.md_.
 
+A path may lead into a container, as _disk.img/Games/Save_ does; see
+_doc/savefs/docs/containers.md_.
+
 Every command takes *--help*. *savefs --version* prints the release. Only *mount*
 and *unmount* need FUSE.
 
 # COMMANDS
 
 *savefs mount* _SOURCE_ _MOUNTPOINT_
-	Mounts _SOURCE_, a directory or one game file, and returns when the mount is
-	usable. The word *mount* may be left out. With *-f* or *--foreground* the
+	Mounts _SOURCE_, and returns when the mount is usable. That is a directory, one
+	game file, or a _container_: a zip archive, or a disk image with classic HFS.
+	Any other file is shown as it is, with a warning. The word *mount* may be left out. With *-f* or *--foreground* the
 	daemon stays, and logs to standard error instead of syslog.
 
 	A source has one writable mount at a time, which also covers the
@@ -64,7 +68,8 @@ and *unmount* need FUSE.
 	mount. A _.ksy_ file is checked as a description.
 
 	*--strict* makes warnings fail too; notes never do. *--fix* first rebuilds
-	each player's *squares* from the squares' owners.
+	each player's *squares* from the squares' owners, and puts the right Finder
+	type in a save's sidecar.
 
 *savefs revert* _PATH_...
 	Drops the drafts and notes at or below _PATH_, and puts back the records that
@@ -181,7 +186,8 @@ that are not mounted.
 *formats=*_A_:_B_
 	Adds descriptions. Each is a _.ksy_ file, a folder of them, or the name of one
 	that comes with savefs. A file that is named on the command line is read
-	with the first that reads it, whatever it is called.
+	with the first that reads it, whatever it is called. *cnfg* adds Knockoffaly's
+	configuration files.
 
 *history=*_SIZE_
 	Lets the history take this much space, such as 500M or 2G. The default is 1G.
@@ -253,6 +259,9 @@ _SOURCE/.savefs_
 
 _SOURCE/.savefs-git_
 	What the mount shows as _.git_.
+
+_.savefs-in-NAME_
+	Beside a container: the same for that, and a working copy of its content.
 
 # SEE ALSO
 

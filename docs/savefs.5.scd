@@ -7,7 +7,8 @@ savefs - the tree of a savefs mount, and the text of its records
 # THE TREE
 
 A game file appears as a directory of the same name. Saves are recognised by
-content; maps by _.hmb_ in any letter case. Nothing under _.git_ is a game.
+content; maps by _.hmb_ in any letter case. Nothing under _.git_ is a game, and
+neither is a sidecar.
 _doc/savefs/docs/descriptions.md_ gives the tree of other games.
 
 ```
@@ -69,9 +70,9 @@ outside change within a file that passes through.
 
 Everything else passes through, readable and writable; so does a damaged game
 file. Symbolic links are shown as links. *fallocate*(2) works on such files, and
-two of them can be swapped with *RENAME_EXCHANGE*. Access lists and extended
-attributes named _user.\*_ can be set on them, so that a copy keeps them, but are
-not read back through the mount. A lock holds only among users of the mount, and
+two of them can be swapped with *RENAME_EXCHANGE*. Extended attributes named _user.\*_ can be read and set on them, and on a
+game directory, where they are the game file's. Access lists can be set, but are
+read back only with *allow_other*. A lock holds only among users of the mount, and
 does not reach the source.
 
 The root's _.git_ is stored as _.savefs-git_, and the source's own _.git_ is
@@ -179,11 +180,12 @@ them out removes it. Text marked % has %XX escapes.
 ## Saves
 
 *kind* (knkf), *line_ending* (cr, lf, crlf), *encoding* (macroman, latin1, utf-8),
-*wrapper* (none, macbinary, binhex). Optional:
+*wrapper* (none, macbinary, binhex, applesingle). Optional:
 
 *finder_type*, *finder_creator*, *finder_name* (%), *finder_flags*, *resource_fork*
 	What a wrapper carries; the fork is in Base64. Wrapping a bare save gives it
-	KNKF, WILD and the file's name. Unwrapping drops all five.
+	KNKF, WILD and the file's name. Unwrapping drops all five. One that is written
+	for a bare save is dropped with a note.
 
 *macbinary_header*, *macbinary_padding*, *macbinary_tail*
 	In Base64: the rest of the header, with its dates; unusual padding after the
@@ -191,8 +193,12 @@ them out removes it. Text marked % has %XX escapes.
 	forks, or _none_.
 
 *binhex_intro* (%), *binhex_tail* (%), *binhex_original*
-	The text before and after the data; and, in Base64, another encoder's text,
+	The text before the data, or _none_, and the text after it; and, in Base64, another encoder's text,
 	which is used for as long as it holds this very save.
+
+*applesingle_header*
+	In Base64: the wrapper with one byte in place of its name and of each fork,
+	and without the Finder's codes.
 
 *byte_order_mark*, *last_line_ending*, *trailing_text* (%)
 	Whether UTF-8 text starts with a mark; whether the last line is ended; and

@@ -39,8 +39,8 @@ Address address_in(const Slot *directory, const char *name, gboolean is_director
 {
     if (g_ascii_isdigit(*name))
         return numbered_in(directory, name, is_directory);
-    const SlotType type = g_str_has_suffix(name, RAW_SUFFIX) ? SLOT_RAW : SLOT_RECORD;
-    return (Address){slot_child(directory, name, is_directory ? SLOT_DIRECTORY : type), 0};
+    const Slot *slot = slot_child(directory, name, is_directory ? SLOT_DIRECTORY : SLOT_RECORD);
+    return (Address){slot || is_directory ? slot : slot_child(directory, name, SLOT_RAW), 0};
 }
 
 Address address_next(const Slot *directory, const char **path)

@@ -156,8 +156,10 @@ static gboolean blame(const Attempt *attempt, const Fault *fault)
             g_string_append_printf(message, "%s: ", places[i]);
     const gboolean waits = fault->sort != FAULT_UNFIT || (edit_is_of_format(edit) && !own);
     edit_refuse(edit, waits ? VERDICT_WAITS : VERDICT_UNFIT,
-                problem_new(text_line_of(text_of_bytes(edit->text), meant, key), "%s%s",
-                            message->str, fault->message));
+                problem_new(own && fault->line
+                                ? fault->line
+                                : text_line_of(text_of_bytes(edit->text), meant, key),
+                            "%s%s", message->str, fault->message));
     return TRUE;
 }
 

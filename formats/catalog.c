@@ -18,7 +18,7 @@ gboolean format_considers(const Format *format, Candidate file)
 gboolean catalog_claims(const Format *format, Candidate file, GBytes *head)
 {
     return format_considers(format, file) &&
-           (!format->ops->sniff || format->ops->sniff(format, head));
+           (!format->ops->sniff || format->ops->sniff(format, file, head));
 }
 
 gsize catalog_wanted_size(const GPtrArray *catalog, Candidate file, GBytes *head)

@@ -7,12 +7,6 @@
 
 const Format *catalog_named(const GPtrArray *catalog, const char *name); /* or NULL */
 
-/* A file to be recognised. */
-typedef struct {
-    const char *name;
-    gboolean singled_out; /* named on the command line, and so of any name */
-} Candidate;
-
 /* How much of a file that starts with `head` must be read to tell; 0 if it is no game file. */
 gsize catalog_wanted_size(const GPtrArray *catalog, Candidate file, GBytes *head);
 

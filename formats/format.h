@@ -25,10 +25,17 @@ typedef struct {
     GBytes *background;   /* the one that it names; or NULL */
 } Surroundings;
 
+/* A file to be recognised. */
+typedef struct {
+    const char *name;
+    gboolean singled_out; /* named on the command line, and so of any name */
+    char finder_type[5];  /* if that is known from outside its bytes, and matters */
+} Candidate;
+
 typedef struct {
     gboolean (*suits_name)(const Format *self, const char *file_name);
     /* Optional: FALSE if a file that starts like this is not meant to be one. */
-    gboolean (*sniff)(const Format *self, GBytes *head);
+    gboolean (*sniff)(const Format *self, Candidate file, GBytes *head);
     /* Good only if `load` will succeed. May set `loaded`, if it had to do that work anyway. */
     Probe (*probe)(const Format *self, GBytes *bytes, Document **loaded, Problem **damage);
     /* Takes from `read_hints` (NULL, outdated or nonsense will do) what still fits the bytes.
@@ -80,13 +87,15 @@ extern const char *const CORNER_NAMES[];
 
 struct Format {
     const FormatOps *ops;
-    const char *name;      /* the value of `kind` */
-    const char *title;     /* "a Gold Miner map" */
-    const char *name_rule; /* "*.hmb"; NULL if any name will do */
+    const char *name;        /* the value of `kind` */
+    const char *title;       /* "a Gold Miner map" */
+    const char *name_rule;   /* "*.hmb"; NULL if any name will do */
+    const char *finder_type; /* that its game looks for on a Mac, or NULL */
+
     gsize size_limit;
     Corner origin;
     guint screen[2];    /* its longer and its shorter side, if a level is one screen; else 0 */
-    gboolean described; /* made from a description */
+    gboolean described; /* made from a description, or known by its `kind` alone as those are */
     gboolean asked_for; /* named in an option, so it tries a file that is singled out */
     Slot *root;
 

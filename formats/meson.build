@@ -1,5 +1,6 @@
 formats_sources = files(
   'address.c',
+  'apple.c',
   'apply.c',
   'build.c',
   'builtin/builtin.c',
@@ -44,7 +45,9 @@ formats_sources = files(
   'infer/texts.c',
   'infer/tiling.c',
   'json.c',
+  'knkf/applesingle.c',
   'knkf/binhex.c',
+  'knkf/cnfg.c',
   'knkf/draw.c',
   'knkf/explain.c',
   'knkf/follow.c',

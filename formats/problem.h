@@ -39,6 +39,7 @@ struct Fault {
     char *key;  /* NULL if no one field is */
     char *message;
     FaultSort sort;
+    guint32 line; /* in a raw file that is text; else 0 */
 };
 
 /* Returns FALSE, for `return fault_set(...)`. */

@@ -2,6 +2,16 @@ store_sources = files(
   'store/access.c',
   'store/budget.c',
   'store/claim.c',
+  'store/container/container.c',
+  'store/container/follow.c',
+  'store/container/hfs.c',
+  'store/container/hfs_write.c',
+  'store/container/image.c',
+  'store/container/items.c',
+  'store/container/ledger.c',
+  'store/container/mirror.c',
+  'store/container/zip.c',
+  'store/container/zip_stream.c',
   'store/content.c',
   'store/disk.c',
   'store/game_file.c',
@@ -13,6 +23,7 @@ store_sources = files(
   'store/replace.c',
   'store/scratch.c',
   'store/shelf.c',
+  'store/sidecars.c',
   'store/source.c',
   'store/state.c',
   'store/steps.c',
@@ -77,6 +88,7 @@ commands_sources = files(
   'commands/descriptions.c',
   'commands/explain.c',
   'commands/export.c',
+  'commands/finder.c',
   'commands/fix.c',
   'commands/forget.c',
   'commands/gather.c',
@@ -124,8 +136,8 @@ program_sources = files(
 )
 
 store = declare_dependency(
-  link_with: static_library('store', store_sources, dependencies: formats),
-  dependencies: [formats, dependency('threads')])
+  link_with: static_library('store', store_sources, dependencies: [formats, zip]),
+  dependencies: [formats, zip, dependency('threads')])
 game = declare_dependency(
   link_with: static_library('game', game_sources, dependencies: store),
   dependencies: store)

@@ -69,6 +69,7 @@ static gboolean fails(const char *call, int fd, const char *name)
 /* clang-format off */
 WRAP(int, openat64, (int d, const char *n, int f, mode_t m), (d, n, f, m), f & O_CREAT, d, NULL)
 WRAP(ssize_t, write, (int fd, const void *b, size_t n), (fd, b, n), TRUE, fd, NULL)
+WRAP(ssize_t, pwrite64, (int fd, const void *b, size_t n, off_t o), (fd, b, n, o), TRUE, fd, "")
 WRAP(int, fsync, (int fd), (fd), TRUE, fd, "")
 WRAP(int, fchmod, (int fd, mode_t m), (fd, m), TRUE, fd, NULL)
 WRAP(int, fsetxattr, (int fd, const char *n, const void *v, size_t s, int f), (fd, n, v, s, f), TRUE, fd, NULL)

@@ -165,3 +165,16 @@ def binhex(
     lines = [b"Subject: my game", b"", b"(This file must be converted with BinHex 4.0)"]
     lines += [body[at : at + 64] for at in range(0, len(body), 64)]
     return b"".join(line + ending for line in lines)
+
+
+def apple_file(magic: int, entries: dict[int, bytes]) -> bytes:
+    """AppleSingle (0x51600) or AppleDouble (0x51607)."""
+    table, offset = b"", 26 + 12 * len(entries)
+    for number, content in entries.items():
+        table += struct.pack(">III", number, offset, len(content))
+        offset += len(content)
+    return struct.pack(">II16xH", magic, 0x20000, len(entries)) + table + b"".join(entries.values())
+
+
+def finder_info(kind: bytes = b"KNKF") -> bytes:
+    return kind + b"WILD" + bytes(24)

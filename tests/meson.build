@@ -10,7 +10,7 @@ foreach name : ['text', 'knkf', 'hmb', 'ksy', 'pending', 'game', 'tree']
 endforeach
 
 wraps = []
-foreach call : ['openat64', 'write', 'fsync', 'fchmod', 'fsetxattr', 'mkdirat', 'unlinkat',
+foreach call : ['openat64', 'write', 'pwrite64', 'fsync', 'fchmod', 'fsetxattr', 'mkdirat', 'unlinkat',
                 'renameat', 'renameat2']
   wraps += '-Wl,--wrap=' + call
 endforeach
@@ -26,7 +26,7 @@ fuzz_support = static_library('fuzz_support', 'fuzz/trial.c', 'fuzz/wrapped.c', 
   build_by_default: false)
 fuzzers = []
 foreach name : ['knkf', 'hmb', 'text', 'state', 'macbinary', 'binhex', 'ksy', 'described',
-                'expression', 'forms']
+                'expression', 'forms', 'hfs', 'applesingle']
   fuzzers += executable('fuzz_' + name, 'fuzz/' + name + '.c',
     link_with: fuzz_support,
     link_args: '-fsanitize=fuzzer',

@@ -19,7 +19,7 @@ static gboolean suits_name(const Format *self, const char *file_name)
     return !self->name_rule || file_name_matches(file_name, self->name_rule);
 }
 
-static gboolean sniff(const Format *self, GBytes *head)
+static gboolean sniff(const Format *self, Candidate file, GBytes *head)
 {
     return !builtin_of(self)->sniff || builtin_of(self)->sniff(head);
 }
@@ -141,6 +141,7 @@ static Format *builtin_format_new(const Builtin *builtin, Guesses *guesses)
     format->name = builtin->name;
     format->title = builtin->title;
     format->name_rule = builtin->name_rule;
+    format->finder_type = builtin->finder_type;
     format->size_limit = GAME_FILE_LIMIT;
     format->origin = builtin->origin;
     memcpy(format->screen, builtin->screen, sizeof format->screen);

@@ -11,3 +11,7 @@ const Field *builtin_guessed_field(const char *key);
 
 /* The options that answer guesses: "encoding=macroman|latin1|utf-8, ..." */
 char *builtin_describe_guesses(void);
+
+/* Knockoffaly's configuration files, which are read only where that is asked for. */
+#define CNFG_NAME "cnfg"
+Format *cnfg_format_new(GHashTable *guesses);

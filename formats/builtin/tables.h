@@ -25,8 +25,9 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *title;
-    const char *name_rule; /* or NULL */
-    const Group *groups;   /* the first is `format`, and its first field is `kind` */
+    const char *name_rule;   /* or NULL */
+    const char *finder_type; /* or NULL */
+    const Group *groups;     /* the first is `format`, and its first field is `kind` */
     guint n_groups;
     Corner origin;
     guint screen[2];

@@ -12,8 +12,9 @@ typedef struct {
 
 static gboolean is_of_hints(const char *path, const Member *before, const Member *after)
 {
-    return g_str_equal(path, HINTS_NAME) || (g_str_equal(path, FORMAT_RECORD_NAME) && before &&
-                                             after && before->address.slot->format->described);
+    return g_str_equal(path, HINTS_NAME) ||
+           (g_str_equal(path, FORMAT_RECORD_NAME) && before && after &&
+            (record_value(before->record, HINTS_KEY) || record_value(after->record, HINTS_KEY)));
 }
 
 static void list_difference(const char *path, const Member *before, const Member *after,

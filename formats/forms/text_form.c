@@ -56,7 +56,7 @@ static void parse_line(char *line, guint32 number, GHashTable *rows, Sheet *shee
     if (colon)
         *colon = '\0';
     /* `cat` gives a raw file's size and digest, which cannot be edited. */
-    if (rest && !sign && g_str_has_suffix(line, RAW_SUFFIX) && strstr(rest, " bytes, SHA-256 "))
+    if (rest && !sign && strstr(rest, " bytes, SHA-256 "))
         return;
     if (removed) {
         sheet_add_row(sheet, ROW_REMOVED, g_strchomp(line), number);

@@ -10,6 +10,7 @@
 #include "formats/problem.h"
 
 #define MARKER "(This file must be converted with BinHex"
+#define NO_INTRO "none"
 #define USUAL_INTRO MARKER " 4.0)\n"
 
 static const char ALPHABET[] = "!\"#$%&'()*+,-012345689@ABCDEFGHIJKLMNPQRSTUVXYZ[`abcdefhijklmpqr";
@@ -172,7 +173,8 @@ static const char *line_ending_of(Text intro)
 static void describe(const MacFile *file, Text intro, Text body, Text tail, Values *format)
 {
     if (!text_equal(intro, (Text){USUAL_INTRO, strlen(USUAL_INTRO)}))
-        values_take(format, SAVE_BINHEX_INTRO, percent_encode(intro));
+        values_take(format, SAVE_BINHEX_INTRO,
+                    intro.length ? percent_encode(intro) : g_strdup(NO_INTRO));
     if (!text_equal(tail, (Text){":\n", 2}))
         values_take(format, SAVE_BINHEX_TAIL, percent_encode(tail));
     g_autoptr(GString) stream = stream_of(file);
@@ -203,11 +205,32 @@ static const char *find_marker(Text text)
     return NULL;
 }
 
+/* Without the marker: a colon that starts a line, and a header with its checksum behind it. */
+static const char *find_data(Text text)
+{
+    enum {
+        ENOUGH = 256 /* characters for the longest header */
+    };
+    const char *end = text.data + text.length;
+    for (const char *at = text.data; (at = memchr(at, ':', (gsize)(end - at))); at++) {
+        if (at > text.data && at[-1] != '\n' && at[-1] != '\r')
+            continue;
+        g_autoptr(GString) stream = g_string_new(NULL);
+        decode((Text){at + 1, MIN((gsize)(end - at - 1), ENOUGH)}, stream);
+        const gsize length = 1 + (gsize)(guchar)stream->str[0] + AFTER_NAME;
+        if (stream->len >= length + 2 && stream->str[0] &&
+            mac_crc((Text){stream->str, length}) == bytes_get(stream->str + length, 2, ENDIAN_BIG))
+            return at;
+    }
+    return NULL;
+}
+
 static MacFile *unwrap(Text bytes, Values *format, Problem **damage)
 {
     const char *end = bytes.data + bytes.length;
-    const char *marker = find_marker((Text){bytes.data, MIN(bytes.length, SNIFF_SIZE)});
-    const char *colon = marker ? memchr(marker, ':', (gsize)(end - marker)) : NULL;
+    const Text head = {bytes.data, MIN(bytes.length, SNIFF_SIZE)};
+    const char *marker = find_marker(head);
+    const char *colon = marker ? memchr(marker, ':', (gsize)(end - marker)) : find_data(head);
     if (!colon)
         return NULL;
     g_autoptr(GString) stream = g_string_new(NULL);
@@ -244,7 +267,9 @@ static GString *field_or(const Record *format, guint field, const char *usual, F
 
 static GString *wrap(const MacFile *file, const Record *format, Fault *fault)
 {
-    g_autoptr(GString) out = field_or(format, SAVE_BINHEX_INTRO, USUAL_INTRO, fault);
+    g_autoptr(GString) out = record_is(format, SAVE_BINHEX_INTRO, NO_INTRO)
+                                 ? g_string_new(NULL)
+                                 : field_or(format, SAVE_BINHEX_INTRO, USUAL_INTRO, fault);
     g_autoptr(GString) tail = field_or(format, SAVE_BINHEX_TAIL, ":\n", fault);
     g_autoptr(GString) original = format_base64(format, SAVE_BINHEX_ORIGINAL, fault);
     if (!out || !tail || !original)

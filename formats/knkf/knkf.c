@@ -39,6 +39,8 @@ static const Field SPELLING_FIELDS[] = {
                           "the text from the last colon on, with %XX escapes"},
     [SAVE_BINHEX_ORIGINAL] = {"binhex_original", FIELD_TEXT, FIELD_OPTIONAL,
                               "another encoder's text, used while it holds this very save"},
+    [SAVE_APPLESINGLE_HEADER] = {"applesingle_header", FIELD_TEXT, FIELD_OPTIONAL,
+                                 "the rest of the wrapper, with its dates, in Base64"},
     [SAVE_BYTE_ORDER_MARK] = {"byte_order_mark", FIELD_FLAG, FIELD_OPTIONAL,
                               "whether UTF-8 text starts with one"},
     [SAVE_LAST_LINE_ENDING] = {"last_line_ending", FIELD_FLAG, FIELD_OPTIONAL,
@@ -146,6 +148,7 @@ char *knkf_value(const Kind *kind, guint field, const char *stored)
 const Builtin KNKF_FORMAT = {
     .name = "knkf",
     .title = "a Knockoffaly save",
+    .finder_type = KNKF_FINDER_TYPE,
     .groups = GROUPS,
     .n_groups = G_N_ELEMENTS(GROUPS),
     .sniff = wrapper_sniff,

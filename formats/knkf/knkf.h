@@ -31,8 +31,9 @@ typedef enum {
     SAVE_MACBINARY_TAIL,
     SAVE_BINHEX_INTRO,
     SAVE_BINHEX_TAIL,
-    SAVE_BINHEX_ORIGINAL, /* the last that only a wrapped save has */
-    SAVE_BYTE_ORDER_MARK,
+    SAVE_BINHEX_ORIGINAL,
+    SAVE_APPLESINGLE_HEADER, /* the last that only a wrapped save has */
+    SAVE_BYTE_ORDER_MARK,    /* the last that a configuration file has */
     SAVE_LAST_LINE_ENDING,
     SAVE_TRAILING_TEXT,
     SAVE_SPELLING,
@@ -72,6 +73,9 @@ typedef enum {
 /* A value as the game writes it, and the value of any text in the file. */
 const char *knkf_spell(const Kind *kind, guint field, const char *value);
 char *knkf_value(const Kind *kind, guint field, const char *stored);
+
+/* Gives `format` the line ending and the encoding of a text, and returns that without its mark. */
+Text knkf_detect_spelling(Text text, Values *format, Guesses *guesses);
 
 /* The save without its wrapper. `format` has the wrapper's values already, and gets the rest. */
 Document *knkf_read_text(const Format *self, Text text, Values *format, Guesses *guesses,

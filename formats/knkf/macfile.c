@@ -28,7 +28,7 @@ void mac_file_free(MacFile *file)
 static char *describe_text(const GString *bytes)
 {
     g_autoptr(GString) text = charset_decode(CHARSET_MACROMAN, text_of_string(bytes));
-    return percent_encode_lightly(text_of_string(text));
+    return bytes->len ? percent_encode_lightly(text_of_string(text)) : NULL;
 }
 
 void mac_file_describe(const MacFile *file, Values *format)
@@ -64,6 +64,8 @@ GString *format_unescaped(const Record *format, guint field, Fault *fault)
 static gboolean take_text(const Record *format, guint field, gsize shortest, gsize longest,
                           GString *out, Fault *fault)
 {
+    if (!format->values[field] && record_is(format, SAVE_WRAPPER, "applesingle"))
+        return TRUE;
     g_autoptr(GString) text = format_unescaped(format, field, fault);
     g_autofree char *complaint = NULL;
     if (!text)

@@ -1,4 +1,4 @@
-/* A classic Mac file, as MacBinary and BinHex carry it. */
+/* A classic Mac file, as MacBinary, BinHex and AppleSingle carry it. */
 #pragma once
 
 #include "formats/builtin/tables.h"
@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-    GString *name; /* like the codes, in Mac Roman */
+    GString *name; /* like the codes, in Mac Roman; AppleSingle may lack any of the three */
     GString *type;
     GString *creator;
     guint16 flags;
@@ -22,7 +22,7 @@ MacFile *mac_file_new(void);
 void mac_file_free(MacFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MacFile, mac_file_free)
 
-/* To and from the fields of `format` that both wrappers share; the data fork is not among them. */
+/* To and from the fields of `format` that all wrappers share; the data fork is not among them. */
 void mac_file_describe(const MacFile *file, Values *format);
 MacFile *mac_file_of_format(const Record *format, Fault *fault);
 
@@ -41,4 +41,4 @@ typedef struct {
     GString *(*wrap)(const MacFile *file, const Record *format, Fault *fault);
 } Wrapper;
 
-extern const Wrapper MACBINARY, BINHEX;
+extern const Wrapper MACBINARY, BINHEX, APPLESINGLE;

@@ -266,26 +266,24 @@ static Charset guess_charset(Text text, const char *line_ending)
     return from_mac || mac_letters ? CHARSET_MACROMAN : CHARSET_LATIN1;
 }
 
-static void detect_spelling(Reader *reader, Values *format, Guesses *guesses)
+Text knkf_detect_spelling(Text text, Values *format, Guesses *guesses)
 {
-    Text peek = reader->rest;
+    Text peek = text;
     Line first;
     line_take(&peek, &first);
-    reader->line_ending = line_ending_name(first.ending);
-
+    const char *ending = line_ending_name(first.ending);
     const char *given =
         guesses ? g_hash_table_lookup(guesses, KNKF_SPELLING.fields[SAVE_ENCODING].key) : NULL;
-    if (reader->rest.length >= 3 && memcmp(reader->rest.data, KNKF_BYTE_ORDER_MARK, 3) == 0) {
-        reader->rest = (Text){reader->rest.data + 3, reader->rest.length - 3};
-        reader->charset = CHARSET_UTF8;
+    Charset charset = CHARSET_UTF8;
+    if (text.length >= 3 && memcmp(text.data, KNKF_BYTE_ORDER_MARK, 3) == 0) {
+        text = (Text){text.data + 3, text.length - 3};
         values_take(format, SAVE_BYTE_ORDER_MARK, g_strdup("yes"));
     } else {
-        reader->charset =
-            given ? charset_named(given) : guess_charset(reader->rest, reader->line_ending);
+        charset = given ? charset_named(given) : guess_charset(text, ending);
     }
-    values_take(format, SAVE_KIND, g_strdup(KNKF_FORMAT.name));
-    values_take(format, SAVE_LINE_ENDING, g_strdup(reader->line_ending));
-    values_take(format, SAVE_ENCODING, g_strdup(CHARSET_NAMES[reader->charset]));
+    values_take(format, SAVE_LINE_ENDING, g_strdup(ending));
+    values_take(format, SAVE_ENCODING, g_strdup(CHARSET_NAMES[charset]));
+    return text;
 }
 
 static gboolean take_save(Reader *reader, Values *format, Guesses *guesses)
@@ -295,7 +293,10 @@ static gboolean take_save(Reader *reader, Values *format, Guesses *guesses)
                                          "it with iconv -f UTF-16 -t UTF-8");
         return FALSE;
     }
-    detect_spelling(reader, format, guesses);
+    reader->rest = knkf_detect_spelling(reader->rest, format, guesses);
+    reader->line_ending = format->of[SAVE_LINE_ENDING];
+    reader->charset = charset_named(format->of[SAVE_ENCODING]);
+    values_take(format, SAVE_KIND, g_strdup(KNKF_FORMAT.name));
     return take_board(reader) && take_players(reader) && take_fate(reader) &&
            take_trailing_lines(reader, format);
 }

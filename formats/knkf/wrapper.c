@@ -10,8 +10,8 @@ enum {
     HFS_NAME_LIMIT = 31
 };
 
-const char *const WRAPPER_NAMES[] = {"none", "macbinary", "binhex", NULL};
-static const Wrapper *const WRAPPERS[] = {NULL, &MACBINARY, &BINHEX};
+const char *const WRAPPER_NAMES[] = {"none", "macbinary", "binhex", "applesingle", NULL};
+static const Wrapper *const WRAPPERS[] = {NULL, &MACBINARY, &BINHEX, &APPLESINGLE};
 
 /* A save that an editor stored as UTF-16 is recognised, so that it can be reported. */
 static gboolean is_save_text(Text text)
@@ -26,21 +26,31 @@ static gboolean is_save_text(Text text)
 }
 
 /* The file inside, if it is a save by type or by content. */
+MacFile *wrapper_open(Text bytes, Values *format, Problem **damage)
+{
+    /* AppleSingle, the last, has a magic number; the others only resemble themselves. */
+    for (gsize turn = 0; turn + 1 < G_N_ELEMENTS(WRAPPERS); turn++) {
+        const gsize i = turn == 0 ? G_N_ELEMENTS(WRAPPERS) - 1 : turn;
+        g_autoptr(Problem) found = NULL;
+        MacFile *file = WRAPPERS[i]->unwrap(bytes, format, &found);
+        if (file && format)
+            values_take(format, SAVE_WRAPPER, g_strdup(WRAPPER_NAMES[i]));
+        if (file) {
+            *damage = g_steal_pointer(&found);
+            return file;
+        }
+    }
+    return NULL;
+}
+
+/* The file inside, if it is a save by type or by content. */
 static MacFile *unwrap_save(Text bytes, Values *format, Problem **damage)
 {
-    for (gsize i = 1; i < G_N_ELEMENTS(WRAPPERS); i++) {
-        g_autoptr(Problem) found = NULL;
-        g_autoptr(MacFile) file = WRAPPERS[i]->unwrap(bytes, format, &found);
-        if (!file)
-            continue;
-        if (!g_str_equal(file->type->str, KNKF_FINDER_TYPE) &&
-            !is_save_text(text_of_string(file->data)))
-            return NULL;
-        if (format)
-            values_take(format, SAVE_WRAPPER, g_strdup(WRAPPER_NAMES[i]));
-        *damage = g_steal_pointer(&found);
+    g_autoptr(MacFile) file = wrapper_open(bytes, format, damage);
+    if (file && (g_str_equal(file->type->str, KNKF_FINDER_TYPE) ||
+                 is_save_text(text_of_string(file->data))))
         return g_steal_pointer(&file);
-    }
+    g_clear_pointer(damage, problem_free);
     return NULL;
 }
 
@@ -115,21 +125,25 @@ void wrapper_explain(const Format *self, Guesses *guesses, Explanation *explanat
     knkf_explain_text(self, save, guesses, explanation);
 }
 
-GBytes *wrapper_write(const Document *document, Fault *fault)
+GBytes *wrapper_enclose(Text content, const Record *format, Fault *fault)
 {
-    const Record *format = document_format(document);
-    g_autoptr(GString) text = knkf_write_text(document, fault);
-    for (gsize i = 1; text && i < G_N_ELEMENTS(WRAPPERS); i++) {
+    for (gsize i = 1; i < G_N_ELEMENTS(WRAPPERS); i++) {
         if (!record_is(format, SAVE_WRAPPER, WRAPPER_NAMES[i]))
             continue;
         g_autoptr(MacFile) file = mac_file_of_format(format, fault);
         if (!file)
             return NULL;
-        g_string_append_len(file->data, text->str, (gssize)text->len);
+        g_string_append_len(file->data, content.data, (gssize)content.length);
         GString *wrapped = WRAPPERS[i]->wrap(file, format, fault);
         return wrapped ? g_string_free_to_bytes(wrapped) : NULL;
     }
-    return text ? g_string_free_to_bytes(g_steal_pointer(&text)) : NULL;
+    return g_bytes_new(content.data, content.length);
+}
+
+GBytes *wrapper_write(const Document *document, Fault *fault)
+{
+    g_autoptr(GString) text = knkf_write_text(document, fault);
+    return text ? wrapper_enclose(text_of_string(text), document_format(document), fault) : NULL;
 }
 
 /* The file's name as the Mac can have it. */
@@ -153,17 +167,28 @@ static char *finder_name_for(const char *file_name)
     return percent_encode_lightly(text_of_string(fitted));
 }
 
-void wrapper_complete(char **values, const char *file_name)
+void wrapper_complete_as(const char *type, char **values, const char *file_name)
 {
     if (g_str_equal(values[SAVE_WRAPPER], WRAPPER_NAMES[0])) {
-        for (guint i = SAVE_FINDER_TYPE; i <= SAVE_BINHEX_ORIGINAL; i++)
+        for (guint i = SAVE_FINDER_TYPE; i <= SAVE_APPLESINGLE_HEADER; i++)
             g_clear_pointer(&values[i], g_free);
         return;
     }
+    /* That wrapper stays without what it came without, unless a type is given now. */
+    if (g_str_equal(values[SAVE_WRAPPER], "applesingle") && values[SAVE_APPLESINGLE_HEADER]) {
+        if (values[SAVE_FINDER_TYPE] && !values[SAVE_FINDER_CREATOR])
+            values[SAVE_FINDER_CREATOR] = g_strdup("WILD");
+        return;
+    }
     if (!values[SAVE_FINDER_TYPE])
-        values[SAVE_FINDER_TYPE] = g_strdup(KNKF_FINDER_TYPE);
+        values[SAVE_FINDER_TYPE] = g_strdup(type);
     if (!values[SAVE_FINDER_CREATOR])
         values[SAVE_FINDER_CREATOR] = g_strdup("WILD");
     if (!values[SAVE_FINDER_NAME])
         values[SAVE_FINDER_NAME] = finder_name_for(file_name);
+}
+
+void wrapper_complete(char **values, const char *file_name)
+{
+    wrapper_complete_as(KNKF_FINDER_TYPE, values, file_name);
 }

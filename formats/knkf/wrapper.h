@@ -1,9 +1,10 @@
-/* A save as a whole file: bare, or inside MacBinary or BinHex. These serve KNKF_FORMAT. */
+/* A save as a whole file: bare, or inside MacBinary, BinHex or AppleSingle. These serve
+ * KNKF_FORMAT. */
 #pragma once
 
-#include "formats/builtin/tables.h"
+#include "formats/knkf/macfile.h"
 
-/* "none", "macbinary", "binhex", NULL */
+/* "none", "macbinary", "binhex", "applesingle", NULL */
 extern const char *const WRAPPER_NAMES[];
 
 gboolean wrapper_sniff(GBytes *head);
@@ -12,3 +13,10 @@ Document *wrapper_read(const Format *self, GBytes *bytes, Guesses *guesses, Prob
 GBytes *wrapper_write(const Document *document, Fault *fault);
 void wrapper_explain(const Format *self, Guesses *guesses, Explanation *explanation);
 void wrapper_complete(char **values, const char *file_name);
+
+/* The same for a file of any type. */
+
+/* NULL if it is bare. `format` may be NULL. */
+MacFile *wrapper_open(Text bytes, Values *format, Problem **damage);
+GBytes *wrapper_enclose(Text content, const Record *format, Fault *fault);
+void wrapper_complete_as(const char *type, char **values, const char *file_name);

@@ -217,7 +217,7 @@ static Known known_object(Scope *scope, Type *type, gboolean direct)
 
 static gboolean resolve_own_size(Scope *scope, Expr *expr)
 {
-    const Expr *base = expr->type == EXPR_MEMBER ? expr_operand(expr, 0) : NULL;
+    const Expr *base = expr->type == EXPR_MEMBER && expr->operands ? expr_operand(expr, 0) : NULL;
     expr->attr = base ? base->attr : NULL;
     expr->user_type = base ? NULL : scope->type;
     expr->type = EXPR_SIZEOF;

@@ -64,7 +64,9 @@ static Status print(const Call *call, Form form, const GArray *games, gboolean l
 static gboolean is_one_game(const char *path)
 {
     g_autofree char *format = path_join(path, FORMAT_RECORD_NAME);
-    return !g_file_test(path, G_FILE_TEST_IS_DIR) || g_file_test(format, G_FILE_TEST_IS_REGULAR);
+    g_autofree char *resolved = path_resolve(path);
+    return (g_file_test(resolved, G_FILE_TEST_IS_REGULAR) && !container_sniff(resolved)) ||
+           g_file_test(format, G_FILE_TEST_IS_REGULAR);
 }
 
 static Status run(const Call *call)

@@ -74,7 +74,7 @@ static gboolean take_formats(Options *options, const char *list, GError **error)
 {
     g_auto(GStrv) items = words_split(list, ":");
     for (char **item = items; *item; item++) {
-        const gboolean shipped = shipped_text(*item) != NULL;
+        const gboolean shipped = shipped_text(*item) || g_str_equal(*item, CNFG_NAME);
         if (!shipped && access(*item, F_OK) != 0) {
             g_autofree char *names = shipped_names();
             return fail(error, EINVAL,

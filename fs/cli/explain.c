@@ -16,7 +16,7 @@ static Status run(const Call *call)
                              "an expression holds a control character; write it as \\037");
         g_string_append(g_string_append(argument, QUESTION_MARK), call->operands[i]);
     }
-    return place_run(call, call->operands[0], USE_FILES, VERB_EXPLAIN, argument->str);
+    return place_run(call, call->operands[0], USE_BYTES, VERB_EXPLAIN, argument->str);
 }
 
 const Command COMMAND_EXPLAIN = {

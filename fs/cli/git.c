@@ -30,7 +30,9 @@ GPtrArray *git_catalog(const Call *call, const char *folder)
     g_auto(Place) place = {0};
     g_auto(Options) none = options_new();
     const Options *options = path_is_in_mount(folder) ? &none : &call->options;
-    if (!place_open_beside(&place, folder, options, NULL))
+    /* Of a container, that unpacks only the descriptions. */
+    g_autofree char *nothing = path_join(folder, "-");
+    if (!place_open_beside(&place, nothing, options, NULL))
         return formats_new();
     const char *rest = NULL;
     Node *node = tree_resolve(place.tree, place.path, &rest);

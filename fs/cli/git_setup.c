@@ -121,7 +121,7 @@ static Status run(const Call *call)
             "this is not a git repository, or git is not installed; run \"git init\" first");
     g_auto(Place) place = {0};
     g_autoptr(GError) error = NULL;
-    if (!place_open_beside(&place, ".", &call->options, &error))
+    if (!place_open_beside(&place, "-", &call->options, &error))
         return cli_fail("%s", error->message);
     const Options *options = place_options(&place, &call->options);
     if (!configure(options, &error) || !set_attributes(git, &error) ||

@@ -16,7 +16,7 @@ static Status run(const Call *call)
     g_auto(Reply) reply = reply_new();
     g_autoptr(GError) error = NULL;
     const Request request = {.verb = VERB_HELP, .argument = ""};
-    if (!place_ask(call, call->operands[0], USE_FILES, request, &reply, &error) &&
+    if (!place_ask(call, call->operands[0], USE_BYTES, request, &reply, &error) &&
         call->options.formats->len > 0)
         return cli_fail("%s", error->message);
     g_string_truncate(reply.err, 0);

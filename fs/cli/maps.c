@@ -3,7 +3,8 @@
 #include "formats/catalog.h"
 #include "formats/infer/infer.h"
 #include "formats/ksy/described.h"
-#include "fs/cli/mounts.h"
+#include "fs/cli/place.h"
+#include "fs/tree/inspect.h"
 
 #define MAP_NAMES "*.hmb"
 
@@ -49,22 +50,6 @@ static gboolean gather(const Maps *maps, int above, const char *name, const char
     return TRUE;
 }
 
-/* In a mount a map is a directory, so its bytes are taken from the source. */
-static char *find_source(const char *path)
-{
-    g_autofree char *resolved = path_resolve(path);
-    g_autoptr(GPtrArray) mounts = mounts_list();
-    for (guint i = mounts->len; i-- > 0;) {
-        const Mounted *mount = mounts->pdata[i];
-        const char *within = path_below(mount->point, resolved);
-        if (within)
-            return g_file_test(mount->source, G_FILE_TEST_IS_DIR)
-                       ? g_build_filename(mount->source, within, NULL)
-                       : g_strdup(mount->source);
-    }
-    return g_steal_pointer(&resolved);
-}
-
 /* The search has seen that the layout fits; this is for what else may keep a map from being shown.
  */
 static Status try_out(const Maps *maps, const char *text)
@@ -107,8 +92,14 @@ Status maps_describe(char *const *paths)
     g_autoptr(GPtrArray) contents = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     const Maps maps = {names, contents};
     for (char *const *path = paths; *path; path++) {
-        g_autofree char *source = find_source(*path);
+        /* In a mount a map is a directory, so its bytes are taken from the source. */
+        g_auto(Place) place = {0};
+        g_auto(Options) none = options_new();
         g_autoptr(GError) error = NULL;
+        if (!place_open_beside(&place, *path, &none, &error))
+            return cli_fail("%s", error->message);
+        g_autofree char *source = path_join(tree_source(place.tree)->folder,
+                                            *place.path || !place.only ? place.path : place.only);
         const guint before = names->len;
         if (!gather(&maps, AT_FDCWD, source, *path, TRUE, &error))
             return cli_fail("%s", error->message);

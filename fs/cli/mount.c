@@ -33,7 +33,7 @@ static gboolean is_shared(const Options *options)
 }
 
 /* Commands find a mount by its type, and its source by its name; so those two come last. */
-static char *fuse_options_for(const Options *options, const char *source)
+static char *fuse_options_for(const Options *options, const char *source, gboolean container)
 {
     char *joined = NULL;
     for (guint i = 0; i < options->others->len; i++) {
@@ -44,7 +44,7 @@ static char *fuse_options_for(const Options *options, const char *source)
     /* The daemon acts as its own user, so the kernel must judge the others. */
     if (is_shared(options))
         fuse_opt_add_opt(&joined, "default_permissions");
-    g_autofree char *name = g_strconcat("fsname=", source, NULL);
+    g_autofree char *name = g_strconcat("fsname=", source, container ? "/" : "", NULL);
     fuse_opt_add_opt(&joined, options->read_only ? "ro" : "rw");
     fuse_opt_add_opt(&joined, "subtype=savefs");
     fuse_opt_add_opt_escaped(&joined, name);
@@ -55,7 +55,9 @@ static gboolean check_paths(const Call *call, const char *source, const char *po
 {
     struct stat status;
     if (stat(source, &status) != 0 || access(source, R_OK) != 0)
-        return fail(error, errno, "%s: %s; SOURCE is a directory of game files, or one game file",
+        return fail(error, errno,
+                    "%s: %s; SOURCE is a directory of game files, one game file, a disk image or a "
+                    "zip archive",
                     call->operands[0], g_strerror(errno));
     if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
         return fail(error, ENOTDIR, "%s is neither a directory nor a file", call->operands[0]);
@@ -97,20 +99,30 @@ static Status run(const Call *call)
     g_autoptr(GError) error = NULL;
     if (!check_paths(call, source, point, &error))
         return cli_fail("%s", error->message);
-    const gboolean single = !g_file_test(source, G_FILE_TEST_IS_DIR);
+    const gboolean folder = g_file_test(source, G_FILE_TEST_IS_DIR);
+    const FileSort sort = folder ? FILE_OTHER : file_sort(source, &call->options);
+    const gboolean single = !folder && sort != FILE_CONTAINER;
+    if (sort == FILE_CONTAINER && is_shared(&call->options))
+        return cli_usage(call->command,
+                         "an archive or a disk image cannot be mounted for other users");
+    if (single && sort == FILE_OTHER)
+        cli_fail("warning: %s is neither a game file, nor an archive or a disk image; it is shown "
+                 "as it is",
+                 call->operands[0]);
     g_autofree char *directory = single ? g_path_get_dirname(source) : g_strdup(source);
     g_autofree char *name = single ? g_path_get_basename(source) : NULL;
-    g_autofree char *fuse_options = fuse_options_for(&call->options, source);
+    g_autofree char *fuse_options =
+        fuse_options_for(&call->options, source, sort == FILE_CONTAINER);
     const char *max_read = find_option(&call->options, "max_read=");
     const Mount mount = {
         .tree = {{directory, name, call->options.state, call->options.read_only, RECALL_ALL,
                   is_shared(&call->options), !path_is_served(source),
-                  call->options.has_budget ? &call->options.budget : NULL,
+                  call->options.has_budget ? &call->options.budget : NULL, .watched = TRUE,
                   .follow = call->options.follow},
                  .guesses = call->options.guesses,
                  .formats = call->options.formats,
                  .named = name,
-                 .watched = TRUE,
+
                  .services = &COMMAND_SERVICES},
         .mountpoint = point,
         .fuse_options = fuse_options,
@@ -128,7 +140,7 @@ const Command COMMAND_MOUNT = {
     .operands = "SOURCE MOUNTPOINT",
     .fewest = 2,
     .most = 2,
-    .summary = "Show a directory of game files, or one of them, as text.",
+    .summary = "Show game files as text: a folder, a disk image, a zip archive, or one file.",
     .details =
         "Returns when the mount is usable. -o also takes ro, follow, and the options of libfuse.\n"
         "Refusals are logged to syslog, or to standard error with -f.",

@@ -19,8 +19,11 @@ GPtrArray *mounts_list(void)
     for (const struct mntent *entry = NULL; table && (entry = getmntent(table));) {
         if (!g_str_equal(entry->mnt_type, MOUNT_TYPE))
             continue;
-        const Mounted mount = {g_strdup(entry->mnt_fsname), g_strdup(entry->mnt_dir),
-                               hasmntopt(entry, MNTOPT_RO) != NULL};
+        const gsize length = strlen(entry->mnt_fsname);
+        const gboolean container = length > 1 && g_str_has_suffix(entry->mnt_fsname, "/");
+        const Mounted mount = {g_strndup(entry->mnt_fsname, length - container),
+                               g_strdup(entry->mnt_dir), hasmntopt(entry, MNTOPT_RO) != NULL,
+                               container};
         g_ptr_array_add(mounts, g_memdup2(&mount, sizeof mount));
     }
     if (table)

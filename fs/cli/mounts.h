@@ -5,9 +5,10 @@
 #include "fs/tree/tree.h"
 
 typedef struct {
-    char *source; /* a directory, or one game file */
+    char *source; /* a directory, a container, or one game file */
     char *point;
     gboolean read_only;
+    gboolean container; /* in the table of mounts, its source then ends in a slash */
 } Mounted;
 
 /* An array that owns its Mounted, oldest first. */

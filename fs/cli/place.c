@@ -75,7 +75,7 @@ static char *find_root(const char *resolved, Use use, const Options *options)
     g_autofree char *root = use <= USE_READ ? outermost_start(resolved) : g_strdup(resolved);
     for (gboolean top = FALSE; !top && best_clue != CLUE_HISTORY;) {
         const Clue clue =
-            use == USE_FILES ? CLUE_NONE : clue_at(root, path_below(root, resolved), options);
+            use <= USE_FILES ? CLUE_NONE : clue_at(root, path_below(root, resolved), options);
         if (clue > best_clue || (!best && g_file_test(root, G_FILE_TEST_IS_DIR))) {
             g_free(best);
             best = g_strdup(root);
@@ -92,17 +92,55 @@ static char *find_root(const char *resolved, Use use, const Options *options)
     return g_steal_pointer(&best);
 }
 
+FileSort file_sort(const char *resolved, const Options *options)
+{
+    g_autofree char *folder = g_path_get_dirname(resolved);
+    const char *name = strrchr(resolved, '/') + 1;
+    const TreeOptions single = {.source = {folder, name, NULL, TRUE, RECALL_NOTHING},
+                                .guesses = options->guesses,
+                                .formats = options->formats,
+                                .named = name};
+    g_autoptr(Tree) tree = tree_open(&single, NULL);
+    const char *rest = "";
+    const Node *node = tree ? tree_resolve(tree, name, &rest) : NULL;
+    if (node && node_game(node))
+        return FILE_GAME;
+    if (container_sniff(resolved))
+        return FILE_CONTAINER;
+    return node && node_damage(node) ? FILE_GAME : FILE_OTHER;
+}
+
+static char *find_container(const char *resolved, Use use, const Options *options)
+{
+    g_autofree char *file = g_strdup(resolved);
+    while (strrchr(file, '/') > file && access(file, F_OK) != 0)
+        *strrchr(file, '/') = '\0';
+    const gboolean named = g_str_equal(file, resolved);
+    if ((named && use == USE_BYTES) || !container_sniff(file) ||
+        file_sort(file, options) != FILE_CONTAINER)
+        return NULL;
+    g_autofree char *root = named && use >= USE_LOOK ? find_root(file, use, options) : NULL;
+    return root && clue_at(root, path_below(root, file), options) == CLUE_HISTORY
+               ? NULL
+               : g_steal_pointer(&file);
+}
+
 gboolean place_open(Place *place, const char *path, Use use, const Options *options, GError **error)
 {
-    static const Recall RECALLS[] = {[USE_FILES] = RECALL_NOTHING,
+    static const Recall RECALLS[] = {[USE_BYTES] = RECALL_NOTHING,
+                                     [USE_FILES] = RECALL_NOTHING,
                                      [USE_READ] = RECALL_READ_HINTS,
                                      [USE_LOOK] = RECALL_READ_HINTS,
                                      [USE_CHANGE] = RECALL_ALL};
     place->resolved = path_resolve(path);
-    place->root = find_root(place->resolved, use, options);
+    place->root = find_container(place->resolved, use, options);
+    const gboolean inside = place->root != NULL;
+    if (!inside)
+        place->root = find_root(place->resolved, use, options);
     place->path = path_below(place->root, place->resolved);
     /* Other files of the same directory may be mounted, each by itself. */
-    const gboolean single = use == USE_CHANGE && *place->path && !strchr(place->path, '/') &&
+    const gboolean single = use == USE_CHANGE && !inside && *place->path &&
+                            !strchr(place->path, '/') &&
                             !g_file_test(place->resolved, G_FILE_TEST_IS_DIR);
     const TreeOptions tree = {
         .source = {.path = place->root,
@@ -133,7 +171,7 @@ static const Mounted *find_mount(const GPtrArray *mounts, const char *resolved, 
         const Mounted *mount = mounts->pdata[i];
         if (mount->read_only || !(*within = path_below(mount->source, resolved)))
             continue;
-        if (!g_file_test(mount->source, G_FILE_TEST_IS_DIR))
+        if (!mount->container && !g_file_test(mount->source, G_FILE_TEST_IS_DIR))
             *within = resolved + (strrchr(mount->source, '/') - mount->source) + 1;
         return mount;
     }
@@ -184,16 +222,17 @@ gboolean place_open_beside(Place *place, const char *path, const Options *option
         return FALSE;
     place->served = options_new();
     take_served(&place->served, reply.out->str);
-    const gboolean single = !g_file_test(mount->source, G_FILE_TEST_IS_DIR);
+    const gboolean single = !mount->container && !g_file_test(mount->source, G_FILE_TEST_IS_DIR);
     place->root = single ? g_path_get_dirname(mount->source) : g_strdup(mount->source);
     place->only = single ? g_path_get_basename(mount->source) : NULL;
-    place->path = place->resolved = g_strdup(within);
+    place->resolved = path_join(place->root, within);
+    place->path = path_below(place->root, place->resolved);
 
-    const TreeOptions tree = {
-        .source = {place->root, place->only, place->served.state, TRUE, RECALL_READ_HINTS},
-        .guesses = place->served.guesses,
-        .formats = place->served.formats,
-        .named = place->only};
+    const TreeOptions tree = {.source = {place->root, place->only, place->served.state, TRUE,
+                                         RECALL_READ_HINTS, .part = place->resolved},
+                              .guesses = place->served.guesses,
+                              .formats = place->served.formats,
+                              .named = place->only};
     place->tree = tree_open(&tree, error);
     return place->tree != NULL;
 }

@@ -9,6 +9,7 @@
 char *path_shown(const char *path);
 
 typedef enum {
+    USE_BYTES,  /* reads one file, even if that is a container */
     USE_FILES,  /* reads the game files alone */
     USE_READ,   /* reads them with their item numbers */
     USE_LOOK,   /* reads the history; a daemon that serves the source does it */
@@ -28,7 +29,16 @@ typedef struct {
 void place_clear(Place *place);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Place, place_clear)
 
-/* Opens the source around `path` without a daemon. */
+typedef enum {
+    FILE_OTHER,
+    FILE_GAME, /* if only a damaged one */
+    FILE_CONTAINER
+} FileSort;
+/* What a regular file is. One that a description reads is a game file, whatever it looks like. */
+FileSort file_sort(const char *resolved, const Options *options);
+
+/* Opens the source around `path` without a daemon. That is a container if the path leads into one,
+ * or names one that is not known as a file of its folder. */
 gboolean place_open(Place *place, const char *path, Use use, const Options *options,
                     GError **error);
 

@@ -190,7 +190,7 @@ static void check_all(const Run *run, Reply *reply)
         Game *game = node_game(job->node);
         g_autoptr(GError) error = NULL;
         const int code = game_require_changeable(game, &error);
-        const gboolean only_locked = code == EROFS || code == EACCES;
+        const gboolean only_locked = code == EROFS || code == EACCES || code == EBUSY;
         if (code == 0 || only_locked)
             document_unref(plan(game_document(game), job));
         if (only_locked && (has_letter(run, APPLY_DRY) || job->result == job->now))

@@ -1,6 +1,6 @@
 /* `savefs check`: errors, warnings and notes for a part of the tree. */
 #include "formats/validate.h"
-#include "fs/commands/verbs.h"
+#include "fs/commands/finder.h"
 #include "fs/store/scratch.h"
 
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
     Report *report;
     const char *shown;
     const char *within;
+    FinderFolder *folder; /* that the node is in */
 } Scope;
 
 static void say(Severity severity, const char *path, const Problem *problem, gpointer data)
@@ -133,8 +134,9 @@ static GBytes *text_in_game(gpointer game, const char *path)
     return game_text(game, path);
 }
 
-static void check_game(const Scope *scope, Game *game, const Surroundings *around)
+static void check_game(const Scope *scope, Node *node, const Surroundings *around)
 {
+    Game *game = node_game(node);
     if (scope->report->unsaved_only && !game_is_loaded(game))
         return;
     scope->report->losses += !game_is_on_disk(game);
@@ -143,6 +145,9 @@ static void check_game(const Scope *scope, Game *game, const Surroundings *aroun
     if (scope->report->unsaved_only)
         return;
     game_report_doubts(game, say, (gpointer)scope);
+    g_autoptr(GPtrArray) warnings = finder_check(node, scope->folder);
+    for (guint i = 0; i < warnings->len; i++)
+        say(SEVERITY_WARNING, "", warnings->pdata[i], (gpointer)scope);
     check_scratch(scope, game, "");
     check_values(scope, game_document(game), text_in_game, game, around);
 }
@@ -219,12 +224,13 @@ static void check_folder(const Scope *scope, Node *folder)
     if (code != 0)
         tell(scope, SEVERITY_WARNING, "", problem_new(0, "cannot read: %s", g_strerror(code)));
     g_autoptr(GHashTable) pictures = thorough ? pictures_in(folder) : NULL;
+    g_auto(FinderFolder) own = {folder};
     g_autoptr(GPtrArray) children = node_children(folder);
     for (guint i = 0; i < children->len; i++) {
         Node *child = children->pdata[i];
         g_autofree char *shown = path_join(scope->shown, node_name(child));
         if (node_parent(child) && !g_str_equal(node_name(child), GIT_NAME))
-            check_any(&(Scope){scope->report, shown, ""}, child, &(Surroundings){pictures});
+            check_any(&(Scope){scope->report, shown, "", &own}, child, &(Surroundings){pictures});
     }
 }
 
@@ -233,7 +239,7 @@ static void check_any(const Scope *scope, Node *node, const Surroundings *around
     const gboolean thorough = !scope->report->unsaved_only;
     const gboolean folder = node_type(node) == NODE_FOLDER;
     if (node_game(node))
-        check_game(scope, node_game(node), around);
+        check_game(scope, node, around);
     else if (node_damage(node) && thorough)
         say(SEVERITY_ERROR, "", node_damage(node), (gpointer)scope);
     else if (folder && (thorough || node_is_born_here(node)) && folder_is_unpacked(node))
@@ -257,10 +263,26 @@ static void check_losses(const Scope *scope, const Node *node)
     }
 }
 
+typedef struct {
+    const Scope *scope;
+    const char *own; /* the path of its node */
+} Inside;
+
+/* An archive that could not be written is for `unmount` itself to tell of. */
+static void say_of_container(Severity severity, const char *path, const char *message,
+                             gpointer data)
+{
+    const Inside *inside = data;
+    const char *below = *path ? path_below(inside->own, path) : "";
+    if (below && (*path || !inside->scope->report->unsaved_only))
+        tell(inside->scope, severity, below, problem_new(0, "%s", message));
+}
+
 static void check_node(Node *node, const char *shown, const char *within, Report *report)
 {
     const Source *source = tree_source(node_tree(node));
-    const Scope scope = {report, shown, within};
+    g_auto(FinderFolder) around = {node_parent(node)};
+    const Scope scope = {report, shown, within, &around};
     if (source_is_gone(source)) {
         tell(&scope, SEVERITY_ERROR, "", problem_new(0, SOURCE_GONE));
         return;
@@ -270,6 +292,8 @@ static void check_node(Node *node, const char *shown, const char *within, Report
     if (!report->unsaved_only)
         report->errors += descriptions_report_above(node, shown, SEVERITY_ERROR, report->out);
     check_losses(&scope, node);
+    g_autofree char *own = node_path(node);
+    container_report(source->container, say_of_container, &(Inside){&scope, own});
     g_autoptr(GHashTable) pictures = pictures_in(node_parent(node));
     check_any(&scope, node, &(Surroundings){pictures});
 }

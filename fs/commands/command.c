@@ -26,6 +26,7 @@ typedef enum {
     VERB_CHANGES = 1 << 0,
     VERB_OF_HISTORY = 1 << 1, /* the file may be gone */
     VERB_IS_BURST = 1 << 2,   /* what it changes is a burst of its own, and is on disk at its end */
+    VERB_STORES = 1 << 3, /* an archive is written at its end, as with those that change anything */
 } VerbFlags;
 
 typedef struct {
@@ -45,10 +46,10 @@ static const Verb VERBS[] = {
     {VERB_LOG, command_log, VERB_OF_HISTORY},
     {VERB_RESTORE, command_restore, VERB_CHANGES | VERB_OF_HISTORY | VERB_IS_BURST},
     {VERB_APPLY, command_apply, VERB_IS_BURST},
-    {VERB_OPTIONS, command_options, VERB_OF_HISTORY},
+    {VERB_OPTIONS, command_options, VERB_OF_HISTORY | VERB_STORES},
     {VERB_FORGET, command_forget, VERB_CHANGES | VERB_OF_HISTORY},
     {VERB_PID, command_pid, 0},
-    {VERB_UNSAVED, command_unsaved, 0},
+    {VERB_UNSAVED, command_unsaved, VERB_STORES},
 };
 
 /* A record or a directory of an unpacked game stands for that game, as it does in a mount. Returns
@@ -101,6 +102,10 @@ static void run_verb(Tree *tree, const Verb *verb, const Request *request, Reply
     verb->run(&target, request, reply);
     if (verb->flags & VERB_IS_BURST)
         hold_burst(tree, FALSE);
+    g_autoptr(GError) error = NULL;
+    if ((verb->flags & (VERB_CHANGES | VERB_IS_BURST | VERB_STORES)) &&
+        !container_store(tree_source(tree)->container, &error))
+        reply_fail(reply, request, "%s", error->message);
 }
 
 gboolean tree_gather(Tree *tree, const Request *request, GArray *games, Reply *reply)
@@ -115,12 +120,15 @@ void tree_command(Tree *tree, const Request *request, Reply *reply)
     const Verb *verb = VERBS;
     while (verb < VERBS + G_N_ELEMENTS(VERBS) && !g_str_equal(verb->verb, request->verb))
         verb++;
-    const int refusal = source_may_change(tree_source(tree));
-    if (verb == VERBS + G_N_ELEMENTS(VERBS)) {
+    const gboolean known = verb < VERBS + G_N_ELEMENTS(VERBS);
+    const int refusal =
+        known && (verb->flags & VERB_CHANGES) ? source_may_change(tree_source(tree)) : 0;
+    if (!known) {
         reply_fail(reply, request, "another release of savefs serves the mount; mount it again");
-    } else if ((verb->flags & VERB_CHANGES) && refusal != 0) {
+    } else if (refusal != 0) {
         reply_fail(reply, request, refusal == EROFS ? "the mount is read-only" : SOURCE_GONE);
     } else {
+        container_follow(tree_source(tree)->container);
         folder_reload_descriptions(tree_node(tree, ROOT_ID));
         tree_hurry(tree);
         run_verb(tree, verb, request, reply);

@@ -1,5 +1,6 @@
 #include "fs/commands/export.h"
 
+#include "formats/builtin/builtin.h"
 #include "formats/ksy/shipped.h"
 #include "fs/commands/descriptions.h"
 #include "fs/commands/output.h"
@@ -74,7 +75,7 @@ static gboolean has_all_but_format(const Format *format, int dir)
 static void remark_on_kind(Plan *plan, const char *kind, const char *path)
 {
     g_autofree char *quoted = quote(kind);
-    if (shipped_text(kind))
+    if (shipped_text(kind) || g_str_equal(kind, CNFG_NAME))
         remark(plan, SEVERITY_ERROR, path,
                problem_new(0, "it is of the kind %s; give -o formats=%s", quoted, kind));
     else if (plan->broken > 0 || !*path)
@@ -100,7 +101,8 @@ static void warn_if_formatless(Plan *plan, Node *folder, const char *path)
         remark_on_kind(plan, kind, path);
     for (guint i = 0; i < catalog->len; i++) {
         const Format *format = catalog->pdata[i];
-        if ((!format->described || format->ops->suits_name(format, node_name(folder))) &&
+        if ((!format->described ||
+             (!format->finder_type && format->ops->suits_name(format, node_name(folder)))) &&
             has_all_but_format(format, dir))
             remark(plan, SEVERITY_WARNING, path,
                    problem_new(0,

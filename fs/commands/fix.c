@@ -1,5 +1,5 @@
 /* `savefs check --fix`. Each correction is an edit like any other. */
-#include "fs/commands/verbs.h"
+#include "fs/commands/finder.h"
 
 typedef struct {
     Node *node; /* a game, or a folder that is an unpacked one */
@@ -52,8 +52,9 @@ static int rewrite(Node *folder, const char *within, const Record *record)
     g_autoptr(GError) error = NULL;
     if (*rest || node_type(node) != NODE_PLAIN)
         return ENOENT;
-    if (!node_spot(node, &spot))
-        return errno;
+    const int code = container_may_alter(tree_source(node_tree(node))->container, path);
+    if (code != 0 || !node_spot(node, &spot))
+        return code != 0 ? code : errno;
     if (!file_put(spot, text, (Likeness){-1, node_status(node)->st_mode}, PUT_OVER, &error))
         return error->code;
     folder_forget_name(node_parent(node), node_name(node));
@@ -77,24 +78,28 @@ static void fix_document(const Document *document, DifferenceFunc correct, Fixin
     document_compare(before, corrected, correct, &fixing);
 }
 
-static void fix_below(Node *node, const char *shown, Reply *reply)
+static void fix_below(Node *node, FinderFolder *around, const char *shown, Reply *reply)
 {
     if (node_game(node)) {
+        finder_fix(node, around, shown, reply);
         fix_document(game_document(node_game(node)), fix_in_game, (Fixing){node, shown, reply});
     } else if (node_type(node) == NODE_FOLDER && folder_is_unpacked(node)) {
         g_autoptr(Unpacked) unpacked = folder_read_unpacked(node, shown, node_name(node));
         fix_document(unpacked->document, fix_in_folder, (Fixing){node, shown, reply});
     } else if (node_type(node) == NODE_FOLDER && !node_is_in_git(node)) {
         folder_list(node);
+        g_auto(FinderFolder) own = {node};
         g_autoptr(GPtrArray) children = node_children(node);
         for (guint i = 0; i < children->len; i++) {
             g_autofree char *below = path_join(shown, node_name(children->pdata[i]));
-            fix_below(children->pdata[i], below, reply);
+            if (node_parent(children->pdata[i]))
+                fix_below(children->pdata[i], &own, below, reply);
         }
     }
 }
 
 void command_fix(const Target *target, const Request *request, Reply *reply)
 {
-    fix_below(target->node, target->shown, reply);
+    g_auto(FinderFolder) around = {node_parent(target->node)};
+    fix_below(target->node, &around, target->shown, reply);
 }

@@ -1,5 +1,6 @@
 /* `savefs restore`. */
 #include "fs/commands/subject.h"
+#include "fs/store/sidecars.h"
 
 /* One step back is the newest that has a file, and another than the present one. */
 static gboolean read_previous(const Subject *subject, guint *index, Content *content,
@@ -68,8 +69,16 @@ static gboolean put_back(const Subject *subject, const Content *content, GError 
     g_autoptr(GError) unrecorded = NULL;
     if (!history_record_found(state, subject->path, &subject->present, subject->game != NULL,
                               error) ||
-        !store_read_hints(subject, content, error) || !content_put(spot, &restored, error))
+        !store_read_hints(subject, content, error) ||
+        !container_replace(subject->source->container, subject->path, subject->present.bytes,
+                           content->bytes, error))
         return FALSE;
+    if (!content_put(spot, &restored, error)) {
+        container_doubt(subject->source->container);
+        return FALSE;
+    }
+    if (!subject->present.bytes)
+        sidecars_put_back(subject->source, subject->path);
     if (!history_record(state, subject->path, CAUSE_RESTORE, &restored, &unrecorded))
         g_message("%s: %s", subject->path, unrecorded->message);
     return TRUE;
@@ -86,6 +95,7 @@ static void show_restored(const Subject *subject, const Content *content)
     const char *name = subject->folder == target->node ? target->rest : node_name(target->node);
     g_autofree char *first = g_strndup(name, strcspn(name, "/"));
     folder_forget_name(subject->folder, first);
+    folder_recheck_sidecars(subject->folder, first);
 }
 
 static gboolean restore(const Subject *subject, guint index, const Content *content, GString *out,

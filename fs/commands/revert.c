@@ -24,5 +24,6 @@ void command_revert(const Target *target, const Request *request, Reply *reply)
 {
     g_hash_table_foreach_remove(tree_losses(node_tree(target->node)), is_below,
                                 (gpointer)request->path);
+    container_revert(tree_source(node_tree(target->node))->container, request->path);
     revert_below(target->node, target->rest, request, reply);
 }

@@ -142,8 +142,6 @@ static void on_readlink(fuse_req_t request, fuse_ino_t id)
         fuse_reply_readlink(request, target);
 }
 
-/* Attributes can be set but not read. A save that is copied in keeps its Finder type that way, and
- * `ls -l` does not have to ask about every file. */
 static void on_setxattr(fuse_req_t request, fuse_ino_t id, const char *name, const char *value,
                         size_t size, int flags)
 {
@@ -157,20 +155,32 @@ static void on_removexattr(fuse_req_t request, fuse_ino_t id, const char *name)
 }
 
 /* Only the access lists, and only where the kernel judges by them. ENOSYS ends the asking. */
+static void reply_xattr(fuse_req_t request, GBytes *value, size_t size)
+{
+    if (!value)
+        fuse_reply_err(request, errno == ENOSYS ? EOPNOTSUPP : errno);
+    else if (size == 0)
+        fuse_reply_xattr(request, g_bytes_get_size(value));
+    else if (size < g_bytes_get_size(value))
+        fuse_reply_err(request, ERANGE);
+    else
+        fuse_reply_buf(request, g_bytes_get_data(value, NULL), g_bytes_get_size(value));
+}
+
+/* Access lists are shown only where the kernel judges by them. */
 static void on_getxattr(fuse_req_t request, fuse_ino_t id, const char *name, size_t size)
 {
     const gboolean is_list = g_str_equal(name, ACCESS_LIST) || g_str_equal(name, DEFAULT_LIST);
-    errno = server_of(request)->shared ? ENODATA : ENOSYS;
-    g_autoptr(GBytes) list =
-        server_of(request)->shared && is_list ? node_access_list(node_of(request, id), name) : NULL;
-    if (!list)
-        fuse_reply_err(request, errno);
-    else if (size == 0)
-        fuse_reply_xattr(request, g_bytes_get_size(list));
-    else if (size < g_bytes_get_size(list))
-        fuse_reply_err(request, ERANGE);
-    else
-        fuse_reply_buf(request, g_bytes_get_data(list, NULL), g_bytes_get_size(list));
+    Node *node = node_of(request, id);
+    g_autoptr(GBytes) value = server_of(request)->shared && is_list ? node_access_list(node, name)
+                                                                    : node_get_xattr(node, name);
+    reply_xattr(request, value, size);
+}
+
+static void on_listxattr(fuse_req_t request, fuse_ino_t id, size_t size)
+{
+    g_autoptr(GBytes) names = node_get_xattr(node_of(request, id), NULL);
+    reply_xattr(request, names, size);
 }
 
 static Creation creation_of(fuse_req_t request, mode_t mode, const char *target)
@@ -413,6 +423,7 @@ const struct fuse_lowlevel_ops REQUESTS = {
     .readlink = on_readlink,
     .setxattr = on_setxattr,
     .getxattr = on_getxattr,
+    .listxattr = on_listxattr,
     .removexattr = on_removexattr,
     .mknod = on_mknod,
     .mkdir = on_mkdir,

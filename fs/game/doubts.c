@@ -59,11 +59,43 @@ char *doubt_explain(const Field *field, const char *value, const char *doubt)
                                  length, count_words(value));
 }
 
+typedef struct {
+    const Record *before;
+    const Record *after;
+    GPtrArray *notes;
+} Dropping;
+
+static gboolean note_if_dropped(const Assignment *assignment, gpointer data)
+{
+    const Dropping *dropping = data;
+    if (assignment->typed && *assignment->typed && g_str_has_prefix(assignment->key, "finder_") &&
+        !record_value(dropping->after, assignment->key) &&
+        !(dropping->before && record_value(dropping->before, assignment->key)))
+        g_ptr_array_add(
+            dropping->notes,
+            problem_new(0, "%s: dropped, since only a wrapper can carry it; set \"wrapper\" too",
+                        assignment->key));
+    return TRUE;
+}
+
+static void note_dropped(Game *game, const Edit *edit, const Record *before, const Record *after)
+{
+    g_autoptr(GPtrArray) notes = problems_new();
+    g_autoptr(GPtrArray) none = problems_new();
+    text_scan(text_of_bytes(edit->text), TEXT_FINISHED, note_if_dropped,
+              &(Dropping){before, after, notes}, none);
+    g_hash_table_remove(game->marks.omissions, edit->path);
+    if (notes->len > 0)
+        g_hash_table_insert(game->marks.omissions, g_strdup(edit->path), g_steal_pointer(&notes));
+}
+
 void doubts_take(Game *game, const Edit *edit, const Document *before)
 {
     const Record *record = document_record(game->document, edit->path);
     if (!record || edit->stored)
         return;
+    if (edit_is_of_format(edit))
+        note_dropped(game, edit, document_record(before, edit->path), record);
     Typing typing = {game, edit->path, {document_record(before, edit->path)}, {record}};
     text_judge_spellings(text_of_bytes(edit->text), record, take_spelling, &typing);
     record_reader_clear(&typing.before);

@@ -125,6 +125,7 @@ int game_refresh(Game *game)
 int game_require_changeable(Game *game, GError **error)
 {
     game_load(game);
+    g_autoptr(GError) trouble = NULL;
     int code = game_refresh(game);
     if (code == ESTALE) {
         fail(error, code, "the game file is gone");
@@ -135,6 +136,8 @@ int game_require_changeable(Game *game, GError **error)
     } else if ((code = game_file_may_write(&game->file)) != 0) {
         fail(error, code, "cannot write the game file: %s",
              code == ESTALE ? SOURCE_GONE : g_strerror(code));
+    } else if (!container_may_save(game->file.source->container, &trouble)) {
+        fail(error, code = trouble->code, "cannot write the game file: %s", trouble->message);
     }
     return code;
 }

@@ -34,7 +34,7 @@ typedef struct {
     GHashTable *removed;     /* Member: what left the file in this step, and can still come back */
     GHashTable *doubts;      /* from "PATH:KEY" to a value that may not be what was meant */
     GHashTable *view_drafts; /* Draft */
-    GHashTable *omissions;   /* by view: an array of Problem */
+    GHashTable *omissions;   /* notes on what an accepted text has removed, or could not set */
     Overlay *strays;         /* stored drafts that the format, as it is now, has no place for */
 } Marks;
 

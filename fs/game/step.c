@@ -6,6 +6,7 @@
 #include "fs/game/private.h"
 #include "fs/store/disk.h"
 #include "fs/store/scratch.h"
+#include "fs/store/sidecars.h"
 
 static gboolean record_as_known(const Game *game, Cause cause, GError **error)
 {
@@ -47,8 +48,10 @@ gboolean game_remove_file(Game *game, GError **error)
     const gboolean kept = step_begin(game, &trouble);
     if (!kept && !errno_is_full(trouble->code))
         return fail(error, trouble->code, "%s", trouble->message);
+    g_auto(Fd) model = game_file_open(&game->file);
     if (!game_file_remove(&game->file, !kept, error))
         return FALSE;
+    sidecars_put_away(game->file.source, game->file.path, model);
     game->step_ends = game->store_due = game->quiet_at = 0;
     g_clear_pointer(&game->store_failure, g_free);
     scratch_prune(&game->file, "");

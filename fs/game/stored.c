@@ -66,7 +66,7 @@ static void recall_entry(Game *game, const OverlayEntry *entry, gboolean known)
         const Text value = text_of_bytes(entry->text);
         g_hash_table_insert(game->marks.doubts, g_strdup(path),
                             g_strndup(value.data, value.length));
-    } else if (path_is_view(path)) {
+    } else if (path_is_view(path) || entry->role == ROLE_OMISSION) {
         recall_view(game, entry);
     } else if (draft && record) {
         recall_draft(game, entry, known);

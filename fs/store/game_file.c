@@ -17,6 +17,7 @@ static gboolean find(const GameFile *file, Spot *spot)
 
 GBytes *game_file_read(const GameFile *file, gsize most, struct stat *status)
 {
+    container_follow(file->source->container);
     g_auto(Spot) spot = SPOT_INIT;
     g_auto(Fd) fd = find(file, &spot) ? file_open(spot.dir, spot.name, status) : -1;
     if (fd >= 0)
@@ -61,8 +62,14 @@ gboolean game_file_replace(const GameFile *file, GBytes *expected, GBytes *bytes
                            struct stat *status, GError **error)
 {
     g_auto(Spot) spot = SPOT_INIT;
-    return begin_change(file, &spot, error) &&
-           file_replace(spot, expected, bytes, file->source->reaper, status, error);
+    Container *container = file->source->container;
+    if (!begin_change(file, &spot, error) ||
+        !container_replace(container, file->path, expected, bytes, error))
+        return FALSE;
+    if (file_replace(spot, expected, bytes, file->source->reaper, status, error))
+        return TRUE;
+    container_doubt(container);
+    return FALSE;
 }
 
 gboolean game_file_sync(const GameFile *file)

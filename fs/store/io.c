@@ -247,6 +247,30 @@ gboolean fd_write(int fd, GBytes *bytes)
     return TRUE;
 }
 
+gboolean fd_write_at(int fd, const void *data, gsize length, guint64 offset)
+{
+    for (gsize done = 0; done < length;) {
+        const gssize count =
+            pwrite(fd, (const char *)data + done, length - done, (off_t)(offset + done));
+        if (count < 0 && errno != EINTR)
+            return FALSE;
+        done += (gsize)MAX(count, 0);
+    }
+    return TRUE;
+}
+
+gboolean fd_read_at(int fd, void *data, gsize length, guint64 offset)
+{
+    for (gsize done = 0; done < length;) {
+        errno = ENODATA;
+        const gssize count = pread(fd, (char *)data + done, length - done, (off_t)(offset + done));
+        if (count <= 0 && errno != EINTR)
+            return FALSE;
+        done += (gsize)MAX(count, 0);
+    }
+    return TRUE;
+}
+
 char *path_join(const char *first, const char *second)
 {
     const gboolean slash = *first && *second && !g_str_has_suffix(first, "/");

@@ -70,6 +70,9 @@ GBytes *file_read(int dir, const char *name, gsize most);
 gboolean file_touch(int dir, const char *name);
 
 gboolean fd_write(int fd, GBytes *bytes);
+/* All of it at an offset, or FALSE with errno; which is ENODATA if the file ends too soon. */
+gboolean fd_write_at(int fd, const void *data, gsize length, guint64 offset);
+gboolean fd_read_at(int fd, void *data, gsize length, guint64 offset);
 
 /* "a/b", where either part may be empty. */
 char *path_join(const char *first, const char *second);

@@ -16,7 +16,7 @@ typedef enum {
     ROLE_DIRECTORY = 'a', /* a directory that the file does not have yet */
     ROLE_NOTE = 'n',
     ROLE_DOUBT = 'u',    /* a typed value that may not be what was meant; the path is `PATH:KEY` */
-    ROLE_OMISSION = 'o', /* what a view has removed by leaving it out */
+    ROLE_OMISSION = 'o', /* what an accepted text has removed, or could not set */
 } Role;
 
 typedef struct {

@@ -60,6 +60,16 @@ static gboolean copy_attributes(int from, int to, GError **error)
     return TRUE;
 }
 
+gboolean user_attributes_copy(int from, int to)
+{
+    g_autofree char *names = g_malloc(XATTR_LIST_MAX);
+    const gssize length = flistxattr(from, names, XATTR_LIST_MAX);
+    for (gssize at = 0; at < length; at += (gssize)strlen(names + at) + 1)
+        if (g_str_has_prefix(names + at, "user.") && !copy_attribute(from, to, names + at))
+            return FALSE;
+    return length >= 0 || errno_is_unsupported(errno);
+}
+
 /* FAT and its kin have one owner and one mode for all files, and refuse any other. */
 static gboolean is_beyond_us(int code)
 {
@@ -158,7 +168,7 @@ gboolean file_put(Spot spot, GBytes *bytes, Likeness likeness, PutMode mode, GEr
 }
 
 /* Times cannot tell: two writes within one tick of the clock share theirs. */
-static gboolean still_holds(Spot spot, GBytes *expected, GError **error)
+gboolean file_still_holds(Spot spot, GBytes *expected, GError **error)
 {
     g_autoptr(GBytes) actual = file_read(spot.dir, spot.name, g_bytes_get_size(expected) + 1);
     if (!actual && errno != ENOENT)
@@ -183,7 +193,7 @@ gboolean file_replace(Spot spot, GBytes *expected, GBytes *bytes, Worker *reaper
     /* Writing to a file takes these bits away too. */
     const Likeness likeness = {model, old.st_mode & ~(mode_t)(S_ISUID | S_ISGID), TRUE};
     if (!temporary_write(&temporary, spot.dir, bytes, likeness, error) ||
-        !still_holds(spot, expected, error))
+        !file_still_holds(spot, expected, error))
         return FALSE;
     /* There, a file that is open is moved aside first, or cannot be replaced at all. Closing is not
      * waited for, but the next request is. */

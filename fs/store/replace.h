@@ -9,6 +9,7 @@
 /* Every name that starts like this, or is STATE_NAME, belongs to savefs. */
 #define RESERVED_PREFIX ".savefs-"
 #define STATE_NAME ".savefs"
+#define GIT_NAME ".git"
 #define TEMPORARY_PREFIX RESERVED_PREFIX "tmp-"
 #define SCRATCH_NAME RESERVED_PREFIX "scratch" /* in the state; all in it is the user's */
 
@@ -38,6 +39,8 @@ typedef struct {
 } Likeness;
 
 gboolean likeness_apply(Likeness likeness, int fd, GError **error);
+/* Adds only the attributes named `user.*`. Sets errno. */
+gboolean user_attributes_copy(int from, int to);
 
 /* Makes an empty, locked file whose name starts with `prefix`. */
 gboolean temporary_open(Temporary *temporary, int dir, const char *prefix, GError **error);
@@ -62,6 +65,9 @@ gboolean temporary_put_at(Temporary *temporary, Spot spot, GError **error);
 
 /* Writes a temporary and puts it in place. The rename itself is durable only after dir_sync. */
 gboolean file_put(Spot spot, GBytes *bytes, Likeness likeness, PutMode mode, GError **error);
+
+/* Fails with EAGAIN if the file has other bytes. */
+gboolean file_still_holds(Spot spot, GBytes *expected, GError **error);
 
 /* Replaces a file with one like it, provided that it still holds `expected`; else fails with
  * EAGAIN. `status` gets that of the new file. Freeing the old one takes the disk nearly as long as

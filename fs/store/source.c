@@ -23,12 +23,14 @@ static gboolean take_state(Source *source, GError **error)
 
 static Claim *claim_for(const SourceOptions *options, GError **error)
 {
-    if (!options->part || options->only || access(options->part, F_OK) != 0)
+    const char *path =
+        options->part && access(options->part, F_OK) == 0 ? options->part : options->path;
+    if (options->only)
         return claim_take(options->path, options->only, error);
-    if (g_file_test(options->part, G_FILE_TEST_IS_DIR))
-        return claim_take(options->part, NULL, error);
-    g_autofree char *folder = g_path_get_dirname(options->part);
-    return claim_take(folder, strrchr(options->part, '/') + 1, error);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return claim_take(path, NULL, error);
+    g_autofree char *folder = g_path_get_dirname(path);
+    return claim_take(folder, strrchr(path, '/') + 1, error);
 }
 
 static gboolean take_for_writing(Source *source, GError **error)
@@ -39,26 +41,50 @@ static gboolean take_for_writing(Source *source, GError **error)
         g_usleep(RETRY_DELAY);
     if (!source->claim && !(source->claim = claim_for(options, error)))
         return FALSE;
-    state_recover(source->state);
     source->reaper = worker_new("savefs-reaper");
     return TRUE;
 }
 
-Source *source_open(const SourceOptions *options, GError **error)
+static gboolean open_folder(Source *source, GError **error)
 {
-    struct stat status;
-    g_auto(Fd) root = open(options->path, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    if (root < 0 || fstat(root, &status) != 0) {
-        fail_with_errno(error, "cannot open %s", options->path);
-        return NULL;
-    }
-    Source *source = g_new(Source, 1);
-    *source = (Source){*options, root, status, state_new(root, options->path, options->state)};
-    root = -1;
+    const SourceOptions *options = &source->options;
+    const ContainerOptions inside = {
+        options->path, options->state, options->read_only,
+        options->part ? path_below(options->path, options->part) : NULL, options->watched};
+    if (g_file_test(options->path, G_FILE_TEST_IS_REGULAR) &&
+        !(source->container = container_open(&inside, error)))
+        return FALSE;
+    source->folder = source->container ? container_folder(source->container) : options->path;
+    source->root = open(source->folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (source->root < 0 || fstat(source->root, &source->status) != 0)
+        return fail_with_errno(error, "cannot open");
+    source->state =
+        state_new(source->root, source->folder,
+                  source->container ? container_state(source->container) : options->state);
     if (options->budget)
         state_budget(source->state)->limit = *options->budget;
-    if (take_state(source, error) && (options->read_only || take_for_writing(source, error)))
+    return TRUE;
+}
+
+static gboolean name_the_source(const Source *source, GError **error)
+{
+    g_prefix_error(error, "%s: ", source->options.path);
+    return FALSE;
+}
+
+Source *source_open(const SourceOptions *options, GError **error)
+{
+    Source *source = g_new(Source, 1);
+    *source = (Source){*options, .root = -1};
+    if ((options->read_only || take_for_writing(source, error)) &&
+        (open_folder(source, error) || name_the_source(source, error)) &&
+        take_state(source, error) &&
+        (!source->container || container_begin(source->container, source->state, error) ||
+         name_the_source(source, error))) {
+        if (!options->read_only)
+            state_recover(source->state);
         return source;
+    }
     source_close(source);
     return NULL;
 }
@@ -66,7 +92,8 @@ Source *source_open(const SourceOptions *options, GError **error)
 void source_close(Source *source)
 {
     g_clear_pointer(&source->reaper, worker_free);
-    state_free(source->state);
+    g_clear_pointer(&source->container, container_close);
+    g_clear_pointer(&source->state, state_free);
     g_clear_pointer(&source->claim, claim_release);
     fd_close(source->root);
     g_free(source->state_trouble);
@@ -76,13 +103,14 @@ void source_close(Source *source)
 gboolean source_is_gone(const Source *source)
 {
     struct stat status;
-    return stat(source->options.path, &status) != 0 || !same_file(&status, &source->status);
+    return stat(source->folder, &status) != 0 || !same_file(&status, &source->status);
 }
 
 int source_may_change(const Source *source)
 {
     if (source->options.read_only)
         return EROFS;
+    container_expect_change(source->container);
     return source_is_gone(source) ? ESTALE : 0;
 }
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "fs/store/claim.h"
+#include "fs/store/container/container.h"
 #include "fs/store/replace.h"
 #include "fs/store/state.h"
 
-#define GIT_NAME ".git"
 /* Git would find every game file of the source "deleted" if the mount's .git were the source's. */
 #define STORED_GIT_NAME RESERVED_PREFIX "git"
 
@@ -19,7 +19,7 @@ typedef enum {
 } Recall;
 
 typedef struct {
-    const char *path;  /* absolute, and without links */
+    const char *path;  /* absolute, and without links; of a directory, or else of a container */
     const char *only;  /* the one name in it to work on, or NULL */
     const char *state; /* absolute, or NULL for the default */
     gboolean read_only;
@@ -27,12 +27,15 @@ typedef struct {
     gboolean shared;  /* other users reach it through the mount */
     gboolean patient; /* no mount has it now, so a daemon that still holds it is about to end */
     const guint64 *budget; /* of the history, in bytes; NULL for the default */
-    const char *part;      /* the absolute path in it that is all that will change; or NULL */
+    const char *part;      /* the absolute path in it that is all that will be used; or NULL */
+    gboolean watched;      /* whether to follow outside changes */
     gboolean follow;       /* a game's rules apply to edits of single records too */
 } SourceOptions;
 
 typedef struct {
     SourceOptions options;
+    Container *container; /* or NULL */
+    const char *folder;   /* the path of `root` */
     Fd root;
     struct stat status;
     State *state;
@@ -47,7 +50,8 @@ void source_close(Source *source);
 
 /* Whether the source's path no longer leads to the directory that is open. */
 gboolean source_is_gone(const Source *source);
-/* 0; EROFS; or ESTALE, since an edit would land where no one looks for it. */
+/* To be called before each change. 0; EROFS; or ESTALE, since an edit would land where no one looks
+ * for it. */
 int source_may_change(const Source *source);
 
 /* Keeps a repository of the source itself from seeing, or cleaning away, that of the mount. */

@@ -43,6 +43,19 @@ gboolean backing_is_quiet_now(Node *node, gint64 now)
     return until && until <= now;
 }
 
+int backing_may_alter(const Node *dir, const char *name, gboolean leaving)
+{
+    Container *container =
+        dir && node_type(dir) == NODE_FOLDER ? dir->tree->source->container : NULL;
+    if (!container)
+        return 0;
+    g_autofree char *above = node_path(dir);
+    g_autofree char *path = path_join(above, name);
+    const int code = container_may_alter(container, path);
+    container_expect_change(container);
+    return code == 0 && leaving ? container_expect_removal(container, path) : code;
+}
+
 /* Someone may be working in a folder, so that is not given up just for a new number. */
 gboolean backing_is_same(const Node *node, int dir, const struct stat *status)
 {
@@ -120,6 +133,9 @@ int backing_stat(Node *node, const Handle *handle, struct stat *status, gboolean
 
 int backing_access(Node *node, int mask)
 {
+    if ((mask & W_OK) && !node_is_directory(node) && !node_is_in_git(node) &&
+        container_is_image(node->tree->source->container))
+        return EPERM;
     g_auto(Spot) spot = SPOT_INIT;
     return node_spot(node, &spot) && faccessat(spot.dir, spot.name, mask, AT_SYMLINK_NOFOLLOW) == 0
                ? 0
@@ -134,18 +150,31 @@ static char *pin(const Node *node, Fd *pinned)
     return *pinned < 0 || is_as_judged(node, *pinned) ? g_steal_pointer(&path) : NULL;
 }
 
+static char *pin_to_change(const Node *node, Fd *pinned)
+{
+    errno = backing_may_alter(node->parent, node->name, FALSE);
+    return errno == 0 ? pin(node, pinned) : NULL;
+}
+
 int backing_set_attributes(Node *node, const Attributes *attributes)
 {
     g_auto(Fd) pinned = -1;
-    g_autofree char *file = pin(node, &pinned);
+    g_autofree char *file = pin_to_change(node, &pinned);
     return file ? descriptor_set_attributes(file, attributes) : errno;
 }
 
 int backing_set_xattr(Node *node, const char *name, Text value, int flags)
 {
     g_auto(Fd) pinned = -1;
-    g_autofree char *file = pin(node, &pinned);
+    g_autofree char *file = pin_to_change(node, &pinned);
     return file ? descriptor_set_xattr(file, name, value, flags) : errno;
+}
+
+GBytes *backing_get_xattr(Node *node, const char *name)
+{
+    g_auto(Fd) pinned = -1;
+    g_autofree char *file = pin(node, &pinned);
+    return file ? descriptor_get_xattr(file, name) : NULL;
 }
 
 GBytes *backing_access_list(Node *node, const char *which)

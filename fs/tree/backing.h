@@ -36,6 +36,10 @@ void backing_await_quiet(Node *node);
 /* Whether that second has just run out. Schedules the node if it has not. */
 gboolean backing_is_quiet_now(Node *node, gint64 now);
 
+/* Whether a container lets a name in a directory be made or changed; and, with `leaving`, removed
+ * or renamed. 0 or an errno. */
+int backing_may_alter(const Node *dir, const char *name, gboolean leaving);
+
 /* Opens a name in a folder, or sets errno. */
 gboolean folder_spot(const Node *folder, const char *name, Spot *spot);
 
@@ -47,4 +51,5 @@ int backing_stat(Node *node, const Handle *handle, struct stat *status, gboolean
 int backing_access(Node *node, int mask);
 int backing_set_attributes(Node *node, const Attributes *attributes);
 int backing_set_xattr(Node *node, const char *name, Text value, int flags);
+GBytes *backing_get_xattr(Node *node, const char *name);
 GBytes *backing_access_list(Node *node, const char *which);

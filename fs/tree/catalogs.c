@@ -2,6 +2,7 @@
 
 #include "formats/builtin/builtin.h"
 #include "formats/ksy/shipped.h"
+#include "fs/store/sidecars.h"
 #include "fs/tree/watch.h"
 
 enum {
@@ -13,6 +14,7 @@ struct Catalogs {
     GPtrArray *outer; /* Shelves: those above the source, nearest first; then those asked for */
     GPtrArray *builtin;
     GPtrArray *libraries; /* the paths of the folders that were asked for */
+    gboolean by_type;     /* one of the built-in formats goes by the Finder type */
 };
 
 static ShelfNews refresh_outer(Shelf *shelf, gboolean patient)
@@ -95,16 +97,23 @@ Catalogs *catalogs_new(const TreeOptions *options, GError **error)
                            formats_new(), g_ptr_array_new_with_free_func(g_free)};
     for (guint i = 0; options->formats && i < options->formats->len; i++) {
         const char *item = options->formats->pdata[i];
-        if (!shipped_text(item) && g_file_test(item, G_FILE_TEST_IS_DIR))
+        if (*item == '/' && g_file_test(item, G_FILE_TEST_IS_DIR))
             g_ptr_array_add(catalogs->libraries, g_strdup(item));
     }
+    catalogs->by_type =
+        container_sniff_image(options->source.path) ||
+        (options->formats && g_ptr_array_find_with_equal_func((GPtrArray *)options->formats,
+                                                              CNFG_NAME, g_str_equal, NULL));
+    if (catalogs->by_type)
+        g_ptr_array_add(catalogs->builtin, cnfg_format_new(options->guesses));
     builtin_formats_add(catalogs->builtin, options->guesses);
     add_ancestors(catalogs, options->source.path);
     for (guint i = 0; options->formats && i < options->formats->len; i++) {
         const char *item = options->formats->pdata[i];
         if (shipped_text(item))
             add_shipped(catalogs, item);
-        else if (!add_asked_for(catalogs, item, catalogs->libraries->len < options->formats->len,
+        else if (*item == '/' &&
+                 !add_asked_for(catalogs, item, catalogs->libraries->len < options->formats->len,
                                 error))
             return NULL;
     }
@@ -128,7 +137,7 @@ static void plan_refresh(Node *folder, gint64 delay)
 {
     Backing *backing = folder->backing;
     const gint64 when = g_get_monotonic_time() + delay;
-    if (!folder->tree->options.watched)
+    if (!folder->tree->options.source.watched)
         return;
     backing->shelf_due = backing->shelf_due ? MIN(backing->shelf_due, when) : when;
     node_schedule(folder, backing->shelf_due);
@@ -234,6 +243,12 @@ Candidate folder_candidate(const Node *folder, const char *name)
 {
     gsize length = 0;
     const char *named = named_in(folder, &length);
-    return (Candidate){name, named && strlen(name) == length && strncmp(name, named, length) == 0 &&
-                                 !name_is_description(name)};
+    Candidate file = {name, named && strlen(name) == length && strncmp(name, named, length) == 0 &&
+                                !name_is_description(name)};
+    g_autofree char *above = folder->tree->catalogs->by_type ? node_path(folder) : NULL;
+    g_autofree char *path = above ? path_join(above, name) : NULL;
+    if (path)
+        memcpy(file.finder_type, finder_type_of(folder->tree->source, path).code,
+               sizeof file.finder_type);
+    return file;
 }

@@ -2,6 +2,7 @@
  * new type: cp and git are in the midst of using them. */
 #include "fs/tree/convert.h"
 
+#include "fs/store/sidecars.h"
 #include "fs/tree/game_node.h"
 #include "fs/tree/group.h"
 #include "fs/tree/record.h"
@@ -243,13 +244,16 @@ static gboolean convert(Node *folder, const Unpacked *unpacked, GError **error)
         !visit_others(folder, unpacked, copy_to_scratch, &(Copying){&file, shared, error}) ||
         !temporary_write(&temporary, spot.dir, document->bytes, likeness, error))
         return FALSE;
-    if (fstat(temporary.fd, &status) != 0)
+    g_auto(Fd) attributes = openat(dir, ".", O_RDONLY | O_CLOEXEC);
+    if (!user_attributes_copy(attributes, temporary.fd) || fstat(temporary.fd, &status) != 0)
         return fail_with_errno(error, "cannot write");
     if (!temporary_put(&temporary, spot.name, PUT_SWAP, error))
         return FALSE;
     const Recognition recognition = {unpacked->format, document};
     convert_nodes(folder, unpacked, &(FoundGame){path, &recognition, document->bytes, &status});
     state_set_made_here(source->state, path, FALSE, NULL);
+    sidecars_put_back(source, path);
+    folder_recheck_sidecars(folder->parent, folder->name);
     return TRUE;
 }
 

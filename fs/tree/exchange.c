@@ -22,7 +22,9 @@ int tree_exchange(Node *dir, const char *name, Node *other_dir, const char *othe
         return code;
     if (node_type(first) != NODE_PLAIN || node_type(second) != NODE_PLAIN)
         return EINVAL;
-    if ((code = plain_keep(first, 0)) != 0 || (code = plain_keep(second, 0)) != 0)
+    if ((code = backing_may_alter(dir, name, FALSE)) != 0 ||
+        (code = backing_may_alter(other_dir, other_name, FALSE)) != 0 ||
+        (code = plain_keep(first, 0)) != 0 || (code = plain_keep(second, 0)) != 0)
         return code;
     g_auto(Spot) one = SPOT_INIT;
     g_auto(Spot) other = SPOT_INIT;

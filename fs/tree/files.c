@@ -42,6 +42,14 @@ GBytes *node_access_list(Node *node, const char *which)
     return node->ops->access_list ? node->ops->access_list(node, which) : NULL;
 }
 
+GBytes *node_get_xattr(Node *node, const char *name)
+{
+    errno = name && g_str_has_prefix(name, "user.") ? ENODATA : EOPNOTSUPP;
+    if (node->ops->get_xattr && (!name || errno == ENODATA))
+        return node->ops->get_xattr(node, name);
+    return name ? NULL : g_bytes_new(NULL, 0);
+}
+
 int node_set_xattr(Node *node, const char *name, const char *value, gsize size, int flags)
 {
     if (!node->ops->set_xattr)
@@ -52,9 +60,24 @@ int node_set_xattr(Node *node, const char *name, const char *value, gsize size, 
     return code;
 }
 
+/* Git and editors sync files of their own all the time, and those are in no archive. */
+static int store_container(const Node *node)
+{
+    g_autoptr(GError) error = NULL;
+    const gboolean outside = node_is_in_git(node) || node_type(node) == NODE_SCRATCH_FILE;
+    return outside || container_store(node->tree->source->container, &error) ? 0 : error->code;
+}
+
+static void expect_change(const Handle *handle)
+{
+    if (node_type(handle->node) == NODE_PLAIN)
+        container_expect_change(handle->node->tree->source->container);
+}
+
 int node_sync_directory(Node *node)
 {
-    return node->ops->sync_directory(node);
+    const int code = node->ops->sync_directory(node);
+    return code != 0 ? code : store_container(node);
 }
 
 static void handle_drop(Handle *handle)
@@ -90,12 +113,14 @@ int handle_read(Handle *handle, off_t offset, gsize size, GBytes **bytes)
 
 int handle_write(Handle *handle, off_t offset, const char *data, gsize *size)
 {
+    expect_change(handle);
     return handle->node->ops->write(handle, offset, data, size);
 }
 
 int handle_allocate(Handle *handle, int mode, off_t offset, off_t length)
 {
     const NodeOps *ops = handle->node->ops;
+    expect_change(handle);
     return ops->allocate ? ops->allocate(handle, mode, offset, length) : EOPNOTSUPP;
 }
 
@@ -106,8 +131,10 @@ int handle_flush(Handle *handle)
 
 int handle_sync(Handle *handle)
 {
-    const int code = handle_flush(handle);
-    return code == 0 && handle->node->ops->sync ? handle->node->ops->sync(handle) : code;
+    int code = handle_flush(handle);
+    if (code == 0 && handle->node->ops->sync)
+        code = handle->node->ops->sync(handle);
+    return code != 0 ? code : store_container(handle->node);
 }
 
 void handle_close(Handle *handle)
@@ -122,8 +149,10 @@ void handle_close(Handle *handle)
 
 int node_set_size(Node *node, Handle *handle, off_t size)
 {
-    if (handle && handle_writes(handle))
+    if (handle && handle_writes(handle)) {
+        expect_change(handle);
         return node->ops->truncate(handle, size);
+    }
     int code = handle_open(node, O_WRONLY, &handle);
     if (code != 0)
         return code;

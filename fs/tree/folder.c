@@ -153,6 +153,7 @@ const NodeOps FOLDER_OPS = {
     .access = backing_access,
     .set_attributes = backing_set_attributes,
     .set_xattr = backing_set_xattr,
+    .get_xattr = backing_get_xattr,
     .access_list = backing_access_list,
     .remove = folder_remove,
     .tick = folder_tick,

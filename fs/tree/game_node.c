@@ -2,6 +2,7 @@
 
 #include "formats/build.h"
 #include "formats/plot.h"
+#include "fs/tree/backing.h"
 #include "fs/tree/group.h"
 #include "fs/tree/scratch.h"
 #include "fs/tree/views.h"
@@ -82,8 +83,34 @@ static int game_node_remove(Node *node)
     g_autoptr(GError) error = NULL;
     if (!game_remove_file(game, &error))
         return node_complain(node, error);
+    folder_recheck_sidecars(node->parent, node->name);
     node_detach(node);
     return 0;
+}
+
+/* The attributes of the directory are those of the game file. */
+static char *pin_file(const Node *node, Fd *pinned)
+{
+    errno = ESTALE;
+    *pinned = node_has_name(node) ? game_file_open(game_file(node->home->game)) : -1;
+    return *pinned >= 0 ? g_strdup_printf("/proc/self/fd/%d", *pinned) : NULL;
+}
+
+static int game_node_set_xattr(Node *node, const char *name, Text value, int flags)
+{
+    if (!g_str_has_prefix(name, "user."))
+        return home_set_xattr(node, name, value, flags);
+    const int code = backing_may_alter(node->parent, node->name, FALSE);
+    g_auto(Fd) pinned = -1;
+    g_autofree char *file = code == 0 ? pin_file(node, &pinned) : NULL;
+    return file ? descriptor_set_xattr(file, name, value, flags) : (code != 0 ? code : errno);
+}
+
+static GBytes *game_node_get_xattr(Node *node, const char *name)
+{
+    g_auto(Fd) pinned = -1;
+    g_autofree char *file = pin_file(node, &pinned);
+    return file ? descriptor_get_xattr(file, name) : NULL;
 }
 
 static void game_node_tick(Node *node, gint64 now)
@@ -128,7 +155,8 @@ static const NodeOps GAME_OPS = {
     .stat = home_stat_directory,
     .access = home_access,
     .set_attributes = home_set_attributes,
-    .set_xattr = home_set_xattr,
+    .set_xattr = game_node_set_xattr,
+    .get_xattr = game_node_get_xattr,
     .access_list = home_access_list,
     .remove = game_node_remove,
     .tick = game_node_tick,

@@ -7,6 +7,7 @@
 #include "fs/store/access.h"
 #include "fs/store/budget.h"
 #include "fs/store/disk.h"
+#include <linux/limits.h>
 
 enum {
     PASSED_FLAGS = O_ACCMODE | O_TRUNC | O_SYNC | O_DSYNC,
@@ -232,4 +233,18 @@ int descriptor_set_xattr(const char *path, const char *name, Text value, int fla
     const int result = value.data ? setxattr(path, name, value.data, value.length, flags)
                                   : removexattr(path, name);
     return result == 0 ? 0 : errno;
+}
+
+GBytes *descriptor_get_xattr(const char *path, const char *name)
+{
+    g_autofree char *data = g_malloc(XATTR_SIZE_MAX);
+    const gssize length =
+        name ? getxattr(path, name, data, XATTR_SIZE_MAX) : listxattr(path, data, XATTR_LIST_MAX);
+    if (name)
+        return length >= 0 ? g_bytes_new(data, (gsize)length) : NULL;
+    GString *names = g_string_new(NULL);
+    for (gssize at = 0; at < length; at += (gssize)strlen(data + at) + 1)
+        if (g_str_has_prefix(data + at, "user."))
+            g_string_append_c(g_string_append(names, data + at), '\0');
+    return g_string_free_to_bytes(names);
 }

@@ -19,8 +19,9 @@ struct Handle {
     char *path;
     char *whole_path; /* from the root */
     Record *base;
-    Record *original;   /* of a raw file: what it held when it was opened */
-    int failure;        /* once a write has failed, so does all else */
+    Record *original; /* of a raw file: what it held when it was opened */
+    int failure;      /* once a write has failed, so does all else */
+    gboolean raw;
     gboolean recreated; /* the record had been removed */
     gboolean dated;     /* the node's times already stand for the written text */
     gboolean fresh;     /* opened to append, and nothing is written yet */
@@ -65,3 +66,4 @@ char *descriptor_path(const Node *node, Spot spot, Fd *pinned);
 int descriptor_set_attributes(const char *path, const Attributes *attributes);
 /* The same for an extended attribute, as NodeOps.set_xattr. */
 int descriptor_set_xattr(const char *path, const char *name, Text value, int flags);
+GBytes *descriptor_get_xattr(const char *path, const char *name);

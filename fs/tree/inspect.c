@@ -2,6 +2,7 @@
 
 #include "formats/stage.h"
 #include "fs/store/access.h"
+#include "fs/store/sidecars.h"
 #include "fs/tree/backing.h"
 #include "fs/tree/home.h"
 #include <sys/xattr.h>
@@ -22,7 +23,7 @@ const TreeOptions *tree_options(const Tree *tree)
 
 gboolean tree_is_mounted(const Tree *tree)
 {
-    return tree->options.watched;
+    return tree->options.source.watched;
 }
 
 GHashTable *tree_losses(const Tree *tree)
@@ -118,4 +119,16 @@ void folder_forget_name(Node *folder, const char *name)
     if (node && node_type(node) != NODE_FOLDER)
         node_vanish(node);
     folder->ops->recheck(folder, own);
+}
+
+void folder_recheck_sidecars(Node *folder, const char *name)
+{
+    g_auto(GStrv) paths = sidecar_paths(name);
+    for (char **path = paths; *path; path++) {
+        const char *own = NULL;
+        g_autofree char *above = path_split(*path, &own);
+        Node *dir = *above ? node_child(folder, above) : folder;
+        if (dir && node_type(dir) == NODE_FOLDER)
+            dir->ops->recheck(dir, own);
+    }
 }

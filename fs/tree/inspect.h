@@ -64,6 +64,9 @@ GPtrArray *node_children(const Node *dir);
 Fd folder_open(const Node *folder); /* or -1 with errno */
 /* Looks at a name anew, after a command has changed it. */
 void folder_forget_name(Node *folder, const char *name);
+/* The same for the sidecars of a name. */
+void folder_recheck_sidecars(Node *folder, const char *name);
+
 /* The formats that apply in a folder. */
 GPtrArray *folder_catalog(Node *folder);
 /* The shelves of descriptions that apply from outside the source, each with its path. */

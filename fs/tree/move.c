@@ -97,6 +97,7 @@ static int move_to_record(const Load *load)
     g_autofree char *path = home_path_in(move->dir, move->name, FALSE);
     g_autoptr(Edit) edit =
         edit_new(path, load->content, document_record(game_document(home->game), path));
+    const gboolean raw = home_slot(move->dir, move->name, FALSE)->type == SLOT_RAW;
     /* Whoever has the replaced file open keeps its text. */
     if (move->replaced)
         node_text_hold(move->replaced);
@@ -104,7 +105,7 @@ static int move_to_record(const Load *load)
     if (code != 0) {
         if (move->replaced)
             node_text_reload(move->replaced);
-        const gboolean raw = g_str_has_suffix(path, RAW_SUFFIX);
+
         return !raw && g_bytes_get_size(load->content) > RECORD_SIZE_LIMIT ? EFBIG : code;
     }
     if (!node->parent || !node_has_name(move->dir)) {

@@ -71,7 +71,8 @@ int name_admit(Node *dir, const char *name, mode_t type)
         return ENAMETOOLONG;
     if (!node_child(dir, name) && find_unlisted(dir, name))
         return EPERM;
-    return dir->ops->admit(dir, name, type);
+    const int code = dir->ops->admit(dir, name, type);
+    return code != 0 ? code : backing_may_alter(dir, name, FALSE);
 }
 
 static int admit_new(Node *dir, const char *name, mode_t type)
@@ -107,8 +108,8 @@ int tree_link(Node *node, Node *dir, const char *name, Node **made)
 {
     if (node_type(node) != NODE_PLAIN || node_type(dir) != NODE_FOLDER)
         return EPERM;
-    const int code = admit_new(dir, name, S_IFREG);
-    if (code != 0)
+    int code = admit_new(dir, name, S_IFREG);
+    if (code != 0 || (code = backing_may_alter(node->parent, node->name, FALSE)) != 0)
         return code;
     g_auto(Spot) from = SPOT_INIT;
     g_auto(Spot) to = SPOT_INIT;
@@ -156,6 +157,8 @@ int tree_remove(Node *dir, const char *name, gboolean directory)
         return code;
     if (directory != node_is_directory(node))
         return directory ? ENOTDIR : EISDIR;
+    if ((code = backing_may_alter(dir, name, TRUE)) != 0)
+        return code;
     if ((node_type(node) == NODE_GROUP || node_type(node) == NODE_GAME) &&
         holds_only_empty_lists(node))
         remove_empty_lists(node);

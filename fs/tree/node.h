@@ -21,6 +21,8 @@ typedef struct {
     int (*set_attributes)(Node *node, const Attributes *attributes);
     /* A value without data removes the attribute. */
     int (*set_xattr)(Node *node, const char *name, Text value, int flags);
+    /* The value of a `user.*` attribute; or their names if `name` is NULL. NULL with errno. */
+    GBytes *(*get_xattr)(Node *node, const char *name);
     /* NULL with errno, which is ENODATA if it has none. */
     GBytes *(*access_list)(Node *node, const char *which);
     int (*read_link)(Node *node, char target[PATH_MAX]);

@@ -133,6 +133,8 @@ static int plain_open(Handle *handle)
     int code = descriptor_may_open(node->tree);
     if (code == 0 && handle_writes(handle))
         code = source_may_change(node->tree->source);
+    if (code == 0 && handle_writes(handle))
+        code = backing_may_alter(node->parent, node->name, FALSE);
     if (code != 0)
         return code;
     if (!node_spot(node, &spot) ||
@@ -182,6 +184,7 @@ const NodeOps PLAIN_OPS = {
     .access = backing_access,
     .set_attributes = backing_set_attributes,
     .set_xattr = backing_set_xattr,
+    .get_xattr = backing_get_xattr,
     .access_list = backing_access_list,
     .read_link = plain_read_link,
     .remove = plain_remove,

@@ -32,6 +32,6 @@ void reload_now(Node *folder)
 
 void folder_reload_descriptions(Node *folder)
 {
-    if (folder->tree->options.watched)
+    if (folder->tree->options.source.watched)
         reload(folder, FALSE);
 }

@@ -1,6 +1,7 @@
 /* Renames: which are allowed, and those that leave a file where it is on disk. */
 #include <stdio.h>
 
+#include "fs/store/sidecars.h"
 #include "fs/tree/game_node.h"
 #include "fs/tree/move.h"
 #include "fs/tree/names.h"
@@ -59,6 +60,17 @@ static gboolean same_formats(Node *folder, Node *other)
     g_autoptr(GPtrArray) second = folder_catalog(other);
     return first->len == second->len &&
            memcmp(first->pdata, second->pdata, first->len * sizeof(gpointer)) == 0;
+}
+
+static void move_sidecars(const Move *move)
+{
+    const Node *node = move->node;
+    g_autofree char *from = node_path(node);
+    g_autofree char *folder = node_path(move->dir);
+    g_autofree char *to = path_join(folder, move->name);
+    sidecars_move(node->tree->source, from, to);
+    folder_recheck_sidecars(node->parent, node->name);
+    folder_recheck_sidecars(move->dir, move->name);
 }
 
 static void finish_move_in_source(const Move *move, gboolean born_here)
@@ -120,6 +132,8 @@ static int move_in_source(const Move *move)
         (taken || changes_case_only(move) ? renameat : rename_new)(from.dir, from.name, to.dir,
                                                                    to.name) != 0)
         return errno;
+    if (node_type(node) == NODE_GAME || node_damage(node))
+        move_sidecars(move);
     finish_move_in_source(move, born_here);
     return 0;
 }
@@ -259,7 +273,8 @@ int tree_rename(Node *from_dir, const char *from, Node *to_dir, const char *to, 
         return code;
     if (move.node == move.replaced)
         return replace ? 0 : EEXIST;
-    if ((code = check_move(&move, replace)) != 0)
+    if ((code = check_move(&move, replace)) != 0 ||
+        (code = backing_may_alter(from_dir, from, TRUE)) != 0)
         return code;
     if (is_in_source(from_dir) && is_in_source(to_dir))
         return move_in_source(&move);

@@ -1,6 +1,7 @@
 #include "fs/tree/review.h"
 
 #include "fs/store/disk.h"
+#include "fs/store/sidecars.h"
 #include "fs/tree/catalogs.h"
 #include "fs/tree/game_node.h"
 #include "fs/tree/plain.h"
@@ -65,7 +66,7 @@ gboolean name_is_left_out(const Node *folder, const char *name)
 static gboolean may_be_game(const Look *look)
 {
     return S_ISREG(look->status.st_mode) && !g_str_equal(look->name, GIT_NAME) &&
-           !node_is_in_git(look->folder);
+           !node_is_in_git(look->folder) && !name_is_sidecar(look->folder->name, look->name);
 }
 
 static void examine(const Look *look, Finding *finding)

@@ -19,7 +19,8 @@ Tree *tree_open(const TreeOptions *options, GError **error)
     tree->options = *options;
     tree->source = source;
     tree->catalogs = g_steal_pointer(&catalogs);
-    tree->state_path = where->state ? g_strdup(path_below(where->path, where->state)) : NULL;
+    tree->state_path =
+        where->state && !source->container ? g_strdup(path_below(where->path, where->state)) : NULL;
     tree->nodes = g_hash_table_new(NULL, NULL);
     tree->serials = g_hash_table_new(NULL, NULL);
     tree->condemned = g_ptr_array_new();
@@ -27,7 +28,7 @@ Tree *tree_open(const TreeOptions *options, GError **error)
     tree->losses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     tree->timed = g_hash_table_new(NULL, NULL);
     tree->due = G_MAXINT64;
-    tree->watcher = options->watched ? watcher_open() : -1;
+    tree->watcher = options->source.watched ? watcher_open() : -1;
     tree->watched = g_hash_table_new(NULL, NULL);
     if (where->only) {
         tree->shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -65,7 +66,8 @@ gint64 tree_tick(Tree *tree)
     if (now >= tree->due)
         run_timers(tree, now);
     nodes_collect(tree);
-    return tree->due;
+    const gint64 due = container_tick(tree->source->container);
+    return MIN(tree->due, due);
 }
 
 static void hurry_timed(Tree *tree)

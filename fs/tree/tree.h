@@ -31,10 +31,10 @@ typedef struct {
 
 typedef struct {
     SourceOptions source;
-    GHashTable *guesses;          /* the user's answers to the built-in formats' guesses, or NULL */
-    const GPtrArray *formats;     /* names of shipped descriptions, and absolute paths; or NULL */
-    const char *named;            /* the path that a command was given, or NULL */
-    gboolean watched;             /* whether to follow outside changes */
+    GHashTable *guesses;      /* the user's answers to the built-in formats' guesses, or NULL */
+    const GPtrArray *formats; /* names of shipped descriptions, and absolute paths; or NULL */
+    const char *named;        /* the path that a command was given, or NULL */
+
     const TreeServices *services; /* NULL if the tree is not mounted */
 } TreeOptions;
 
@@ -120,6 +120,8 @@ int node_set_attributes(Node *node, const Attributes *attributes);
 int node_set_size(Node *node, Handle *handle, off_t size);
 /* NULL with errno, which is ENODATA if it has none. */
 GBytes *node_access_list(Node *node, const char *which);
+/* One attribute; or, if `name` is NULL, the names of all, each with a NUL. NULL with errno. */
+GBytes *node_get_xattr(Node *node, const char *name);
 /* A `value` of NULL removes the attribute. */
 int node_set_xattr(Node *node, const char *name, const char *value, gsize size, int flags);
 int node_sync_directory(Node *node);

@@ -42,14 +42,14 @@ void folder_retry_if_passing(Node *folder, int code)
     for (gsize i = 0; i < G_N_ELEMENTS(LASTING); i++)
         if (code == LASTING[i])
             return;
-    if (folder->tree->options.watched)
+    if (folder->tree->options.source.watched)
         doubt_all(folder, RETRY_DELAY);
 }
 
 void folder_watch(Node *folder, int dir)
 {
     Tree *tree = folder->tree;
-    if (!tree->options.watched || folder->backing->watch != WATCH_UNTRIED)
+    if (!tree->options.source.watched || folder->backing->watch != WATCH_UNTRIED)
         return;
     const int watch = watcher_add(tree->watcher, dir);
     folder->backing->watch = watch >= 0 ? watch : WATCH_POLLED;

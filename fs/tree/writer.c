@@ -23,6 +23,8 @@ void writer_bind(Handle *handle, const Node *record)
     handle->game_id = record->home->node->id;
     g_free(handle->path);
     handle->path = home_path(record);
+    const Slot *slot = address_of(game_format(game), handle->path).slot;
+    handle->raw = slot && slot->type == SLOT_RAW;
     g_free(handle->whole_path);
     handle->whole_path = node_path(record);
     handle->saved = 0;
@@ -76,17 +78,12 @@ static Node *writer_target(const Handle *handle)
     return record_find(handle->node->tree, handle->game_id, handle->path);
 }
 
-static gboolean is_raw(const Handle *handle)
-{
-    return g_str_has_suffix(handle->path, RAW_SUFFIX);
-}
-
 static Edit *writer_edit(const Handle *handle, gsize from, gsize to)
 {
     g_autoptr(GBytes) text = g_bytes_new(to > from ? handle->copy->data + from : NULL, to - from);
     Edit *edit = edit_new(handle->path, text, handle->base);
     edit->recreated = handle->recreated;
-    const gboolean has_lines = !is_raw(handle) && !text_is_utf16(text_of_bytes(text));
+    const gboolean has_lines = !handle->raw && !text_is_utf16(text_of_bytes(text));
     for (gsize at = from; at < handle->saved && has_lines; at++)
         edit->saved_lines += handle->copy->data[at] == '\n';
     return edit;
@@ -110,7 +107,7 @@ static void undo_emptying(Handle *handle, Game *game)
 
 static int require_room(Handle *handle, gsize offset, gsize length)
 {
-    const gsize limit = is_raw(handle) ? LARGEST_GAME_FILE : RECORD_SIZE_LIMIT;
+    const gsize limit = handle->raw ? LARGEST_GAME_FILE : RECORD_SIZE_LIMIT;
     if (offset <= limit && offset + length <= limit)
         return 0;
     const Node *dir = handle_game_node(handle);
@@ -118,8 +115,8 @@ static int require_room(Handle *handle, gsize offset, gsize length)
         undo_emptying(handle, dir->home->game);
     if (dir)
         game_note(dir->home->game, handle->path,
-                  is_raw(handle) ? "too large: the limit for a raw file is 64 MiB"
-                                 : "too large: the limit for a record is 1 MiB");
+                  handle->raw ? "too large: the limit for a raw file is 64 MiB"
+                              : "too large: the limit for a record is 1 MiB");
     return handle_fail(handle, EFBIG);
 }
 
@@ -175,7 +172,7 @@ int writer_write(Handle *handle, off_t offset, const char *data, gsize *size)
         return handle->failure;
     if (is_bereft(handle))
         return handle_lose(handle);
-    if (handle->fresh && !is_raw(handle))
+    if (handle->fresh && !handle->raw)
         prepare_to_append(handle);
     handle->fresh = FALSE;
     /* The kernel's idea of the end may be stale. */
@@ -193,7 +190,7 @@ int writer_write(Handle *handle, off_t offset, const char *data, gsize *size)
     handle->dated = (handle->flags & O_EXCL) != 0;
     if (handle->dated)
         node_touch(handle->node);
-    if (handle->dated || is_raw(handle) || handle->checked == G_MAXSIZE)
+    if (handle->dated || handle->raw || handle->checked == G_MAXSIZE)
         return 0;
     const gboolean ends_line = memchr(data, '\n', *size) || memchr(data, '\r', *size);
     return ends_line ? judge_lines(handle, at + *size) : 0;
@@ -224,7 +221,7 @@ static int flush_text(Handle *handle, Node *target)
                                 handle->flags & O_EXCL ? ARRIVAL_EXCLUSIVE : ARRIVAL_WRITE);
     if (code == 0 && edit->verdict == VERDICT_ACCEPTED) {
         record_unref(handle->base);
-        handle->base = is_raw(handle) ? record_new_raw(edit->text) : record_ref(edit->seen);
+        handle->base = handle->raw ? record_new_raw(edit->text) : record_ref(edit->seen);
         handle->saved = handle->copy->len;
     }
     /* The look at the file may have found the record removed by another program. */

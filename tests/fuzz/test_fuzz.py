@@ -8,8 +8,9 @@ import zlib
 
 import pytest
 
-from games import binhex, macbinary
+from games import apple_file, binhex, finder_info, macbinary
 from harness import BUILD, ROOT, SEED, SOAK
+from images import WRAPPINGS, make_volume
 from layouts import Layout
 
 PACKED = zlib.compress(b"\x63\2a\0")
@@ -51,6 +52,9 @@ def seeds(rig, target):
         printed = [mark + rig.savefs("cat", *how, f"src/{name}").stdout.encode() for mark, name, how in asked]
         small = [re.sub(rb'(?s)  <object id="3".*</object>\n|"squares": \{.*?\n  \},', b"", one) for one in printed]
         return [*small, b"\0players/1: removed\nsquares/02: owner = 2\nplayers/2: name = '=1"]
+    if target == "hfs":
+        start = make_volume(rig).read_bytes()[: 48 << 10]
+        return [wrap(start) for wrap, _ in WRAPPINGS.values()]
     if target == "ksy":
         layouts = [Layout(random.Random(number)) for number in range(60)]
         texts = [re.sub(r"\n *", " ", one.description("g")).replace('"', "'") for one in layouts]
@@ -66,6 +70,7 @@ def seeds(rig, target):
             b"<\0\0\0a.png" + bytes(19),
         ],
         "macbinary": [macbinary(save, 1), macbinary(save, 3, resource=b"fork", comment=b"note")],
+        "applesingle": [apple_file(0x51600, {3: b"n", 9: finder_info(), 1: save, 2: b"fork", 8: b"date"})],
         "binhex": [binhex(save, resource=b"\x90\x90\0\0\0\0\0")],
         "text": [
             b'\0name = " a\\t\\u00e9"\ncash: $1,500.25\r\nsquares = 1, 2\n# note\nin jail = TRUE',
@@ -78,7 +83,7 @@ def seeds(rig, target):
     }[target]
 
 
-@pytest.mark.parametrize("target", ["knkf", "hmb", "text", "state", "macbinary", "binhex", "ksy", "described", "expression", "forms"])
+@pytest.mark.parametrize("target", ["knkf", "hmb", "text", "state", "macbinary", "binhex", "ksy", "described", "expression", "forms", "hfs", "applesingle"])
 def test_fuzz(rig, target):
     corpus = rig.home / "corpus"
     corpus.mkdir()
@@ -88,7 +93,7 @@ def test_fuzz(rig, target):
     length = "-max_total_time=600" if SOAK else "-runs=1000"
     # The entropic schedule, and a stack for each allocation, would take half the time.
     rig.env["ASAN_OPTIONS"] += ":malloc_context_size=2"
-    flags = [length, f"-seed={SEED}", "-max_len=2048", "-timeout=25", "-entropic=0"]
+    flags = [length, f"-seed={SEED}", f"-max_len={65536 if target == 'hfs' else 2048}", "-timeout=25", "-entropic=0"]
     command = [BUILD / f"fuzz/tests/fuzz_{target}", *flags, corpus]
     done = subprocess.run(
         command,

@@ -1,0 +1,29 @@
+/* The table of entries that AppleSingle and AppleDouble files share. */
+#pragma once
+
+#include "formats/text.h"
+
+enum {
+    APPLE_SINGLE = 0x00051600,
+    APPLE_DOUBLE = 0x00051607,
+    FINDER_INFO_SIZE = 32, /* it starts with the type, the creator and the flags */
+};
+
+typedef enum {
+    APPLE_DATA = 1,
+    APPLE_RESOURCE = 2,
+    APPLE_NAME = 3,
+    APPLE_FINDER_INFO = 9,
+} AppleEntry;
+
+/* Whether the bytes start so, and have all of their table. The rest is for such bytes only. */
+gboolean apple_has_table(Text bytes, guint32 magic);
+/* As much of the entry as the bytes have. Its data is NULL if there is none. */
+Text apple_find(Text bytes, AppleEntry id);
+/* Whether the entry, if there is one, lies within the bytes, and has those to itself. */
+gboolean apple_is_apart(Text bytes, AppleEntry id);
+
+/* A file with no entries. */
+GString *apple_new(guint32 magic);
+/* Gives an entry that is apart another content, or adds it at the end. All else keeps its bytes. */
+void apple_put(GString *file, AppleEntry id, Text content);

@@ -1,0 +1,212 @@
+/* Bringing a container's content into its working folder. The container always wins. */
+#include "formats/catalog.h"
+#include "fs/store/container/mirror.h"
+#include "fs/store/disk.h"
+#include "fs/store/replace.h"
+
+typedef struct {
+    Mirror *mirror;
+    gpointer reader;
+    gboolean unchanged;
+    GHashTable *listed;
+    GHashTable *present;
+    GHashTable *standing; /* the set of paths whose edits stay */
+} Pass;
+
+typedef struct {
+    GChecksum *sum;
+    int fd;          /* or -1 */
+    GString *target; /* of a link, or NULL */
+} Sink;
+
+static gboolean take_part(Text part, gpointer data, GError **error)
+{
+    const Sink *sink = data;
+    g_autoptr(GBytes) bytes = g_bytes_new_static(part.data, part.length);
+    g_checksum_update(sink->sum, (const guchar *)part.data, (gssize)part.length);
+    if (sink->target && g_string_append_len(sink->target, part.data, (gssize)part.length)->len !=
+                            strnlen(sink->target->str, PATH_MAX))
+        return fail(error, EBADMSG, "this link's target is no path");
+    return sink->fd < 0 || fd_write(sink->fd, bytes) ||
+           fail_with_errno(error, "cannot make its copy");
+}
+
+/* Sets the item's digest. */
+static gboolean read_item(const Pass *pass, Item *item, int fd, GString *target, GError **error)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    if (!pass->mirror->kind->read(pass->reader, item, take_part, &(Sink){sum, fd, target}, error))
+        return FALSE;
+    g_free(item->digest);
+    item->digest = g_strdup(g_checksum_get_string(sum));
+    return TRUE;
+}
+
+/* One that neither side has had is read just once, when it is copied. */
+static gboolean find_digest(const Pass *pass, Item *item, GError **error)
+{
+    const Item *agreed = g_hash_table_lookup(pass->mirror->agreed, item->path);
+    if (S_ISDIR(item->mode) || (!agreed && !g_hash_table_contains(pass->present, item->path)))
+        return TRUE;
+    if (!agreed ||
+        !(pass->unchanged || (item->stamp && g_strcmp0(item->stamp, agreed->stamp) == 0)))
+        return read_item(pass, item, -1, NULL, error);
+    item->digest = g_strdup(agreed->digest);
+    return TRUE;
+}
+
+static gboolean lies_within_file(const Pass *pass, const char *path)
+{
+    g_autofree char *at = g_strdup(path);
+    for (char *slash = NULL; (slash = strrchr(at, '/'));) {
+        *slash = '\0';
+        const Item *above = g_hash_table_lookup(pass->listed, at);
+        if (above && !items_agree(above, g_hash_table_lookup(pass->mirror->agreed, at)) &&
+            !S_ISDIR(above->mode))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Decides whether an edit at this path stays, or is kept elsewhere. */
+static gboolean judge(const Pass *pass, const char *path, GError **error)
+{
+    const Mirror *mirror = pass->mirror;
+    const Item *present = g_hash_table_lookup(pass->present, path);
+    const Item *listed = g_hash_table_lookup(pass->listed, path);
+    if (!mirror_has_edit(mirror, path, present))
+        return TRUE;
+    const Item *agreed = g_hash_table_lookup(mirror->agreed, path);
+    if (items_agree(listed, agreed) && !lies_within_file(pass, path))
+        g_hash_table_add(pass->standing, g_strdup(path));
+    else if (!items_agree(listed, present) && !(present && S_ISDIR(present->mode)))
+        return mirror->keep_edit(path, mirror->data, error);
+    return TRUE;
+}
+
+static gboolean clear_away(const Pass *pass, const Item *present, GError **error)
+{
+    const Item *listed = g_hash_table_lookup(pass->listed, present->path);
+    if (g_hash_table_contains(pass->standing, present->path) ||
+        (listed && S_ISDIR(listed->mode) == S_ISDIR(present->mode)))
+        return TRUE;
+    g_auto(Spot) spot = SPOT_INIT;
+    g_autofree char *above = path_split(present->path, &spot.name);
+    spot.dir = dir_open(pass->mirror->folder, above, 0);
+    return unlinkat(spot.dir, spot.name, S_ISDIR(present->mode) ? AT_REMOVEDIR : 0) == 0 ||
+           errno == ENOTEMPTY || fail_with_errno(error, "cannot remove its copy");
+}
+
+/* While the folder may have edits, a copy that a power cut had damaged would be taken for one. */
+static gboolean copy_file(const Pass *pass, Item *item, Spot spot, GError **error)
+{
+    g_auto(Temporary) copy = TEMPORARY_INIT;
+    g_autoptr(GString) target = S_ISLNK(item->mode) ? g_string_new(NULL) : NULL;
+    if (!temporary_open(&copy, spot.dir, TEMPORARY_PREFIX, error) ||
+        !read_item(pass, item, target ? -1 : copy.fd, target, error))
+        return FALSE;
+    if (target &&
+        (unlinkat(copy.dir, copy.name, 0) != 0 || symlinkat(target->str, copy.dir, copy.name) != 0))
+        return fail_with_errno(error, "cannot make the link");
+    const struct timespec time = timespec_of_ns(item->mtime);
+    futimens(copy.fd, (struct timespec[]){time, time});
+    const Likeness likeness = {-1, item->mode & 0777};
+    pass->mirror->wrote = TRUE;
+    return (pass->mirror->removed ? temporary_finish(&copy, likeness, error)
+                                  : likeness_apply(likeness, copy.fd, error)) &&
+           temporary_put(&copy, spot.name, PUT_OVER, error);
+}
+
+static gboolean bring_in(const Pass *pass, Item *item, GError **error)
+{
+    Mirror *mirror = pass->mirror;
+    if (g_hash_table_contains(pass->standing, item->path))
+        return TRUE;
+    Item agreed = *item;
+    const Item *present = g_hash_table_lookup(pass->present, item->path);
+    struct stat status;
+    if (items_agree(item, present)) {
+        status = (struct stat){.st_mode = present->mode,
+                               .st_mtim = timespec_of_ns(present->mtime),
+                               .st_ctim = timespec_of_ns(present->ctime)};
+    } else {
+        g_auto(Spot) spot = SPOT_INIT;
+        g_autofree char *above = path_split(item->path, &spot.name);
+        spot.dir = dir_open(mirror->folder, above, 0755);
+        if (!S_ISDIR(item->mode) && !copy_file(pass, item, spot, error))
+            return FALSE;
+        if ((S_ISDIR(item->mode) && mkdirat(spot.dir, spot.name, item->mode & 0777) != 0 &&
+             errno != EEXIST) ||
+            !file_status(spot.dir, spot.name, &status))
+            return fail_with_errno(error, "cannot make its copy");
+        if (!disk_lists_name(spot.dir, spot.name))
+            return fail(error, EEXIST,
+                        "this disk takes it for another entry; use -o state= on one that tells "
+                        "letter case apart");
+    }
+    agreed.digest = item->digest;
+    agreed.mode = status.st_mode & (S_IFMT | 0777);
+    agreed.mtime = timespec_to_ns(status.st_mtim);
+    agreed.ctime = timespec_to_ns(status.st_ctim);
+    items_put(mirror->agreed, &agreed);
+    return TRUE;
+}
+
+/* Descriptions and pictures may bear on the part that is needed. */
+static gboolean is_not_needed(gpointer path, gpointer item, gpointer part)
+{
+    const char *name = NULL;
+    g_autofree char *above = path_split(path, &name);
+    return !S_ISDIR(((const Item *)item)->mode) && !path_below(part, path) &&
+           !path_below(path, part) && !file_name_matches(name, "*.ksy") &&
+           !(path_below(above, part) && file_name_is_picture(name));
+}
+
+static gboolean is_over(gpointer path, gpointer item, gpointer data)
+{
+    const Pass *pass = data;
+    return !g_hash_table_contains(pass->listed, path);
+}
+
+static gboolean name_the_item(const Item *item, GError **error)
+{
+    g_prefix_error(error, "%s: ", item->path);
+    return FALSE;
+}
+
+static gboolean run(const Pass *pass, GError **error)
+{
+    g_autoptr(GPtrArray) listed = items_sorted(pass->listed);
+    g_autoptr(GPtrArray) present = items_sorted(pass->present);
+    for (guint i = 0; i < listed->len; i++) {
+        Item *item = listed->pdata[i];
+        if (!find_digest(pass, item, error) ||
+            (!g_hash_table_contains(pass->present, item->path) && !judge(pass, item->path, error)))
+            return name_the_item(item, error);
+    }
+    for (guint i = present->len; i-- > 0;)
+        if (!judge(pass, ((const Item *)present->pdata[i])->path, error) ||
+            !clear_away(pass, present->pdata[i], error))
+            return name_the_item(present->pdata[i], error);
+    g_hash_table_foreach_remove(pass->mirror->agreed, is_over, (Pass *)pass);
+    for (guint i = 0; i < listed->len; i++)
+        if (!bring_in(pass, listed->pdata[i], error))
+            return name_the_item(listed->pdata[i], error);
+    return TRUE;
+}
+
+gboolean mirror_follow(Mirror *mirror, int container, gboolean unchanged, GError **error)
+{
+    g_autoptr(GHashTable) listed = items_new();
+    g_autoptr(GHashTable) standing = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    gpointer reader = mirror->kind->open(container, listed, error);
+    if (!reader)
+        return FALSE;
+    if (mirror->part)
+        g_hash_table_foreach_remove(listed, is_not_needed, (char *)mirror->part);
+    g_autoptr(GHashTable) present = mirror_scan(mirror, error);
+    const gboolean done =
+        present && run(&(Pass){mirror, reader, unchanged, listed, present, standing}, error);
+    mirror->kind->close(reader);
+    return done;
+}

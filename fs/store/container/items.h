@@ -1,0 +1,41 @@
+/* What a container holds, or its working folder: a table from each path to its Item. */
+#pragma once
+
+#include "formats/text.h"
+#include "fs/store/io.h"
+
+enum {
+    MOST_ITEMS = 100000,
+    LONGEST_ITEM_PATH = 1024,
+    FINDER_TYPE_SIZE = 5, /* with its NUL */
+};
+#define MOST_UNPACKED (G_GUINT64_CONSTANT(4) << 30)
+
+typedef struct {
+    char *path;
+    guint32 mode; /* with the type: a file, a directory or a link */
+    guint64 size;
+    gint64 mtime; /* in nanoseconds */
+    gint64 ctime; /* in the working folder */
+    char *digest; /* of its content, once that is known */
+    /* In the container: */
+    char *stamp; /* while this stays, so does the content; NULL if only reading that can tell */
+    char finder_type[FINDER_TYPE_SIZE];
+    guint64 index; /* the reader's own */
+} Item;
+
+GHashTable *items_new(void);
+/* Adds or replaces one, with copies of the model's strings. */
+Item *items_put(GHashTable *items, const Item *model);
+/* Borrowed, with each directory before what is in it. */
+GPtrArray *items_sorted(GHashTable *items);
+/* Whether two have the same type and digest. NULL equals only NULL. */
+gboolean items_agree(const Item *a, const Item *b);
+/* Whether savefs has a use of its own for the path, so that the working folder leaves it out. */
+gboolean item_path_is_ours(const char *path);
+
+/* For a container's listing, which comes from a stranger. The first fails for a name that is there
+ * twice or would leave the tree. The second adds the folders that are only implied, and fails if
+ * anything lies within a file or a link, or if all of it is too much. */
+gboolean items_admit(GHashTable *items, const Item *model, GError **error);
+gboolean items_complete(GHashTable *items, GError **error);

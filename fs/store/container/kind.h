@@ -1,0 +1,34 @@
+/* One kind of container, behind a table of functions. Each error's message follows the container's
+ * name. */
+#pragma once
+
+#include "fs/store/container/items.h"
+
+/* Gets the next part of a content. */
+typedef gboolean (*SinkFunc)(Text part, gpointer data, GError **error);
+
+/* One difference between the working folder and the container. */
+typedef struct {
+    const Item *before; /* NULL if it is new */
+    const Item *after;  /* NULL if it is gone; both have one path, unless it was renamed */
+} ItemChange;
+
+typedef struct {
+    gboolean (*sniff)(int fd);
+    /* Lists all into `items`, and returns a reader, which borrows `fd`. */
+    gpointer (*open)(int fd, GHashTable *items, GError **error);
+    gboolean (*read)(gpointer reader, const Item *item, SinkFunc sink, gpointer data,
+                     GError **error);
+    void (*close)(gpointer reader);
+
+    /* A kind that can only be written whole has this: it writes to `new` what `old` holds, with an
+     * array of ItemChange made from the files below `folder`. */
+    gboolean (*rewrite)(int old, int new, int folder, const GArray *changes, GError **error);
+    /* Any other has these. The first fails with EBUSY while another program is using it. The second
+     * fails with EAGAIN unless the file at `path` holds `expected`. */
+    gboolean (*is_free)(Spot file, GError **error);
+    gboolean (*replace)(Spot file, const char *path, GBytes *expected, GBytes *bytes,
+                        GError **error);
+} ContainerKind;
+
+extern const ContainerKind ZIP_KIND, IMAGE_KIND;

@@ -1,0 +1,130 @@
+#include "fs/store/container/mirror.h"
+
+enum {
+    PART_SIZE = 256 << 10
+};
+
+static char *digest_of(Spot spot, const struct stat *status)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree char *part = g_malloc(PART_SIZE);
+    struct stat opened;
+    g_auto(Fd) fd = S_ISLNK(status->st_mode) ? -1 : file_open(spot.dir, spot.name, &opened);
+    gssize count = S_ISLNK(status->st_mode) ? readlinkat(spot.dir, spot.name, part, PART_SIZE)
+                                            : (fd < 0 ? -1 : read(fd, part, PART_SIZE));
+    for (; count > 0; count = fd < 0 ? 0 : read(fd, part, PART_SIZE))
+        g_checksum_update(sum, (const guchar *)part, count);
+    return count == 0 ? g_strdup(g_checksum_get_string(sum)) : NULL;
+}
+
+static gboolean scan(const Mirror *mirror, int dir, const char *above, GHashTable *items,
+                     GError **error);
+
+static gboolean scan_name(const Mirror *mirror, Spot spot, const char *path, GHashTable *items,
+                          GError **error)
+{
+    struct stat status;
+    if (!file_status(spot.dir, spot.name, &status))
+        return errno == ENOENT || fail_with_errno(error, "cannot read its copy of %s", path);
+    if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode) && !S_ISLNK(status.st_mode))
+        return TRUE;
+    Item *item = items_put(items, &(Item){(char *)path, status.st_mode & (S_IFMT | 0777),
+                                          (guint64)status.st_size, timespec_to_ns(status.st_mtim),
+                                          timespec_to_ns(status.st_ctim)});
+    g_auto(Fd) inner = S_ISDIR(item->mode) ? dir_open(spot.dir, spot.name, 0) : -1;
+    if (S_ISDIR(item->mode))
+        return scan(mirror, inner, path, items, error);
+    const Item *known = g_hash_table_lookup(mirror->agreed, path);
+    const gboolean untouched = known && known->size == item->size && known->mtime == item->mtime &&
+                               known->ctime == item->ctime;
+    item->digest = untouched ? g_strdup(known->digest) : digest_of(spot, &status);
+    return item->digest || fail_with_errno(error, "cannot read its copy of %s", path);
+}
+
+static gboolean scan(const Mirror *mirror, int dir, const char *above, GHashTable *items,
+                     GError **error)
+{
+    g_autoptr(GPtrArray) names = dir >= 0 ? dir_list(dir) : NULL;
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autofree char *path = path_join(above, names->pdata[i]);
+        if (!item_path_is_ours(path) &&
+            !scan_name(mirror, (Spot){dir, names->pdata[i]}, path, items, error))
+            return FALSE;
+    }
+    return names || fail_with_errno(error, "cannot read its copy of %s/", above);
+}
+
+GHashTable *mirror_scan(const Mirror *mirror, GError **error)
+{
+    g_autoptr(GHashTable) items = items_new();
+    return scan(mirror, mirror->folder, "", items, error) ? g_steal_pointer(&items) : NULL;
+}
+
+/* A file that is missing from the folder for any other reason must not leave the container. */
+static gboolean was_removed(const Mirror *mirror, const char *path)
+{
+    g_autofree char *at = g_strdup(path);
+    for (char *end = at + strlen(at); end; end = strrchr(at, '/')) {
+        *end = '\0';
+        if (g_hash_table_contains(mirror->removed, at))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean mirror_has_edit(const Mirror *mirror, const char *path, const Item *present)
+{
+    const Item *agreed = g_hash_table_lookup(mirror->agreed, path);
+    if (!mirror->removed || !present)
+        return mirror->removed && agreed && was_removed(mirror, path);
+    return !agreed || !items_agree(agreed, present) || agreed->mode != present->mode;
+}
+
+static gboolean same_type(const Item *a, const Item *b)
+{
+    return a && b && (a->mode & S_IFMT) == (b->mode & S_IFMT);
+}
+
+/* Removals come first, since they free names. A new file with the content of one that has gone is
+ * that one, renamed. */
+GArray *mirror_edits(const Mirror *mirror, GHashTable *present)
+{
+    GArray *changes = g_array_new(FALSE, FALSE, sizeof(ItemChange));
+    g_autoptr(GHashTable) gone =
+        g_hash_table_new(g_str_hash, g_str_equal); /* to its index, plus one */
+    g_autoptr(GPtrArray) agreed = items_sorted(mirror->agreed);
+    for (guint i = 0; i < agreed->len; i++) {
+        const Item *item = agreed->pdata[i];
+        const Item *now = g_hash_table_lookup(present, item->path);
+        if (same_type(item, now) || !mirror_has_edit(mirror, item->path, now))
+            continue;
+        g_array_append_val(changes, ((ItemChange){item}));
+        if (S_ISREG(item->mode) && !now)
+            g_hash_table_insert(gone, item->digest, GUINT_TO_POINTER(changes->len));
+    }
+    g_autoptr(GPtrArray) items = items_sorted(present);
+    for (guint i = 0; i < items->len; i++) {
+        const Item *item = items->pdata[i];
+        const Item *before = g_hash_table_lookup(mirror->agreed, item->path);
+        const guint renamed = !before && S_ISREG(item->mode)
+                                  ? GPOINTER_TO_UINT(g_hash_table_lookup(gone, item->digest))
+                                  : 0;
+        if (renamed && g_hash_table_remove(gone, item->digest))
+            g_array_index(changes, ItemChange, renamed - 1).after = item;
+        else if (mirror_has_edit(mirror, item->path, item))
+            g_array_append_val(changes,
+                               ((ItemChange){same_type(before, item) ? before : NULL, item}));
+    }
+    return changes;
+}
+
+void mirror_agree(Mirror *mirror, const GArray *changes)
+{
+    for (guint i = 0; i < changes->len; i++) {
+        const ItemChange *change = &g_array_index(changes, ItemChange, i);
+        if (change->before)
+            g_hash_table_remove(mirror->agreed, change->before->path);
+        if (change->after)
+            items_put(mirror->agreed, change->after);
+    }
+}

@@ -1,0 +1,33 @@
+/* A working folder with a copy of all that a container holds. Each path is compared three ways: as
+ * the container has it, as the folder does, and as both last agreed on it. */
+#pragma once
+
+#include "fs/store/container/kind.h"
+
+typedef struct {
+    const ContainerKind *kind;
+    Fd folder;
+    GHashTable *agreed; /* Items, with the times of the folder's files */
+    /* The paths that were removed or renamed in the folder. While this is NULL the folder has no
+     * edits, and whatever differs in it is put right. */
+    GHashTable *removed;
+    const char *part; /* all that is needed of it, or NULL */
+    /* Called before an edit in the folder gives way to the container's own change. */
+    gboolean (*keep_edit)(const char *path, gpointer data, GError **error);
+    gpointer data;
+    gboolean wrote; /* files that are not synced */
+} Mirror;
+
+/* The Items that the folder holds now, with their digests. */
+GHashTable *mirror_scan(const Mirror *mirror, GError **error);
+/* The folder's edits, as an array of ItemChange that borrows from `present` and the mirror. */
+GArray *mirror_edits(const Mirror *mirror, GHashTable *present);
+/* To be called once those are in the container. */
+void mirror_agree(Mirror *mirror, const GArray *changes);
+
+/* In follow.c. Brings the container's changes into the folder. With `unchanged`, it is known to
+ * have none. */
+gboolean mirror_follow(Mirror *mirror, int container, gboolean unchanged, GError **error);
+
+/* Whether the folder's item, which may be NULL, is an edit of the one that was agreed on. */
+gboolean mirror_has_edit(const Mirror *mirror, const char *path, const Item *present);

@@ -1,0 +1,51 @@
+/* Any disk image is listed and read. If its first file can be replaced, that must be the only
+ * change. */
+#include "fs/store/container/hfs.h"
+
+#include <sys/mman.h>
+
+#include "tests/fuzz/target.h"
+
+static gboolean append_part(Text part, gpointer content, GError **error)
+{
+    return g_string_append_len(content, part.data, (gssize)part.length)->len < 1 << 20;
+}
+
+static char *digest_of(const Hfs *hfs, const Item *item)
+{
+    g_autoptr(GString) content = g_string_new(NULL);
+    return S_ISREG(item->mode) && hfs_read_fork(hfs, item, append_part, content, NULL)
+               ? g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)content->str,
+                                             content->len)
+               : NULL;
+}
+
+int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
+{
+    g_auto(Fd) fd = memfd_create("image", MFD_CLOEXEC);
+    g_assert_true(fd_write_at(fd, data, size, 0));
+    g_autoptr(GHashTable) before = items_new();
+    g_autoptr(Hfs) hfs = IMAGE_KIND.sniff(fd) ? IMAGE_KIND.open(fd, before, NULL) : NULL;
+    g_autoptr(GPtrArray) items = items_sorted(before);
+    Item *first = NULL;
+    for (guint i = 0; hfs && i < items->len; i++) {
+        Item *item = items->pdata[i];
+        item->digest = digest_of(hfs, item);
+        first = first || !item->digest ? first : item;
+    }
+    g_autoptr(GBytes) bytes = g_bytes_new_take(g_strnfill(700, 'x'), 700);
+    if (!first || !hfs_replace_fork(hfs, first, bytes, NULL))
+        return 0;
+    g_free(first->digest);
+    first->digest = g_compute_checksum_for_bytes(G_CHECKSUM_MD5, bytes);
+    g_autoptr(GHashTable) after = items_new();
+    g_autoptr(Hfs) again = IMAGE_KIND.open(fd, after, NULL);
+    g_assert_nonnull(again);
+    for (guint i = 0; i < items->len; i++) {
+        const Item *item = items->pdata[i];
+        g_autofree char *digest =
+            item->digest ? digest_of(again, g_hash_table_lookup(after, item->path)) : NULL;
+        g_assert_cmpstr(digest, ==, item->digest);
+    }
+    return 0;
+}
