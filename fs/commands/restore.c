@@ -77,6 +77,7 @@ static gboolean put_back(const Subject *subject, const Content *content, GError 
         container_doubt(subject->source->container);
         return FALSE;
     }
+    container_revert(subject->source->container, subject->path);
     if (!subject->present.bytes)
         sidecars_put_back(subject->source, subject->path);
     if (!history_record(state, subject->path, CAUSE_RESTORE, &restored, &unrecorded))

@@ -143,9 +143,13 @@ static Style style_of_folder(const Source *source, const char *folder)
         if (faccessat(dir, PLACES[style].folder, F_OK, AT_SYMLINK_NOFOLLOW) == 0)
             return style;
     g_autoptr(GPtrArray) names = dir >= 0 ? dir_list(dir) : NULL;
-    for (guint i = 0; names && i < names->len; i++)
-        if (name_is_sidecar("", names->pdata[i]))
+    for (guint i = 0; names && i < names->len; i++) {
+        g_autoptr(GBytes) head = name_is_sidecar("", names->pdata[i])
+                                     ? file_read(dir, names->pdata[i], SIDECAR_HEAD)
+                                     : NULL;
+        if (head && apple_has_table(text_of_bytes(head), APPLE_DOUBLE))
             return STYLE_BESIDE;
+    }
     return STYLES;
 }
 

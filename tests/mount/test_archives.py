@@ -149,7 +149,7 @@ def test_an_outside_change_is_never_overwritten(rig):
     assert read(ipa)[MAP] == rig.map.to_bytes() and APP + "link" not in read(ipa)
     rig.unmount()
     assert f"{MAP}: an edit did not reach the archive" in rig.mount(source=ipa).check(status=1)
-    rig.sh(f"savefs restore {MAP}; savefs revert .")
+    rig.sh(f"savefs restore {MAP}")
     assert read(ipa)[MAP] == edited and rig.check() == ""
 
 
@@ -260,3 +260,24 @@ def test_the_stored_sample_with_its_pending_edit(rig):
     files = read(rig.home / "Gold.ipa")
     assert files[MAP] == rig.map.to_bytes() and APP + "link" not in files
     assert "original" in rig.sh(f"savefs log {MAP}").stdout and rig.check() == ""
+
+
+def test_a_state_directory_is_not_taken_over_or_shared(rig):
+    (rig.home / "state/work").mkdir(parents=True)
+    (rig.home / "state/work/thesis").write_text("mine")
+    other = shutil.copy(app(rig), rig.src)
+    rig.mount(f"state={rig.home}/state", source=rig.home / "Gold.ipa").unmount()
+    assert "belongs to another file" in rig.savefs("revert", "-o", "state=state", other, status=1).stderr
+    assert (rig.home / "state/work/thesis").read_text() == "mine"
+
+
+def test_an_edit_gets_its_time_and_a_renamed_folder_keeps_its_entries_apart(rig):
+    dated = entry("dated")
+    dated.extra = struct.pack("<HHBI", 0x5455, 5, 1, 1262401446)
+    ipa = app(rig, (dated, b"old"), (entry("d/a", method=zipfile.ZIP_STORED), b"same"), (entry("d/b"), b"same"))
+    before = as_stored(ipa)
+    rig.mount(source=ipa).sh("echo new > dated; mv d n")
+    rig.unmount()
+    with zipfile.ZipFile(ipa) as archive:
+        assert archive.getinfo("dated").extra == b"" and archive.getinfo("dated").date_time[0] > 2010
+    assert [as_stored(ipa)[name] for name in ("n/a", "n/b")] == [before["d/a"], before["d/b"]]

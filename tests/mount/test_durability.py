@@ -140,6 +140,7 @@ def test_a_sync_that_failed_is_an_error_in_check_until_one_succeeds(traced):
     rig.write("map.hmb/items/002", "x = 1\n")
     shared.arm(1, errno.EIO, only="fsync")
     eventually(shared.hit)
+    rig.savefs("log", "mnt/map.hmb")  # the step has ended once this is answered
     shared.arm(1, errno.EIO, only="fsync")  # check tries it again
     assert "the last edits may not be on the disk: Input/output error" in rig.check(status=1)
     sync(rig.mnt / "map.hmb")

@@ -237,3 +237,8 @@ def test_what_cannot_be_opened_is_named(rig, disk, damage, message):
     for words in (["mount", "volume", "mnt"], ["check", "volume"]):
         assert message in rig.savefs(*words, status=1).stderr
     assert not list(rig.home.glob(".savefs*"))
+
+
+def test_a_wrapper_on_the_mac_is_warned_of(rig, disk):
+    rig.mount(source=disk).write("Games/My Game/format", "wrapper = macbinary\n")
+    assert "cannot read a file in a wrapper" in rig.check()

@@ -6,6 +6,7 @@
 
 #define HOME_PREFIX RESERVED_PREFIX "in-"
 #define FOLDER_NAME "work"
+#define OWNER_NAME "container"
 #define GIT_TEMPORARY                                                                              \
     ".merge_file_" /* git's merge drivers get such files at the top of its tree                    \
                     */
@@ -99,6 +100,21 @@ static gboolean keep_edit(const char *path, gpointer data, GError **error)
            paths_write(container->home, CONFLICTS_NAME, container->conflicts, error);
 }
 
+/* Two containers of one name could be given the same `-o state=`. */
+static gboolean is_own_home(const Container *container, const char *home, GError **error)
+{
+    g_autoptr(GBytes) own =
+        g_bytes_new_static(container->options.path, strlen(container->options.path));
+    if (!container->options.home ||
+        file_put((Spot){container->home, OWNER_NAME}, own, (Likeness){-1, 0644}, PUT_NEW, NULL))
+        return TRUE;
+    return file_still_holds((Spot){container->home, OWNER_NAME}, own, NULL) ||
+           fail(error, EEXIST,
+                "%s belongs to another file of that name; choose another -o state=, or remove its "
+                "file \"" OWNER_NAME "\" if this one has only moved",
+                home);
+}
+
 static gboolean make_folder(Container *container, const char *home, GError **error)
 {
     if (container->options.read_only) {
@@ -119,7 +135,7 @@ static gboolean make_folder(Container *container, const char *home, GError **err
     g_autoptr(GBytes) all = g_bytes_new_static("*\n", 2);
     if (!container->options.home && faccessat(container->home, ".gitignore", F_OK, 0) != 0)
         file_put((Spot){container->home, ".gitignore"}, all, (Likeness){-1, 0644}, PUT_NEW, NULL);
-    return TRUE;
+    return is_own_home(container, home, error);
 }
 
 Container *container_open(const ContainerOptions *options, GError **error)
@@ -133,11 +149,10 @@ Container *container_open(const ContainerOptions *options, GError **error)
                                container},
                     .refusals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_autofree char *above = g_path_get_dirname(options->path);
-    container->file =
-        (Spot){open(above, O_PATH | O_DIRECTORY | O_CLOEXEC), strrchr(options->path, '/') + 1};
-    g_autofree char *home = options->home
-                                ? g_strdup(options->home)
-                                : g_strconcat(above, "/" HOME_PREFIX, container->file.name, NULL);
+    const char *name = options->path + strlen(above) + (above[1] != '\0');
+    container->file = (Spot){open(above, O_PATH | O_DIRECTORY | O_CLOEXEC), name};
+    g_autofree char *home =
+        g_strconcat(options->home ? options->home : above, "/" HOME_PREFIX, name, NULL);
     container->state_path = path_join(home, "state");
     struct stat status;
     g_auto(Fd) fd = file_open(container->file.dir, container->file.name, &status);
@@ -438,10 +453,11 @@ void container_report(const Container *container, ContainerProblemFunc func, gpo
              "the archive is mounted, or its last mount did not end well; edits that it lacks "
              "reach it with the next mount",
              data);
-    report_paths(container->conflicts, SEVERITY_ERROR,
-                 "an edit did not reach the archive, as another program changed this entry first; "
-                 "\"savefs log\" has the edit, and \"savefs revert\" drops this error",
-                 func, data);
+    report_paths(
+        container->conflicts, SEVERITY_ERROR,
+        "an edit did not reach the archive, as another program changed this entry first; \"savefs "
+        "restore\" brings back any content that you wrote, and \"savefs revert\" drops this error",
+        func, data);
     report_paths(
         container->refusals, SEVERITY_NOTE,
         "in a disk image, savefs changes only the content of game files (this change was refused)",

@@ -16,7 +16,7 @@ gboolean container_sniff_image(const char *path);
 
 typedef struct {
     const char *path;   /* absolute */
-    const char *home;   /* in place of `.savefs-in-NAME`, or NULL */
+    const char *home;   /* the folder to have `.savefs-in-NAME` in; NULL for its own */
     gboolean read_only; /* the working folder is a temporary one then */
     const char *part;   /* the path in it that is all that will be read, or NULL */
     gboolean watched;

@@ -73,7 +73,8 @@ gboolean items_admit(GHashTable *items, const Item *model, GError **error)
 {
     g_auto(GStrv) names = g_strsplit(model->path, "/", -1);
     g_autoptr(GString) path = g_string_new(NULL);
-    if (*model->path == '/' || g_strv_contains((const char *const *)names, ".."))
+    if ((*model->path == '/' && model->path[1]) ||
+        g_strv_contains((const char *const *)names, ".."))
         return refuse(model->path, "would lead out of the tree", error);
     for (char **name = names; *name; name++)
         if (**name && !g_str_equal(*name, "."))

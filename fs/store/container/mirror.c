@@ -85,13 +85,20 @@ static gboolean same_type(const Item *a, const Item *b)
     return a && b && (a->mode & S_IFMT) == (b->mode & S_IFMT);
 }
 
-/* Removals come first, since they free names. A new file with the content of one that has gone is
+/* Files that are alike in this are paired in order, which the rename of a folder keeps. */
+static char *likeness_of(const Item *item)
+{
+    return g_strdup_printf("%o %s", item->mode & S_IFMT, item->digest);
+}
+
+/* Removals come first, since they free names. A new file that is just like one that has gone is
  * that one, renamed. */
 GArray *mirror_edits(const Mirror *mirror, GHashTable *present)
 {
     GArray *changes = g_array_new(FALSE, FALSE, sizeof(ItemChange));
     g_autoptr(GHashTable) gone =
-        g_hash_table_new(g_str_hash, g_str_equal); /* to its index, plus one */
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                              (GDestroyNotify)g_queue_free); /* to their indices, plus one */
     g_autoptr(GPtrArray) agreed = items_sorted(mirror->agreed);
     for (guint i = 0; i < agreed->len; i++) {
         const Item *item = agreed->pdata[i];
@@ -99,17 +106,20 @@ GArray *mirror_edits(const Mirror *mirror, GHashTable *present)
         if (same_type(item, now) || !mirror_has_edit(mirror, item->path, now))
             continue;
         g_array_append_val(changes, ((ItemChange){item}));
-        if (S_ISREG(item->mode) && !now)
-            g_hash_table_insert(gone, item->digest, GUINT_TO_POINTER(changes->len));
+        g_autofree char *likeness = now || S_ISDIR(item->mode) ? NULL : likeness_of(item);
+        if (likeness && !g_hash_table_contains(gone, likeness))
+            g_hash_table_insert(gone, g_strdup(likeness), g_queue_new());
+        if (likeness)
+            g_queue_push_tail(g_hash_table_lookup(gone, likeness), GUINT_TO_POINTER(changes->len));
     }
     g_autoptr(GPtrArray) items = items_sorted(present);
     for (guint i = 0; i < items->len; i++) {
         const Item *item = items->pdata[i];
         const Item *before = g_hash_table_lookup(mirror->agreed, item->path);
-        const guint renamed = !before && S_ISREG(item->mode)
-                                  ? GPOINTER_TO_UINT(g_hash_table_lookup(gone, item->digest))
-                                  : 0;
-        if (renamed && g_hash_table_remove(gone, item->digest))
+        g_autofree char *likeness = before || S_ISDIR(item->mode) ? NULL : likeness_of(item);
+        GQueue *alike = likeness ? g_hash_table_lookup(gone, likeness) : NULL;
+        const guint renamed = alike ? GPOINTER_TO_UINT(g_queue_pop_head(alike)) : 0;
+        if (renamed)
             g_array_index(changes, ItemChange, renamed - 1).after = item;
         else if (mirror_has_edit(mirror, item->path, item))
             g_array_append_val(changes,

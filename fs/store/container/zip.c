@@ -120,6 +120,16 @@ static zip_int64_t put_content(zip_t *archive, int folder, const Item *item, con
                : index;
 }
 
+/* unzip believes these fields more than the entry's own time. */
+static gboolean set_time(zip_t *archive, zip_uint64_t index, gint64 time)
+{
+    static const zip_uint16_t TIMES[] = {0x000a, 0x000d, 0x5455, 0x5855};
+    for (gsize i = 0; i < G_N_ELEMENTS(TIMES); i++)
+        zip_file_extra_field_delete_by_id(archive, index, TIMES[i], ZIP_EXTRA_FIELD_ALL,
+                                          ZIP_FL_LOCAL | ZIP_FL_CENTRAL);
+    return zip_file_set_mtime(archive, index, timespec_of_ns(time).tv_sec, 0) == 0;
+}
+
 static gboolean make_change(zip_t *archive, int folder, const ItemChange *change,
                             const Item *listed)
 {
@@ -139,8 +149,7 @@ static gboolean make_change(zip_t *archive, int folder, const ItemChange *change
            (!same || g_str_equal(listed->path, after->path) ||
             zip_file_rename(archive, index, after->path, ZIP_FL_ENC_GUESS) == 0) &&
            zip_file_set_external_attributes(archive, index, 0, system, attributes) == 0 &&
-           (same ||
-            zip_file_set_mtime(archive, index, timespec_of_ns(after->mtime).tv_sec, 0) == 0);
+           (same || set_time(archive, index, after->mtime));
 }
 
 static gboolean rewrite(int old, int new, int folder, const GArray *changes, GError **error)
