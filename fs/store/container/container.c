@@ -165,7 +165,7 @@ Container *container_open(const ContainerOptions *options, GError **error)
         container->mirror.kind->close(reader);
     else if (!container->mirror.kind)
         fail(error, EINVAL, "neither a zip archive nor a disk image");
-    if (!reader || !make_folder(container, home, error)) {
+    if (!reader || !make_folder(container, home, error) || !container->folder) {
         container_close(container);
         return NULL;
     }
