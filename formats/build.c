@@ -52,7 +52,7 @@ static void find_lacking(Search *search, const Slot *directory, const Branch *br
         }
     }
     for (guint32 i = 0; branch && i < branch->count; i++) {
-        const Member *member = &branch->members[i];
+        const Member *member = branch_at(branch, i);
         if (member_is_directory(member)) {
             address_append(member->address, g_string_truncate(search->path, length));
             find_lacking(search, member->address.slot, member->branch, depth + 1);

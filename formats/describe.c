@@ -44,7 +44,7 @@ void describe_document(const Document *document, GString *out)
 {
     member_walk(&document->root, "", describe_member, out);
     for (guint32 i = 0; i < document->root.branch->count; i++) {
-        const Member *member = &document->root.branch->members[i];
+        const Member *member = branch_at(document->root.branch, i);
         g_autofree char *path = address_path("", member->address);
         if (is_spelling(path))
             describe_record(path, member->record, out);

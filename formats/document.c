@@ -1,42 +1,26 @@
 #include "formats/document.h"
 
+#include "formats/numbering.h"
 #include "formats/problem.h"
 #include "formats/text.h"
 
-Branch *branch_new(void)
-{
-    Branch *branch = g_new0(Branch, 1);
-    g_ref_count_init(&branch->refs);
-    return branch;
-}
-
-Member member_copy(const Member *member)
-{
-    if (member_is_directory(member))
-        g_ref_count_inc(&member->branch->refs);
-    else
-        record_ref(member->record);
-    return *member;
-}
-
-void member_clear(Member *member)
-{
-    if (!member_is_directory(member)) {
-        record_unref(member->record);
-    } else if (g_ref_count_dec(&member->branch->refs)) {
-        for (guint32 i = 0; i < member->branch->count; i++)
-            member_clear(&member->branch->members[i]);
-        g_free(member->branch->members);
-        g_free(member->branch);
-    }
-}
-
 gboolean member_has_records(const Member *member)
 {
-    for (guint32 i = 0; member_is_directory(member) && i < member->branch->count; i++)
-        if (member_has_records(&member->branch->members[i]))
+    if (!member_is_directory(member) || branch_is_unread(member->branch))
+        return TRUE;
+    for (guint32 i = 0; i < member->branch->count; i++)
+        if (member_has_records(branch_at(member->branch, i)))
             return TRUE;
-    return !member_is_directory(member);
+    return FALSE;
+}
+
+/* Whether two are known to be equal without a look at their records. */
+static gboolean are_evidently_equal(const Branch *a, const Branch *b)
+{
+    const Rows *left = branch_intact_rows(a);
+    const Rows *right = branch_intact_rows(b);
+    return a == b || (left && right && left->shape == right->shape && !branch_has_gaps(a) &&
+                      !branch_has_gaps(b) && g_bytes_equal(left->bytes, right->bytes));
 }
 
 gboolean member_equal(const Member *a, const Member *b, gboolean numbers)
@@ -45,11 +29,11 @@ gboolean member_equal(const Member *a, const Member *b, gboolean numbers)
         return a == b;
     if (!member_is_directory(a))
         return record_equal(a->record, b->record);
-    for (guint32 i = 0;
-         a->branch != b->branch && a->branch->count == b->branch->count && i < a->branch->count;
-         i++) {
-        const Member *left = &a->branch->members[i];
-        const Member *right = &b->branch->members[i];
+    if (are_evidently_equal(a->branch, b->branch))
+        return TRUE;
+    for (guint32 i = 0; a->branch->count == b->branch->count && i < a->branch->count; i++) {
+        const Member *left = branch_at(a->branch, i);
+        const Member *right = branch_at(b->branch, i);
         if (g_strcmp0(left->address.slot->name, right->address.slot->name) != 0 ||
             (numbers && left->address.number != right->address.number) ||
             !member_equal(left, right, numbers))
@@ -70,47 +54,6 @@ Member member_with_number(const Member *member, guint32 number)
     return copy;
 }
 
-/* Finds where the member is, or else where it would go. */
-static gboolean locate(const Branch *branch, Address address, guint32 *index)
-{
-    guint32 low = 0;
-    guint32 high = branch->count;
-    if (high > 0 && address_compare(branch->members[high - 1].address, address) < 0)
-        low = high;
-    while (low < high) {
-        const guint32 middle = low + (high - low) / 2;
-        if (address_compare(branch->members[middle].address, address) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    *index = low;
-    return low < branch->count && address_compare(branch->members[low].address, address) == 0;
-}
-
-const Member *branch_find(const Branch *branch, Address address)
-{
-    guint32 index = 0;
-    return branch && address.slot && locate(branch, address, &index) ? &branch->members[index]
-                                                                     : NULL;
-}
-
-void branch_put(Branch *branch, Member member)
-{
-    guint32 index = 0;
-    if (branch->members && locate(branch, member.address, &index)) {
-        member_clear(&branch->members[index]);
-    } else {
-        if (!branch->members || branch->count == branch->room) {
-            branch->room += branch->room / 2 + 4;
-            branch->members = g_renew(Member, branch->members, branch->room);
-        }
-        memmove(branch->members + index + 1, branch->members + index,
-                (branch->count++ - index) * sizeof(Member));
-    }
-    branch->members[index] = member;
-}
-
 Document *document_new(const Format *format)
 {
     Document *document = g_rc_box_new0(Document);
@@ -124,7 +67,7 @@ Document *document_copy(const Document *document)
     Document *copy = g_rc_box_new0(Document);
     *copy = (Document){format_ref(document->format), member_copy(&document->root), document->marks};
     const Document *origin = document->bytes ? document : document->origin;
-    if (origin && document->format->described)
+    if (origin)
         copy->origin = document_ref(origin);
     return copy;
 }
@@ -176,32 +119,19 @@ const Record *document_format(const Document *document)
     return document_record(document, FORMAT_RECORD_NAME);
 }
 
-static Branch *make_own(Member *directory)
-{
-    const Branch *shared = directory->branch;
-    if (g_ref_count_compare(&directory->branch->refs, 1))
-        return directory->branch;
-    Branch *own = branch_new();
-    own->count = own->room = shared->count;
-    own->members = g_new(Member, own->room);
-    for (guint32 i = 0; i < own->count; i++)
-        own->members[i] = member_copy(&shared->members[i]);
-    member_clear(directory);
-    return directory->branch = own;
-}
-
 /* The branch that holds the entry at `path`, ready to be changed. */
 static Branch *open_parent(Document *document, const char *path, Address *address)
 {
     for (Member *directory = &document->root;;) {
-        Branch *branch = make_own(directory);
+        Branch *branch = branch_make_own(directory);
         *address = address_next(directory->address.slot, &path);
         g_assert(address->slot);
         if (!*path)
             return branch;
-        if (!branch_find(branch, *address))
+        guint32 index = 0;
+        if (!branch_locate(branch, *address, &index))
             branch_put(branch, (Member){*address, .branch = branch_new()});
-        directory = (Member *)branch_find(branch, *address);
+        directory = branch_edit(branch, index);
     }
 }
 
@@ -223,20 +153,21 @@ void document_remove(Document *document, const char *path)
     Address address;
     Branch *branch = open_parent(document, path, &address);
     guint32 index = 0;
-    locate(branch, address, &index);
-    member_clear(&branch->members[index]);
-    memmove(branch->members + index, branch->members + index + 1,
-            (--branch->count - index) * sizeof(Member));
+    branch_locate(branch, address, &index);
+    branch_remove(branch, index);
 }
 
-static gboolean walk(const Branch *branch, GString *path, MemberFunc func, gpointer data)
+static gboolean walk(const Branch *branch, GString *path, gboolean all, MemberFunc func,
+                     gpointer data)
 {
     const gsize length = path->len;
     for (guint32 i = 0; i < branch->count; i++) {
-        const Member *member = &branch->members[i];
+        const Member *member = branch_at(branch, i);
+        if (!all && member_is_directory(member) && branch_is_unread(member->branch))
+            continue;
         address_append(member->address, g_string_truncate(path, length));
         if (!func(path->str, member, data) ||
-            (member_is_directory(member) && !walk(member->branch, path, func, data)))
+            (member_is_directory(member) && !walk(member->branch, path, all, func, data)))
             return FALSE;
     }
     return TRUE;
@@ -244,8 +175,14 @@ static gboolean walk(const Branch *branch, GString *path, MemberFunc func, gpoin
 
 gboolean member_walk(const Member *directory, const char *path, MemberFunc func, gpointer data)
 {
-    g_autoptr(GString) growing = g_string_new(path);
-    return walk(directory->branch, growing, func, data);
+    g_autoptr(GString) at = g_string_new(path);
+    return walk(directory->branch, at, TRUE, func, data);
+}
+
+gboolean document_walk_read(const Document *document, MemberFunc func, gpointer data)
+{
+    g_autoptr(GString) at = g_string_new(NULL);
+    return walk(document->root.branch, at, FALSE, func, data);
 }
 
 typedef struct {
@@ -257,12 +194,19 @@ typedef struct {
 static void compare_branches(const Branch *before, const Branch *after, Comparison *comparison)
 {
     const gsize length = comparison->path->len;
-    for (guint32 i = 0, j = 0; before != after && (i < before->count || j < after->count);) {
+    if (are_evidently_equal(before, after))
+        return;
+    for (guint32 i = 0, j = 0; i < before->count || j < after->count;) {
+        const guint32 shared = branch_shared_run(before, i, after, j);
+        i += shared;
+        j += shared;
+        if (shared > 0)
+            continue;
         int order = i < before->count ? -1 : 1;
         if (i < before->count && j < after->count)
-            order = address_compare(before->members[i].address, after->members[j].address);
-        const Member *old = order <= 0 ? &before->members[i++] : NULL;
-        const Member *new = order >= 0 ? &after->members[j++] : NULL;
+            order = address_compare(branch_at(before, i)->address, branch_at(after, j)->address);
+        const Member *old = order <= 0 ? branch_at(before, i++) : NULL;
+        const Member *new = order >= 0 ? branch_at(after, j++) : NULL;
         if (order == 0 && !member_is_directory(old) && record_equal(old->record, new->record))
             continue;
         address_append((order <= 0 ? old : new)->address,
@@ -305,8 +249,8 @@ static gboolean record_fits(const Record *record)
 /* The path of a record that is too large, from `branch` on; or NULL. */
 static char *find_oversized(const Branch *branch)
 {
-    for (guint32 i = 0; i < branch->count; i++) {
-        const Member *member = &branch->members[i];
+    for (guint32 i = 0; !branch_is_unread(branch) && i < branch->count; i++) {
+        const Member *member = branch_at(branch, i);
         g_autofree char *below =
             member_is_directory(member) ? find_oversized(member->branch) : NULL;
         if (below || (!member_is_directory(member) && !record_fits(member->record))) {

@@ -5,35 +5,14 @@
  * the records gives the same file. */
 #pragma once
 
-#include "formats/address.h"
-#include "formats/record.h"
-
-typedef struct Branch Branch;
-
-/* One entry of a directory. */
-typedef struct {
-    Address address;
-    union {
-        Record *record;
-        Branch *branch; /* if the slot is a directory's */
-    };
-} Member;
-
-/* A directory. Documents share these, and copy one before they change it. */
-struct Branch {
-    grefcount refs;
-    guint32 count;
-    guint32 room;
-    Member *members; /* in the order of their addresses */
-};
+#include "formats/branch.h"
 
 struct Document {
     Format *format;
     Member root;
     guint marks; /* the format's own; a copy has them too */
 
-    /* Of a copy, if the format is described: the document with bytes that it was made from; or
-     * NULL. */
+    /* Of a copy: the document with bytes that it was made from; or NULL. */
     Document *origin;
 
     /* Set once the document is loaded or encoded; from then on it does not change. */
@@ -44,13 +23,6 @@ struct Document {
     GStrv remarks; /* on what is odd about the bytes, for `check`; or NULL */
 };
 
-static inline gboolean member_is_directory(const Member *member)
-{
-    return member->address.slot->type == SLOT_DIRECTORY;
-}
-
-Member member_copy(const Member *member);
-void member_clear(Member *member);
 /* Whether it is a record, or has one somewhere below it. */
 gboolean member_has_records(const Member *member);
 
@@ -59,12 +31,6 @@ gboolean member_has_records(const Member *member);
 gboolean member_equal(const Member *a, const Member *b, gboolean numbers);
 /* A copy for another place in its list. */
 Member member_with_number(const Member *member, guint32 number);
-
-Branch *branch_new(void);
-/* NULL if there is no such member, or `branch` is NULL. */
-const Member *branch_find(const Branch *branch, Address address);
-/* Adds or replaces a member of a branch that is not shared, and takes its reference. */
-void branch_put(Branch *branch, Member member);
 
 /* An empty document. */
 Document *document_new(const Format *format);
@@ -91,6 +57,9 @@ typedef gboolean (*MemberFunc)(const char *path, const Member *member, gpointer 
 
 /* Visits all that is below `directory`, which is at `path`: each directory before its entries. */
 gboolean member_walk(const Member *directory, const char *path, MemberFunc func, gpointer data);
+/* The same from the root, but without the lists that are unread. Nothing can be wrong with those.
+ */
+gboolean document_walk_read(const Document *document, MemberFunc func, gpointer data);
 
 /* `before` is NULL for an entry that was added, and `after` for one that was removed. */
 typedef void (*DifferenceFunc)(const char *path, const Member *before, const Member *after,

@@ -68,8 +68,8 @@ static Stage screen_of(const Format *format, const Branch *list)
         stage_between(format->origin, zero, (gint64[]){format->screen[1], format->screen[0]});
     int gain = 0;
     for (guint32 i = 0; i < list->count; i++)
-        gain += stage_holds(&upright, list->members[i].record) -
-                stage_holds(&lying, list->members[i].record);
+        gain += stage_holds(&upright, branch_at(list, i)->record) -
+                stage_holds(&lying, branch_at(list, i)->record);
     return gain > 0 ? upright : lying;
 }
 
@@ -82,7 +82,7 @@ Stage stage_of(const Format *format, const Branch *list)
     for (guint axis = 0; axis < 2; axis++) {
         for (guint32 i = 0; i < list->count; i++) {
             const gint64 value =
-                CLAMP(coordinate(list->members[i].record, axis), -FARTHEST, FARTHEST);
+                CLAMP(coordinate(branch_at(list, i)->record, axis), -FARTHEST, FARTHEST);
             least[axis] = i ? MIN(least[axis], value) : value;
             most[axis] = i ? MAX(most[axis], value) : value;
         }
@@ -135,9 +135,9 @@ const char *document_background(const Document *document)
 {
     const Branch *root = document->root.branch;
     for (guint32 i = 0; i < root->count; i++) {
-        const char *name = member_is_directory(&root->members[i])
+        const char *name = member_is_directory(branch_at(root, i))
                                ? NULL
-                               : record_value(root->members[i].record, "background");
+                               : record_value(branch_at(root, i)->record, "background");
         if (name && !strchr(name, '/'))
             return name;
     }

@@ -74,7 +74,7 @@ gboolean document_validate(const Document *document, Fault *fault)
     g_auto(Judge) judge = {0};
     judge_init(&judge, document);
     g_autoptr(GArray) faults = faults_new();
-    if (member_walk(&document->root, "", find_bad_values, &(Search){&judge, faults, 1}))
+    if (document_walk_read(document, find_bad_values, &(Search){&judge, faults, 1}))
         return TRUE;
     const Fault *first = &g_array_index(faults, Fault, 0);
     return fault_set(fault, first->path, first->key, "%s", first->message);
@@ -86,7 +86,7 @@ void document_warn(const Document *document, const Surroundings *around, GArray 
     g_auto(Judge) judge = {0};
     judge_init(&judge, document);
     g_clear_pointer(&judge.held, g_hash_table_unref); /* nothing is excused here */
-    member_walk(&document->root, "", find_bad_values, &(Search){&judge, faults, G_MAXUINT});
+    document_walk_read(document, find_bad_values, &(Search){&judge, faults, G_MAXUINT});
     if (format->ops->warn)
         format->ops->warn(format, document, around, faults);
 }

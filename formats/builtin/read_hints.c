@@ -17,14 +17,15 @@ char *builtin_read_hints(const Document *document, gboolean respelled)
     const gboolean guided = (document->marks & MARK_GUIDED) != 0;
     gboolean needed = guided || respelled;
     for (guint32 i = 0; i < root->count; i++)
-        needed |= is_sparse(&root->members[i]) && branch_has_gaps(root->members[i].branch);
+        needed |= is_sparse(branch_at(root, i)) && branch_has_gaps(branch_at(root, i)->branch);
     if (!needed)
         return NULL;
 
     GString *out = g_string_new(NULL);
     for (guint32 i = 0; i < root->count; i++)
-        if (is_sparse(&root->members[i]))
-            numbering_print(root->members[i].address.slot->name, root->members[i].branch, out);
+        if (is_sparse(branch_at(root, i)))
+            numbering_print(branch_at(root, i)->address.slot->name, branch_at(root, i)->branch,
+                            out);
     g_string_append_printf(out, "guided = %s\n\n", guided ? "yes" : "no");
     if (guided || respelled) {
         g_autoptr(GString) text = text_print(document_format(document));
@@ -37,17 +38,14 @@ char *builtin_read_hints(const Document *document, gboolean respelled)
 static gboolean renumber(Document *document, GHashTable *lists)
 {
     for (guint32 i = 0; i < document->root.branch->count; i++) {
-        const Member *list = &document->root.branch->members[i];
+        const Member *list = branch_at(document->root.branch, i);
         if (!is_sparse(list))
             continue;
         g_autofree char *path = address_path("", list->address);
         const GArray *numbers = g_hash_table_lookup(lists, path);
         if (!numbers || numbers->len != list->branch->count)
             return FALSE;
-        for (guint n = 0; n < numbers->len; n++) {
-            Member *member = &list->branch->members[n];
-            member->address.number = member->record->number = g_array_index(numbers, guint32, n);
-        }
+        branch_renumber(list->branch, (const guint32 *)numbers->data);
     }
     return TRUE;
 }

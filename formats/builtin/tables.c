@@ -47,8 +47,8 @@ static const Member *member_of(const Document *document, const Kind *kind)
 {
     const Branch *root = document->root.branch;
     for (guint32 i = 0; i < root->count; i++)
-        if (root->members[i].address.slot->kind == kind)
-            return &root->members[i];
+        if (branch_at(root, i)->address.slot->kind == kind)
+            return branch_at(root, i);
     return NULL;
 }
 
@@ -61,7 +61,7 @@ guint32 table_count(const Document *document, const Kind *kind)
 const Record *table_nth(const Document *document, const Kind *kind, guint32 index)
 {
     const Member *member = member_of(document, kind);
-    return member_is_directory(member) ? member->branch->members[index].record : member->record;
+    return member_is_directory(member) ? branch_at(member->branch, index)->record : member->record;
 }
 
 void table_put(Document *document, Record *record)

@@ -42,6 +42,9 @@ typedef struct {
     GBytes *(*write)(const Document *document, Fault *fault);
     /* As in FormatOps, without questions. */
     void (*explain)(const Format *self, Guesses *guesses, Explanation *explanation);
+    /* Optional: the bytes that `write` would give for `meant`, made from those of its origin. NULL
+     * unless `read` would give its very records for them, `format` too. */
+    GBytes *(*patch)(const Document *meant, Guesses *guesses);
     /* Optional: why `now` looks like a half-written `before`, or NULL. */
     const char *(*degraded)(const Document *before, const Document *now);
     /* Optional: whether the values leave no doubt of the guesses that they were read with. */

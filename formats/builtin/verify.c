@@ -91,9 +91,26 @@ static gboolean reads_back(Document *document, GBytes *bytes, Extent extent, gbo
     return TRUE;
 }
 
+static gboolean take_patch(Document *document)
+{
+    const BuiltinFormat *self = (const BuiltinFormat *)document->format;
+    if (!self->builtin->patch || !document->origin || document->marks)
+        return FALSE;
+    g_autoptr(GHashTable) guesses =
+        guesses_for(document_format(document), self->options, EXTENT_VALUES);
+    document->bytes = self->builtin->patch(document, guesses);
+    return document->bytes != NULL;
+}
+
 gboolean builtin_encode(Document *document, Extent extent, gboolean *respelled, Fault *fault)
 {
     const Builtin *builtin = ((const BuiltinFormat *)document->format)->builtin;
+    const gboolean patched = extent != EXTENT_ALL && take_patch(document);
+    /* It would keep all earlier versions alive. */
+    g_clear_pointer(&document->origin, document_unref);
+    *respelled = FALSE;
+    if (patched)
+        return TRUE;
     g_autoptr(GBytes) bytes = builtin->write(document, fault);
     if (!bytes)
         return FALSE;

@@ -8,8 +8,8 @@ enum {
 };
 
 typedef struct {
-    const Member *a;
-    const Member *b;
+    const Branch *a;
+    const Branch *b;
     guint32 *hashes_a;
     guint32 *hashes_b;
     guint32 *match;
@@ -34,7 +34,7 @@ static guint32 hash_member(const Member *member)
     guint32 hash = member->address.slot->type;
     if (member_is_directory(member)) {
         for (guint32 i = 0; i < member->branch->count; i++)
-            hash = hash * 31 + hash_member(&member->branch->members[i]);
+            hash = hash * 31 + hash_member(branch_at(member->branch, i));
         return hash;
     }
     const Record *record = member->record;
@@ -47,14 +47,14 @@ static guint32 *hash_all(const Branch *branch)
 {
     guint32 *hashes = g_new0(guint32, branch->count + 1);
     for (guint32 i = 0; i < branch->count; i++)
-        hashes[i] = hash_member(&branch->members[i]);
+        hashes[i] = hash_member(branch_at(branch, i));
     return hashes;
 }
 
 static gboolean are_equal(const Lists *lists, guint32 i, guint32 j)
 {
     return lists->hashes_a[i] == lists->hashes_b[j] &&
-           member_equal(&lists->a[i], &lists->b[j], FALSE);
+           member_equal(branch_at(lists->a, i), branch_at(lists->b, j), FALSE);
 }
 
 /* From 0, for two that have nothing in common, up to ALIKE_SCORE. A directory goes by its own
@@ -66,9 +66,9 @@ static guint likeness(const Member *a, const Member *b)
     guint sum = 0;
     if (member_is_directory(a)) {
         const guint32 count = MIN(a->branch->count, b->branch->count);
-        for (guint32 i = 0; i < count && a->branch->members[i].address.number == 0; i++)
-            if (a->branch->members[i].address.slot->type == SLOT_RECORD)
-                sum += likeness(&a->branch->members[i], &b->branch->members[i]);
+        for (guint32 i = 0; i < count && branch_at(a->branch, i)->address.number == 0; i++)
+            if (branch_at(a->branch, i)->address.slot->type == SLOT_RECORD)
+                sum += likeness(branch_at(a->branch, i), branch_at(b->branch, i));
         return 1 + sum / (count + 1);
     }
     const guint count = MIN(a->record->kind->n_fields, b->record->kind->n_fields);
@@ -79,7 +79,8 @@ static guint likeness(const Member *a, const Member *b)
 
 static guint score(const Lists *lists, guint32 i, guint32 j)
 {
-    return are_equal(lists, i, j) ? EQUAL_SCORE : likeness(&lists->a[i], &lists->b[j]);
+    return are_equal(lists, i, j) ? EQUAL_SCORE
+                                  : likeness(branch_at(lists->a, i), branch_at(lists->b, j));
 }
 
 /* The pairing with the highest score. One that is no likelier than another is left unmade. */
@@ -148,15 +149,14 @@ guint32 *branches_align(const Branch *a, const Branch *b, gboolean by_content)
     memset(match, 0xff, (count + 1) * sizeof *match);
     if (count == 0 || !b)
         return match;
-    if (by_content && a->members[0].address.slot->shape == SHAPE_SPARSE) {
+    if (by_content && branch_at(a, 0)->address.slot->shape == SHAPE_SPARSE) {
         g_autofree guint32 *hashes_a = hash_all(a);
         g_autofree guint32 *hashes_b = hash_all(b);
-        align_stretch(&(Lists){a->members, b->members, hashes_a, hashes_b, match},
-                      (Stretch){0, count, 0, b->count});
+        align_stretch(&(Lists){a, b, hashes_a, hashes_b, match}, (Stretch){0, count, 0, b->count});
         return match;
     }
     for (guint32 i = 0, j = 0; i < count && j < b->count;) {
-        const int order = compare_names(a->members[i].address, b->members[j].address);
+        const int order = compare_names(branch_at(a, i)->address, branch_at(b, j)->address);
         if (order == 0)
             match[i] = j;
         i += order <= 0;
@@ -182,14 +182,14 @@ static void compare(const Comparison *comparison, const Branch *a, const Branch 
 {
     g_autofree guint32 *match = branches_align(a, b, TRUE);
     for (guint32 i = 0, j = 0; i <= a->count; i++) {
-        const Member *old = i < a->count ? &a->members[i] : NULL;
+        const Member *old = i < a->count ? branch_at(a, i) : NULL;
         if (old && match[i] == UNMATCHED) {
             report(comparison, path_a, old, NULL);
             continue;
         }
         for (; j < (old ? match[i] : b->count); j++)
-            report(comparison, path_b, NULL, &b->members[j]);
-        const Member *new = old ? &b->members[j++] : NULL;
+            report(comparison, path_b, NULL, branch_at(b, j));
+        const Member *new = old ? branch_at(b, j++) : NULL;
         if (!old || member_equal(old, new, FALSE))
             continue;
         g_autofree char *below_a = address_path(path_a, old->address);

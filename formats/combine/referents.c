@@ -4,9 +4,9 @@ static const Member *referents_in(const Document *document)
 {
     const Branch *root = document->root.branch;
     for (guint32 i = 0; i < root->count; i++) {
-        const Member *list = &root->members[i];
+        const Member *list = branch_at(root, i);
         if (member_is_directory(list) && list->branch->count > 0 &&
-            list->branch->members[0].address.slot->referred_to)
+            branch_at(list->branch, 0)->address.slot->referred_to)
             return list;
     }
     return NULL;
@@ -14,7 +14,8 @@ static const Member *referents_in(const Document *document)
 
 static gboolean same_name(const Branch *a, guint32 i, const Branch *b, guint32 j)
 {
-    return j < b->count && record_is(a->members[i].record, 0, b->members[j].record->values[0]);
+    return j < b->count &&
+           record_is(branch_at(a, i)->record, 0, branch_at(b, j)->record->values[0]);
 }
 
 static guint32 count_namesakes(const Branch *a, guint32 i, const Branch *b)
@@ -50,7 +51,7 @@ GPtrArray *referents_lost(const Document *before, const Document *after)
         if (same_name(old->branch, i, new->branch, kept))
             kept++;
         else if (count_namesakes(old->branch, i, new->branch) == 0)
-            g_ptr_array_add(paths, address_path(list, old->branch->members[i].address));
+            g_ptr_array_add(paths, address_path(list, branch_at(old->branch, i)->address));
         else
             return NULL;
     }

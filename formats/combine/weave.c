@@ -148,11 +148,11 @@ static void emit(const Work *work, Member member, gboolean added)
 static void take_ours(const Work *work, guint32 index)
 {
     const Loom *loom = work->loom;
-    const Member *ours = &work->ours->members[index];
+    const Member *ours = branch_at(work->ours, index);
     const guint32 in_base = work->base_of_ours[index];
-    const Member *base = in_base == UNMATCHED ? NULL : &work->base->members[in_base];
+    const Member *base = in_base == UNMATCHED ? NULL : branch_at(work->base, in_base);
     const guint32 in_theirs = base ? work->theirs_of_base[in_base] : UNMATCHED;
-    const Member *theirs = in_theirs == UNMATCHED ? NULL : &work->theirs->members[in_theirs];
+    const Member *theirs = in_theirs == UNMATCHED ? NULL : branch_at(work->theirs, in_theirs);
     if (!base && ours->address.slot->shape != SHAPE_SPARSE)
         theirs = branch_find(work->theirs, ours->address);
     if (!*work->path && g_strcmp0(ours->address.slot->name, HINTS_NAME) == 0) {
@@ -173,7 +173,7 @@ static gboolean is_echo(const Work *work, const Member *theirs)
 {
     for (guint32 i = 0; (work->loom->flags & WEAVE_ONCE) && i < work->ours->count; i++) {
         if (work->base_of_ours[i] == UNMATCHED && !work->echoed[i] &&
-            member_equal(&work->ours->members[i], theirs, FALSE)) {
+            member_equal(branch_at(work->ours, i), theirs, FALSE)) {
             work->echoed[i] = TRUE;
             return TRUE;
         }
@@ -184,7 +184,7 @@ static gboolean is_echo(const Work *work, const Member *theirs)
 /* For one of theirs that we do not have. */
 static void take_theirs(const Work *work, guint32 index)
 {
-    const Member *theirs = &work->theirs->members[index];
+    const Member *theirs = branch_at(work->theirs, index);
     const guint32 in_base = work->base_of_theirs[index];
     const gboolean sparse = theirs->address.slot->shape == SHAPE_SPARSE;
     if (!*work->path && g_strcmp0(theirs->address.slot->name, HINTS_NAME) == 0)
@@ -193,8 +193,8 @@ static void take_theirs(const Work *work, guint32 index)
         (sparse ? !is_echo(work, theirs) : !branch_find(work->ours, theirs->address)))
         emit(work, member_copy(theirs), sparse);
     if (in_base != UNMATCHED && !(work->loom->flags & WEAVE_OURS_WIN) &&
-        !member_equal(&work->base->members[in_base], theirs, FALSE))
-        conflict(work->loom, work->path, &work->base->members[in_base], NULL,
+        !member_equal(branch_at(work->base, in_base), theirs, FALSE))
+        conflict(work->loom, work->path, branch_at(work->base, in_base), NULL,
                  "we have removed it, and they have changed it");
 }
 

@@ -95,7 +95,7 @@ static void gather(const Table *table, const Page *page, const char *list)
         return;
     }
     for (guint32 i = 0; i < member->branch->count; i++) {
-        g_autofree char *name = address_path("/", member->branch->members[i].address);
+        g_autofree char *name = address_path("/", branch_at(member->branch, i)->address);
         add_line(table, page,
                  g_strconcat(list, name, path_is_directory(name) ? FIELDS_NAME : "", NULL));
     }

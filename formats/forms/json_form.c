@@ -88,7 +88,7 @@ static void print_branch(const Branch *branch, const char *token, guint depth, G
         print_text(token, out);
     }
     for (guint32 i = 0; i < branch->count; i++) {
-        const Member *member = &branch->members[i];
+        const Member *member = branch_at(branch, i);
         if (member->address.slot->type == SLOT_RAW)
             continue;
         g_autofree char *name = g_strdelimit(address_path("", member->address), "/", '\0');

@@ -9,7 +9,7 @@ static gboolean has_no_gap(const char *path, const Member *member, gpointer faul
 {
     const Branch *list = member_is_directory(member) ? member->branch : NULL;
     const Address last =
-        list && list->count ? list->members[list->count - 1].address : (Address){0};
+        list && list->count ? branch_at(list, list->count - 1)->address : (Address){0};
     if (last.slot && last.number > last.slot->limit)
         return fault_set(fault, path, NULL, "it cannot have another %s", last.slot->noun);
     return !last.slot || last.slot->shape != SHAPE_STACK || last.number == list->count ||
@@ -63,7 +63,7 @@ Document *document_settle(const Document *before, Document *meant, Fault *fault)
     const Format *format = meant->format;
     Extent extent = before->bytes ? EXTENT_VALUES : EXTENT_RECORDS;
     if ((format->ops->follow && !format->ops->follow(format, before, meant, fault)) ||
-        !member_walk(&meant->root, "", has_no_gap, fault) || !document_validate(meant, fault))
+        !document_walk_read(meant, has_no_gap, fault) || !document_validate(meant, fault))
         return NULL;
     document_compare(before, meant, note_extent, &extent);
     g_autoptr(Document) encoded = document_encode(meant, extent, fault);

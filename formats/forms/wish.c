@@ -122,7 +122,7 @@ static guint32 highest_in(const Reader *reader, const char *list)
     const Branch *branch = document_branch(reader->base, list);
     const guint32 named = GPOINTER_TO_UINT(g_hash_table_lookup(reader->highest, list));
     return MAX(named,
-               branch && branch->count ? branch->members[branch->count - 1].address.number : 0);
+               branch && branch->count ? branch_at(branch, branch->count - 1)->address.number : 0);
 }
 
 static void mention(const Reader *reader, const char *path)
@@ -207,10 +207,10 @@ static void take_left_out(gpointer directory, gpointer line, gpointer data)
     g_autofree char *list = g_strconcat(reader->intent->directory, directory, NULL);
     const Branch *branch = document_branch(reader->base, list);
     for (guint32 i = 0; branch && i < branch->count; i++) {
-        const Slot *slot = branch->members[i].address.slot;
+        const Slot *slot = branch_at(branch, i)->address.slot;
         if (slot->shape < SHAPE_STACK || slot->type == SLOT_RAW || slot->referred_to)
             continue;
-        g_autofree char *path = address_path(list, branch->members[i].address);
+        g_autofree char *path = address_path(list, branch_at(branch, i)->address);
         if (g_hash_table_contains(reader->mentioned, path))
             continue;
         if (reader->intent->removes)

@@ -63,6 +63,7 @@ const Builtin HMB_FORMAT = {
     .probe = hmb_probe,
     .read = hmb_read,
     .write = hmb_write,
+    .patch = hmb_patch,
     .explain = hmb_explain,
     .degraded = hmb_degraded,
     .evident = hmb_evident,

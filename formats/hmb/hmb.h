@@ -44,6 +44,7 @@ typedef enum {
 gboolean hmb_probe(GBytes *bytes, Guesses *guesses);
 Document *hmb_read(const Format *self, GBytes *bytes, Guesses *guesses, Problem **damage);
 GBytes *hmb_write(const Document *document, Fault *fault);
+GBytes *hmb_patch(const Document *meant, Guesses *guesses);
 const char *hmb_degraded(const Document *before, const Document *now);
 gboolean hmb_evident(const Document *document);
 void hmb_explain(const Format *self, Guesses *guesses, Explanation *explanation);

@@ -1,6 +1,5 @@
 /* The bytes of a map to records. */
-#include "formats/hmb/hmb.h"
-#include "formats/hmb/table.h"
+#include "formats/hmb/parts.h"
 #include "formats/problem.h"
 #include "formats/value.h"
 
@@ -14,7 +13,7 @@ static gint32 cell(Text bytes, const Table *table, guint32 item, gsize column)
 static const char *guess_item_order(Text bytes, const Table *table)
 {
     gboolean small[3] = {TRUE, TRUE, TRUE};
-    for (guint32 item = 0; item < table->count; item++)
+    for (guint32 item = 0; item < table->count && small[2]; item++)
         for (gsize column = 0; column < 3; column++)
             small[column] &= (guint32)cell(bytes, table, item, column) < SMALL;
     return small[2] && !small[0] && !small[1] ? "xyt" : "txy";
@@ -45,17 +44,15 @@ static const char *print_integer(gint32 number, char buffer[static 12])
     return at;
 }
 
-static void take_items(Text bytes, const Table *table, const char *order, Document *document)
+Record *hmb_read_item(Text bytes, const Table *table, const Record *format, guint32 index)
 {
-    const gsize type_column = g_str_equal(order, "xyt") ? 2 : 0;
-    for (guint32 item = 0; item < table->count; item++) {
-        char buffers[3][12];
-        const char *values[3];
-        for (gsize field = ITEM_TYPE; field <= ITEM_Y; field++)
-            values[field] =
-                print_integer(cell(bytes, table, item, (type_column + field) % 3), buffers[field]);
-        table_put(document, record_new(&HMB_ITEMS, item + 1, values));
-    }
+    const gsize type_column = record_is(format, LEVEL_ITEM_ORDER, "xyt") ? 2 : 0;
+    char buffers[3][12];
+    const char *values[3];
+    for (gsize field = ITEM_TYPE; field <= ITEM_Y; field++)
+        values[field] =
+            print_integer(cell(bytes, table, index, (type_column + field) % 3), buffers[field]);
+    return record_new(&HMB_ITEMS, index + 1, values);
 }
 
 static char *optional_hex(Text bytes)
@@ -96,6 +93,25 @@ static void take_header(Text bytes, const Table *table, Values *map, Values *for
     values_take(map, MAP_BACKGROUND, g_strndup(name.data, name.length));
 }
 
+Document *hmb_read_header(const Format *self, Text bytes, const Table *table, Guesses *guesses)
+{
+    const Field *fields = HMB_SPELLING.fields;
+    const char *order = guesses ? g_hash_table_lookup(guesses, fields[LEVEL_ITEM_ORDER].key) : NULL;
+    g_auto(Values) format = {0};
+    g_auto(Values) map = {0};
+    values_take(&format, LEVEL_KIND, g_strdup(HMB_FORMAT.name));
+    values_take(&format, LEVEL_BYTE_ORDER,
+                g_strdup(fields[LEVEL_BYTE_ORDER].choices[table->endian]));
+    values_take(&format, LEVEL_ITEM_ORDER,
+                g_strdup(order ? order : guess_item_order(bytes, table)));
+    take_header(bytes, table, &map, &format);
+
+    Document *document = table_document_new(self);
+    table_put(document, record_from_values((RecordId){&HMB_SPELLING, 0}, &format));
+    table_put(document, record_from_values((RecordId){&HMB_MAP, 0}, &map));
+    return document;
+}
+
 Document *hmb_read(const Format *self, GBytes *bytes, Guesses *guesses, Problem **damage)
 {
     const Text text = text_of_bytes(bytes);
@@ -103,23 +119,10 @@ Document *hmb_read(const Format *self, GBytes *bytes, Guesses *guesses, Problem 
     *damage = table_locate(text, &table);
     if (*damage)
         return NULL;
-    const Field *fields = HMB_SPELLING.fields;
-    const char *order = guesses ? g_hash_table_lookup(guesses, fields[LEVEL_ITEM_ORDER].key) : NULL;
-    if (!order)
-        order = guess_item_order(text, &table);
-
-    g_auto(Values) format = {0};
-    g_auto(Values) map = {0};
-    values_take(&format, LEVEL_KIND, g_strdup(HMB_FORMAT.name));
-    values_take(&format, LEVEL_BYTE_ORDER,
-                g_strdup(fields[LEVEL_BYTE_ORDER].choices[table.endian]));
-    values_take(&format, LEVEL_ITEM_ORDER, g_strdup(order));
-    take_header(text, &table, &map, &format);
-
-    Document *document = table_document_new(self);
-    table_put(document, record_from_values((RecordId){&HMB_SPELLING, 0}, &format));
-    table_put(document, record_from_values((RecordId){&HMB_MAP, 0}, &map));
-    take_items(text, &table, order, document);
+    Document *document = hmb_read_header(self, text, &table, guesses);
+    const Record *format = document_format(document);
+    for (guint32 i = 0; i < table.count; i++)
+        table_put(document, hmb_read_item(text, &table, format, i));
     return document;
 }
 

@@ -1,6 +1,6 @@
 /* Records to the bytes of a map, in the layout that `format` describes. */
 #include "formats/hmb/framing.h"
-#include "formats/hmb/hmb.h"
+#include "formats/hmb/parts.h"
 #include "formats/problem.h"
 #include "formats/value.h"
 
@@ -70,21 +70,30 @@ static gboolean put_header(GString *out, const Document *document, Endian endian
     return TRUE;
 }
 
+static Endian endian_of(const Record *format)
+{
+    return record_is(format, LEVEL_BYTE_ORDER, "big") ? ENDIAN_BIG : ENDIAN_LITTLE;
+}
+
+void hmb_write_item(const Record *format, const Record *item, GString *out)
+{
+    const guint first = record_is(format, LEVEL_ITEM_ORDER, "xyt") ? ITEM_X : ITEM_TYPE;
+    const Endian endian = endian_of(format);
+    for (guint column = 0; column < 3; column++)
+        bytes_append(out, 4, endian,
+                     (guint32)g_ascii_strtoll(item->values[(first + column) % 3], NULL, 10));
+}
+
 GBytes *hmb_write(const Document *document, Fault *fault)
 {
     const Record *format = document_format(document);
-    const Endian endian = record_is(format, LEVEL_BYTE_ORDER, "big") ? ENDIAN_BIG : ENDIAN_LITTLE;
+    const Endian endian = endian_of(format);
     const guint32 count = table_count(document, &HMB_ITEMS);
     g_autoptr(GString) out = g_string_sized_new(64 + (gsize)count * 12);
     if (!put_header(out, document, endian, fault))
         return NULL;
     bytes_append(out, 4, endian, count);
-    const guint first = record_is(format, LEVEL_ITEM_ORDER, "xyt") ? ITEM_X : ITEM_TYPE;
-    for (guint32 i = 0; i < count; i++) {
-        const Record *item = table_nth(document, &HMB_ITEMS, i);
-        for (guint column = 0; column < 3; column++)
-            bytes_append(out, 4, endian,
-                         (guint32)g_ascii_strtoll(item->values[(first + column) % 3], NULL, 10));
-    }
+    for (guint32 i = 0; i < count; i++)
+        hmb_write_item(format, table_nth(document, &HMB_ITEMS, i), out);
     return g_string_free_to_bytes(g_steal_pointer(&out));
 }

@@ -3,6 +3,7 @@
 #include "formats/ksy/leaf.h"
 #include "formats/ksy/loader.h"
 #include "formats/ksy/measure.h"
+#include "formats/ksy/table.h"
 
 enum {
     LARGEST_FACTOR = G_MAXINT32
@@ -249,9 +250,11 @@ gboolean analyse_layout(Loader *loader)
     find_flat_types(types);
     for (guint t = 0; t < types->len; t++) {
         const Type *type = types->pdata[t];
-        for (guint a = type->n_parameters; a < type->n_stored; a++)
-            type_attr(type, a)->tells_presence =
-                type_attr(type, a)->condition && tells_presence(type_attr(type, a));
+        for (guint a = type->n_parameters; a < type->n_stored; a++) {
+            Attr *attr = type_attr(type, a);
+            attr->tells_presence = attr->condition && tells_presence(attr);
+            attr->row_width = table_row_width(loader->description, attr);
+        }
     }
     return !loader->problem;
 }

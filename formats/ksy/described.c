@@ -40,10 +40,10 @@ static void print_gaps(const Branch *branch, GString *path, GString *out)
     const gsize length = path->len;
     if (branch_has_gaps(branch))
         numbering_print(path->str, branch, out);
-    for (guint32 i = 0; i < branch->count; i++) {
-        if (member_is_directory(&branch->members[i])) {
-            address_append(branch->members[i].address, g_string_truncate(path, length));
-            print_gaps(branch->members[i].branch, path, out);
+    for (guint32 i = 0; !branch_is_unread(branch) && i < branch->count; i++) {
+        if (member_is_directory(branch_at(branch, i))) {
+            address_append(branch_at(branch, i)->address, g_string_truncate(path, length));
+            print_gaps(branch_at(branch, i)->branch, path, out);
         }
     }
 }

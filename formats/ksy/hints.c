@@ -74,6 +74,22 @@ const Hint *hints_find(GHashTable *table, HintSort sort, Site site)
     return key ? g_hash_table_lookup(table, key) : NULL;
 }
 
+static void note_tailed(gpointer key, gpointer hint, gpointer lists)
+{
+    if (!g_str_has_prefix(key, "tail /"))
+        return;
+    g_autofree char *element = g_path_get_dirname(key);
+    g_hash_table_insert(lists, g_path_get_dirname(element), g_new0(Hint, 1));
+}
+
+GHashTable *hints_find_tailed(GHashTable *table)
+{
+    GHashTable *lists = hints_decode(NULL);
+    if (table)
+        g_hash_table_foreach(table, note_tailed, lists);
+    return lists;
+}
+
 void hints_put(GHashTable *table, Hint hint)
 {
     Hint *copy = g_malloc(sizeof hint + hint.bytes.length);

@@ -76,5 +76,8 @@ GBytes *hints_encode(const GArray *hints);
 GHashTable *hints_decode(GBytes *bytes);
 
 const Hint *hints_find(GHashTable *table, HintSort sort, Site site); /* or NULL */
+/* A table with a HINT_TAIL for each list whose elements have fields with one in `table`, which may
+ * be NULL. */
+GHashTable *hints_find_tailed(GHashTable *table);
 /* Adds a copy of the hint and its bytes. */
 void hints_put(GHashTable *table, Hint hint);

@@ -20,6 +20,7 @@ Description *description_new(void)
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)encoding_free);
     description->chapters = description_array(description);
     description->tops = description_table(description);
+    description->names_in_use = description_table(description);
     description->patterns = description_array(description);
     description->all_types = description_array(description);
     return description;

@@ -255,6 +255,7 @@ struct Attr {
     gboolean tells_presence; /* if it is there, the records have something of it */
     gboolean is_directory;   /* a list with an entry for each element */
     gboolean is_one_key;     /* a list of numbers */
+    guint32 row_width;       /* of a table, as table.h has it; else 0 */
     const char *entry_name;
     const char *raw_name;
 
@@ -308,8 +309,9 @@ typedef struct {
     Corner origin;
     Type *root;
     GPtrArray *all_types;
-    GHashTable *tops;    /* the outermost type of each file, by its id */
-    gboolean has_pieces; /* some instance is positioned */
+    GHashTable *tops;         /* the outermost type of each file, by its id */
+    gboolean has_pieces;      /* some instance is positioned */
+    GHashTable *names_in_use; /* the set of those that expressions have, of whatever type */
     GHashTable *encodings;
 
     GPtrArray *blocks;

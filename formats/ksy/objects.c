@@ -78,6 +78,17 @@ gboolean run_reserve(Run *run, gsize size)
     return TRUE;
 }
 
+gboolean run_afford(Run *run, guint32 objects, gsize memory, guint64 work)
+{
+    if (run->objects + objects > MOST_OBJECTS || run->memory + memory > MOST_MEMORY / 2 ||
+        run->work + work > MOST_WORK / 2)
+        return FALSE;
+    run->objects += objects;
+    run->memory += memory;
+    run->work += work;
+    return TRUE;
+}
+
 /* Values are many and small, and all go at once. */
 gpointer run_alloc(Run *run, gsize size)
 {

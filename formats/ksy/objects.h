@@ -48,6 +48,7 @@ struct List {
     guint32 count;
     guint32 room;
     guint32 *numbers; /* of its elements in the tree; NULL if they count from 1 */
+    const char *rows; /* in place of `items`, if it is taken as a table; see table.h */
 };
 
 /* Where one item is: an attribute of an object, or one element of it. */
@@ -132,6 +133,9 @@ gboolean run_descend(Run *run, guint levels); /* of the stack; the caller takes 
 gboolean run_reserve(Run *run, gsize size);   /* counts memory that is held elsewhere */
 gpointer run_alloc(Run *run, gsize size);     /* zeroed */
 char *run_copy(Run *run, Text text);
+/* Counts objects that are not made, and their memory and work. FALSE, with nothing counted and no
+ * error, if that would take the run near one of its limits. */
+gboolean run_afford(Run *run, guint32 objects, gsize memory, guint64 work);
 List *list_new(Run *run);
 gboolean list_append(Run *run, List *list, Value item);
 /* With its values unread, and its parent and byte order those of the object that holds it. It has

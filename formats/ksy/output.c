@@ -85,6 +85,11 @@ const Hint *output_hint(const Output *output, HintSort sort, Site site)
     return hints_find(output->job->hints, sort, site);
 }
 
+gboolean output_has_tails_in(const Output *output, Site list)
+{
+    return hints_find(output->job->tailed, HINT_TAIL, list) != NULL;
+}
+
 const Hint *output_guess(const Output *output, HintSort sort, Site site)
 {
     const Hint *guess = hints_find(output->job->guesses, sort, site);

@@ -66,6 +66,7 @@ typedef struct {
 typedef struct {
     const Description *description;
     GHashTable *hints;
+    GHashTable *tailed;  /* as hints_find_tailed gives it */
     GHashTable *guesses; /* as hints */
     /* The bytes of pieces, and then which of their bits are shared; as hints, or NULL: */
     GHashTable *before; /* as they were before the edit */
@@ -110,6 +111,8 @@ gboolean output_lacks(Output *output, const Supply *supply, SlotType type);
 gboolean output_blame(Output *output, const Supply *supply);
 
 const Hint *output_hint(const Output *output, HintSort sort, Site site); /* or NULL */
+/* Whether an element of the list has a field with a HINT_TAIL. */
+gboolean output_has_tails_in(const Output *output, Site list);
 /* The guess of an earlier pass, or else the hint. */
 const Hint *output_guess(const Output *output, HintSort sort, Site site);
 /* Keeps a guess for the next pass; `wrong` calls for one. */

@@ -2,6 +2,7 @@
 
 #include "formats/ksy/leaf.h"
 #include "formats/ksy/slots.h"
+#include "formats/ksy/table.h"
 
 typedef struct {
     Reading *reading;
@@ -33,10 +34,18 @@ static gboolean has_failed(const Projector *projector)
     return projector->reading->run->error != NULL;
 }
 
+static const Field *find_field(const Projector *projector, const Slot *slot, const char *key)
+{
+    const Field *field = slots_find_field(slot->format, slot, key);
+    if (!field)
+        run_fail(projector->reading->run,
+                 "too large: the description has too many ways to the key %s", key);
+    return field;
+}
+
 static void add_key(Projector *projector, const Value *items, guint32 count, const Object *object)
 {
-    const Slot *slot = projector->slot;
-    const Field *field = slots_find_field(slot->format, slot, projector->key->str);
+    const Field *field = find_field(projector, projector->slot, projector->key->str);
     const gsize before = projector->texts->len;
     for (guint32 i = 0; i < count && projector->texts->len <= RECORD_SIZE_LIMIT; i++) {
         if (i > 0)
@@ -47,9 +56,6 @@ static void add_key(Projector *projector, const Value *items, guint32 count, con
     g_ptr_array_add(projector->fields, (Field *)field);
     Run *run = projector->reading->run;
     run_spend(run, 1 + (projector->texts->len - before + projector->key->len) / 4);
-    if (!field)
-        run_fail(run, "too large: the description has too many ways to the key %s",
-                 projector->key->str);
     if (projector->texts->len > RECORD_SIZE_LIMIT)
         run_fail(run, "too large: %s%s would pass the limit of 1 MiB for a record",
                  projector->path->str, projector->key->str);
@@ -129,14 +135,20 @@ static const Slot *slot_for(const Outlet *outlet, SlotType type)
     return slot_child(outlet->directory, outlet->number ? NULL : name, type);
 }
 
-static void add_raw(const Projector *projector, const Outlet *outlet, const Value *item)
+/* Shares the file's own, unless they were processed. */
+static GBytes *keep_bytes(const Projector *projector, Text bytes)
 {
     GBytes *file = projector->reading->bytes;
     const Text whole = text_of_bytes(file);
-    const guintptr offset = (guintptr)item->data - (guintptr)whole.data;
-    const gboolean unprocessed = offset < whole.length && item->length > 0;
-    g_autoptr(GBytes) bytes = unprocessed ? g_bytes_new_from_bytes(file, offset, item->length)
-                                          : g_bytes_new(item->data, item->length);
+    const guintptr offset = (guintptr)bytes.data - (guintptr)whole.data;
+    return offset < whole.length && bytes.length > 0
+               ? g_bytes_new_from_bytes(file, offset, bytes.length)
+               : g_bytes_new(bytes.data, bytes.length);
+}
+
+static void add_raw(const Projector *projector, const Outlet *outlet, const Value *item)
+{
+    g_autoptr(GBytes) bytes = keep_bytes(projector, value_text(item));
     branch_put(outlet->branch, (Member){{slot_for(outlet, SLOT_RAW), outlet->number},
                                         .record = record_new_raw(bytes)});
 }
@@ -173,6 +185,49 @@ static void add_entry(Projector *projector, const Outlet *outlet, const Value *i
     }
 }
 
+typedef struct {
+    Rows rows;
+    const Kind *kind;
+    gsize width;
+} Table;
+
+static Record *read_row(const Rows *rows, guint32 index, guint32 number)
+{
+    const Table *table = (const Table *)rows;
+    const Type *type = rows->shape;
+    const char *rest = text_of_bytes(rows->bytes).data + index * table->width;
+    g_autoptr(GString) texts = g_string_sized_new(128);
+    g_autofree const char **values = g_new(const char *, type->n_stored);
+    for (guint a = 0; a < type->n_stored; a++) {
+        const Value cell = table_take_cell(type_attr(type, a), &rest);
+        leaf_print(&cell, table_endian(cell.datum), texts);
+        g_string_append_c(texts, '\0');
+    }
+    for (guint a = 0; a < type->n_stored; a++)
+        values[a] = a == 0 ? texts->str : values[a - 1] + strlen(values[a - 1]) + 1;
+    return record_new(table->kind, number, values);
+}
+
+static void fill_table(Projector *projector, const Outlet *outlet, const List *list)
+{
+    const Type *type = table_row_type(outlet->attr);
+    const Slot *slot = slot_for(outlet, SLOT_RECORD);
+    g_autofree const Field **fields = g_new(const Field *, type->n_stored);
+    for (guint a = 0; a < type->n_stored; a++)
+        if (!(fields[a] = find_field(projector, slot, type_attr(type, a)->id)))
+            return;
+    const gsize width = outlet->attr->row_width;
+    Table *table = g_rc_box_new(Table);
+    *table =
+        (Table){{format_ref(slot->format), slot,
+                 keep_bytes(projector, (Text){list->rows, list->count * width}), type, read_row},
+                format_kind_of(slot->format, fields, type->n_stored),
+                width};
+    branch_take_rows(outlet->branch, &table->rows, list->count);
+    if (list->numbers)
+        branch_renumber(outlet->branch, list->numbers);
+}
+
 static void add_list(Projector *projector, const Outlet *outlet, List *list, const Object *holder)
 {
     Member member;
@@ -183,7 +238,9 @@ static void add_list(Projector *projector, const Outlet *outlet, List *list, con
     const Slot *element = forms->len ? forms->pdata[forms->len - 1] : NULL;
     if (numbers && numbers->len == list->count && element && element->shape == SHAPE_SPARSE)
         list->numbers = g_memdup2(numbers->data, numbers->len * sizeof(guint32));
-    for (guint32 i = 0; i < list->count && !has_failed(projector); i++)
+    if (list->rows)
+        fill_table(projector, &(Outlet){slot, member.branch, outlet->attr, 1}, list);
+    for (guint32 i = 0; !list->rows && i < list->count && !has_failed(projector); i++)
         add_entry(projector, &(Outlet){slot, member.branch, outlet->attr, list_number(list, i)},
                   &list->items[i], holder);
     g_string_truncate(projector->path, length);

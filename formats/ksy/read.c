@@ -6,6 +6,7 @@
 #include "formats/ksy/process.h"
 #include "formats/ksy/reader.h"
 #include "formats/ksy/region.h"
+#include "formats/ksy/table.h"
 #include "formats/value.h"
 
 void read_hint(Reading *reading, Hint hint)
@@ -340,6 +341,23 @@ static gboolean is_at_end(const Stream *stream)
     return stream->position >= stream->size && stream->bits_left == 0;
 }
 
+static gboolean read_table(Reading *reading, Site site, gint64 count, List *list)
+{
+    Stream *stream = site_stream(site);
+    const gsize width = site.attr->row_width;
+    Text rows = rest_of(stream);
+    if (!width || reading->mode != READ_ALL || reading->unnamed || stream->bits_left > 0 ||
+        (site.attr->repeat == REPEAT_COUNT ? (guint64)count > rows.length / width
+                                           : rows.length % width != 0))
+        return FALSE;
+    if (site.attr->repeat == REPEAT_COUNT)
+        rows.length = (gsize)count * width;
+    if (!table_is_tidy(site.attr, rows) || !table_adopt(reading->run, site, rows, list))
+        return FALSE;
+    stream->position += rows.length;
+    return TRUE;
+}
+
 static gboolean read_list(Reading *reading, Object *object, const Attr *attr, List *list)
 {
     const Stream *stream = site_stream((Site){object, attr, -1});
@@ -347,6 +365,8 @@ static gboolean read_list(Reading *reading, Object *object, const Attr *attr, Li
     if (attr->repeat == REPEAT_COUNT &&
         !read_amount(reading, (Site){object, attr, -1}, attr->count, &count))
         return FALSE;
+    if (read_table(reading, (Site){object, attr, -1}, count, list))
+        return TRUE;
     for (gboolean last = FALSE; !last && list->count < count;) {
         const gsize before = stream->position * 8 - stream->bits_left;
         Value item = {0};

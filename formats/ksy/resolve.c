@@ -257,6 +257,7 @@ static gboolean resolve_member(Scope *scope, Expr *expr, const Known *base, Know
 {
     if (expr->special)
         return resolve_special(scope, expr, base, known);
+    g_hash_table_add(scope->loader->description->names_in_use, (char *)expr->name);
     if (base->types && !base->is_list)
         return resolve_attr(scope, expr, base, known);
     const gboolean picks = g_str_equal(expr->name, "first") || g_str_equal(expr->name, "last");

@@ -11,10 +11,11 @@ static Address address_for(const Supply *supply, SlotType type)
 
 static const Member *use(const Folder *folder, Address address)
 {
-    const Member *member = branch_find(folder->branch, address);
-    if (member && folder->branch)
-        folder->used[member - folder->branch->members] = TRUE;
-    return member;
+    guint32 index = 0;
+    if (!folder->branch || !address.slot || !branch_locate(folder->branch, address, &index))
+        return NULL;
+    folder->used[index] = TRUE;
+    return branch_at(folder->branch, index);
 }
 
 static Folder *folder_new(Run *run, const Folder *above, Address address, const Member *member)
@@ -50,7 +51,7 @@ static char *path_in(const Folder *folder, Address address)
 gboolean folder_end(const Folder *folder, Fault *fault)
 {
     for (guint32 i = 0; folder->branch && i < folder->branch->count; i++) {
-        const Member *member = &folder->branch->members[i];
+        const Member *member = branch_at(folder->branch, i);
         if (folder->used[i] || !member_has_records(member))
             continue;
         g_autofree char *path = path_in(folder, member->address);
@@ -67,7 +68,7 @@ guint32 *folder_numbers(const Folder *folder, guint32 *count)
     guint32 *numbers = g_new(guint32, (folder->branch ? folder->branch->count : 0) + 1);
     *count = 0;
     for (guint32 i = 0; folder->branch && i < folder->branch->count; i++) {
-        const guint32 number = folder->branch->members[i].address.number;
+        const guint32 number = branch_at(folder->branch, i)->address.number;
         if (number > (*count ? numbers[*count - 1] : 0))
             numbers[(*count)++] = number;
     }

@@ -1,4 +1,5 @@
 #include "formats/ksy/verify.h"
+#include "formats/ksy/table.h"
 
 static ObjectLikeness compare_lists(const List *written, const List *read, Site *site);
 
@@ -18,8 +19,41 @@ static ObjectLikeness compare_values(const Value *written, const Value *read, Si
     return same ? LIKENESS_SAME : LIKENESS_OTHER;
 }
 
+/* `rest` is where the field starts, if the list is a table. */
+static Value cell_of(const List *list, guint32 index, const Attr *field, const char **rest)
+{
+    return list->rows ? table_take_cell(field, rest)
+                      : list->items[index].object->values[field->index];
+}
+
+/* One of the two is a table, and may have no objects for `site` to lie in. */
+static ObjectLikeness compare_tables(const List *written, const List *read, Site *site)
+{
+    const Site list = *site;
+    const Type *type = table_row_type(list.attr);
+    const char *ours = written->rows;
+    const char *theirs = read->rows;
+    const guint32 count = MIN(written->count, read->count);
+    const gboolean same =
+        ours && theirs && memcmp(ours, theirs, (gsize)count * list.attr->row_width) == 0;
+    for (guint32 i = 0; !same && i < count; i++) {
+        for (guint a = 0; a < type->n_stored; a++) {
+            const Value meant = cell_of(written, i, type_attr(type, a), &ours);
+            const Value found = cell_of(read, i, type_attr(type, a), &theirs);
+            if (compare_values(&meant, &found, site) == LIKENESS_SAME)
+                continue;
+            *site = written->rows ? (Site){list.object, list.attr, (gint32)i}
+                                  : (Site){written->items[i].object, type_attr(type, a), -1};
+            return LIKENESS_OTHER;
+        }
+    }
+    return written->count == read->count ? LIKENESS_SAME : LIKENESS_OTHER;
+}
+
 static ObjectLikeness compare_lists(const List *written, const List *read, Site *site)
 {
+    if (written->rows || read->rows)
+        return compare_tables(written, read, site);
     const Site list = *site;
     ObjectLikeness worst = LIKENESS_SAME;
     for (guint32 i = 0; i < MIN(written->count, read->count); i++) {

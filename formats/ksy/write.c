@@ -3,6 +3,7 @@
 #include "formats/ksy/derive.h"
 #include "formats/ksy/leaf.h"
 #include "formats/ksy/measure.h"
+#include "formats/ksy/table.h"
 #include "formats/ksy/writer.h"
 #include "formats/value.h"
 
@@ -164,6 +165,29 @@ static void elements_clear(Elements *elements)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Elements, elements_clear)
 
+/* Takes the list as a table, if its records are still those of the rows that they were read from.
+ */
+static gboolean take_table(Output *output, Site site, const Branch *branch, List *list)
+{
+    const Rows *rows = site.attr->row_width ? branch_intact_rows(branch) : NULL;
+    return rows && rows->shape == table_row_type(site.attr) && !output_has_tails_in(output, site) &&
+           table_adopt(output->run, site, text_of_bytes(rows->bytes), list);
+}
+
+static gboolean write_table(Output *output, Site site, const List *list)
+{
+    Stream *stream = site_stream(site);
+    Buffer *buffer = sink_of(stream)->buffer;
+    const Text rows = {list->rows, (gsize)list->count * site.attr->row_width};
+    if (!output_bytes(output, stream, rows))
+        return FALSE;
+    if (output->job->description->has_pieces) {
+        buffer_widen(buffer, buffer->bytes->len);
+        table_mark_tails(site.attr, rows, buffer->loose->str + buffer->bytes->len - rows.length);
+    }
+    return TRUE;
+}
+
 static gboolean find_elements(Output *output, Site site, const Supply *supply, List *list,
                               Elements *elements)
 {
@@ -177,7 +201,9 @@ static gboolean find_elements(Output *output, Site site, const Supply *supply, L
     }
     if (attr->is_directory) {
         elements->folder = folder_begin(output->run, supply);
-        if (elements->folder)
+        if (elements->folder && take_table(output, site, elements->folder->branch, list))
+            elements->count = list->count;
+        else if (elements->folder)
             list->numbers = folder_numbers(elements->folder, &elements->count);
         return elements->folder != NULL;
     }
@@ -218,6 +244,8 @@ static gboolean write_list(Output *output, Site site, const Supply *supply, List
     if (attr->repeat == REPEAT_COUNT &&
         !output_amount(output, site, attr->count, elements.count, "elements", supply))
         return FALSE;
+    if (list->rows)
+        return write_table(output, site, list);
     if (attr->repeat == REPEAT_UNTIL && elements.count == 0)
         return output_fail(output, supply, FAULT_LACKING,
                            "the list needs the element that ends it");

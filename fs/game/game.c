@@ -112,9 +112,9 @@ GPtrArray *game_list(Game *game, const char *directory)
      */
     for (guint turn = 0; branch && turn < 2; turn++) {
         for (guint32 i = 0; i < branch->count; i++) {
-            if (member_is_directory(&branch->members[i]) != (turn == 1))
+            if (member_is_directory(branch_at(branch, i)) != (turn == 1))
                 continue;
-            g_autofree char *path = address_path(directory, branch->members[i].address);
+            g_autofree char *path = address_path(directory, branch_at(branch, i)->address);
             if (!absence_at(game, path) || draft_at(game, path))
                 g_ptr_array_add(paths, g_steal_pointer(&path));
         }

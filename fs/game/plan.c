@@ -21,8 +21,8 @@ static Hold hold_in(const Plan *plan, const Branch *branch, GString *at, const c
 {
     const gsize length = at->len;
     Hold hold = HOLD_NONE;
-    for (guint32 i = 0; i < branch->count && branch->members[i].address.number == 0; i++) {
-        const Member *member = &branch->members[i];
+    for (guint32 i = 0; i < branch->count && branch_at(branch, i)->address.number == 0; i++) {
+        const Member *member = branch_at(branch, i);
         const Hold own =
             member->address.slot->shape == SHAPE_SINGLE ? HOLD_FIRM : HOLD_UNLESS_NEEDED;
         address_append(member->address, at);

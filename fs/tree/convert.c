@@ -188,7 +188,7 @@ static void hide_lists_to_come(Node *dir)
     Game *game = dir->home->game;
     const Branch *root = game_document(game)->root.branch;
     for (guint32 i = 0; i < root->count; i++) {
-        const Member *list = &root->members[i];
+        const Member *list = branch_at(root, i);
         g_autofree char *path = address_path("", list->address);
         if (!member_has_records(list) && !node_child(dir, list->address.slot->name))
             game_remove(game, path, REMOVAL_OR_NOTHING);
@@ -262,7 +262,7 @@ static gboolean has_empty_stack(const Document *document)
 {
     const Branch *root = document->root.branch;
     for (guint32 i = 0; i < root->count; i++) {
-        const Member *list = &root->members[i];
+        const Member *list = branch_at(root, i);
         const Slot *element =
             member_is_directory(list) ? slot_child(list->address.slot, NULL, SLOT_RECORD) : NULL;
         if (element && element->shape == SHAPE_STACK && list->branch->count == 0)
