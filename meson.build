@@ -23,6 +23,7 @@ zlib = dependency('zlib', include_type: 'system')
 yajl = dependency('yajl', include_type: 'system')
 csv = cc.find_library('csv', has_headers: 'csv.h')
 zip = dependency('libzip', version: '>= 1.7', include_type: 'system')
+nettle = dependency('nettle', version: '>= 3.4', include_type: 'system')
 math = cc.find_library('m', required: false)
 fuse = dependency('fuse3', version: '>= 3.10', include_type: 'system')
 

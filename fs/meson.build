@@ -13,6 +13,7 @@ store_sources = files(
   'store/container/zip.c',
   'store/container/zip_stream.c',
   'store/content.c',
+  'store/digest.c',
   'store/disk.c',
   'store/game_file.c',
   'store/history.c',
@@ -22,11 +23,13 @@ store_sources = files(
   'store/overlay.c',
   'store/replace.c',
   'store/scratch.c',
+  'store/sector.c',
   'store/shelf.c',
   'store/sidecars.c',
   'store/source.c',
   'store/state.c',
   'store/steps.c',
+  'store/syncs.c',
   'store/watch.c',
   'store/worker.c',
 )
@@ -66,7 +69,9 @@ tree_sources = files(
   'tree/names.c',
   'tree/node.c',
   'tree/node_text.c',
+  'tree/pause.c',
   'tree/plain.c',
+  'tree/poll.c',
   'tree/record.c',
   'tree/reload.c',
   'tree/rename.c',
@@ -136,8 +141,8 @@ program_sources = files(
 )
 
 store = declare_dependency(
-  link_with: static_library('store', store_sources, dependencies: [formats, zip]),
-  dependencies: [formats, zip, dependency('threads')])
+  link_with: static_library('store', store_sources, dependencies: [formats, nettle, zip]),
+  dependencies: [formats, nettle, zip, dependency('threads')])
 game = declare_dependency(
   link_with: static_library('game', game_sources, dependencies: store),
   dependencies: store)

@@ -177,19 +177,41 @@ static void report_job(const Run *run, const Job *job, const GError *error, Repl
 {
     g_autofree char *own = node_path(run->target->node);
     g_autofree char *path = node_path(job->node);
-    g_autofree char *shown = path_join(run->target->shown, path_below(own, path));
+    g_autofree char *shown = path_join(
+        run->target->shown, path_below(own, path) ? path_below(own, path) : node_name(job->node));
     if (error)
         reply_fail(reply, &(Request){.shown = shown}, "%s", error->message);
     report_sheet(run, job->sheet, job->label, reply);
+}
+
+/* Another file may have its path by now. */
+static gboolean require_named(const Job *job, GError **error)
+{
+    return node_parent(job->node) || fail(error, ESTALE, "the game file is gone");
+}
+
+/* It is a step of its own, also if others edit the game in a pause. */
+static gboolean write_job(Job *job, GError **error)
+{
+    tree_pause(node_tree(job->node));
+    if (!require_named(job, error))
+        return FALSE;
+    Game *game = node_game(job->node);
+    game_put_away(game);
+    const int code = game_revise(game, plan, job, error);
+    game_put_away(game);
+    return code == 0;
 }
 
 static void check_all(const Run *run, Reply *reply)
 {
     for (guint i = 0; i < run->jobs->len; i++) {
         Job *job = run->jobs->pdata[i];
+        tree_pause(node_tree(job->node));
         Game *game = node_game(job->node);
         g_autoptr(GError) error = NULL;
-        const int code = game_require_changeable(game, &error);
+        const int code =
+            require_named(job, &error) ? game_require_changeable(game, &error) : ESTALE;
         const gboolean only_locked = code == EROFS || code == EACCES || code == EBUSY;
         if (code == 0 || only_locked)
             document_unref(plan(game_document(game), job));
@@ -206,7 +228,7 @@ static void write_all(const Run *run, Reply *reply)
         Job *job = run->jobs->pdata[i];
         g_autoptr(GError) error = NULL;
         const gboolean writes = !has_letter(run, APPLY_DRY) && job->result != job->now;
-        if (writes && game_revise(node_game(job->node), plan, job, &error) != 0) {
+        if (writes && !write_job(job, &error)) {
             report_job(run, job, error, reply);
             g_string_append(reply->err, reply->out->len
                                             ? "savefs: only the changes that are listed were made\n"

@@ -220,16 +220,20 @@ static void check_folder(const Scope *scope, Node *folder)
     if (thorough)
         scope->report->errors +=
             descriptions_report_in(folder, scope->shown, SEVERITY_ERROR, scope->report->out);
-    const int code = thorough ? folder_list(folder) : 0;
+    int code = 0;
+    g_autoptr(GPtrArray) children =
+        thorough ? folder_list_with_pauses(folder, &code) : node_children(folder);
     if (code != 0)
         tell(scope, SEVERITY_WARNING, "", problem_new(0, "cannot read: %s", g_strerror(code)));
-    g_autoptr(GHashTable) pictures = thorough ? pictures_in(folder) : NULL;
+    g_autoptr(GHashTable) pictures = thorough && children->len > 0 ? pictures_in(folder) : NULL;
     g_auto(FinderFolder) own = {folder};
-    g_autoptr(GPtrArray) children = node_children(folder);
     for (guint i = 0; i < children->len; i++) {
         Node *child = children->pdata[i];
+        if (thorough)
+            tree_pause(node_tree(folder));
         g_autofree char *shown = path_join(scope->shown, node_name(child));
-        if (node_parent(child) && !g_str_equal(node_name(child), GIT_NAME))
+        if (node_parent(child) == folder && node_type(folder) == NODE_FOLDER &&
+            !g_str_equal(node_name(child), GIT_NAME))
             check_any(&(Scope){scope->report, shown, "", &own}, child, &(Surroundings){pictures});
     }
 }

@@ -79,6 +79,7 @@ void command_log(const Target *target, const Request *request, Reply *reply)
     for (guint i = 0; steps && i < steps->len; i++) {
         const FileStep *step = &g_array_index(steps, FileStep, i);
         g_string_append(reply->out, i > 0 && step->burst != step[-1].burst ? "\n" : "");
+        tree_pause(tree);
         log_file_step(tree, step, request, reply);
     }
 }

@@ -60,16 +60,16 @@ static void detach(Daemon *daemon)
 }
 
 /* Serves requests for as long as they keep coming, but not for longer than POLL_EVERY. */
-static void serve_burst(Daemon *daemon)
+static void serve_burst(Daemon *daemon, struct fuse_buf *buffer)
 {
     struct fuse_session *session = daemon->server.session;
     const gint64 start = g_get_monotonic_time();
     for (gint64 now = start, last = start;
          now < start + POLL_EVERY && !fuse_session_exited(session); now = g_get_monotonic_time()) {
-        const int size = fuse_session_receive_buf(session, &daemon->buffer);
+        const int size = fuse_session_receive_buf(session, buffer);
         if (size > 0) {
             tree_tick(daemon->server.tree);
-            fuse_session_process_buf(session, &daemon->buffer);
+            fuse_session_process_buf(session, buffer);
             daemon->worked |= daemon->server.initialised && !fuse_session_exited(session);
             last = g_get_monotonic_time();
         } else if (size != -EAGAIN && size != -EINTR) {
@@ -78,6 +78,17 @@ static void serve_burst(Daemon *daemon)
             return;
         }
     }
+}
+
+/* The request that waits still lies in the daemon's own buffer. */
+static void serve_in_pause(gpointer data)
+{
+    Daemon *daemon = data;
+    struct fuse_buf buffer = {0};
+    tree_tick(daemon->server.tree);
+    tree_read_events(daemon->server.tree);
+    serve_burst(daemon, &buffer);
+    free(buffer.mem);
 }
 
 static void wait_for_work(Daemon *daemon)
@@ -113,7 +124,7 @@ static void serve(Daemon *daemon, int signals)
         if (inputs[INPUT_EVENTS].revents)
             tree_read_events(server->tree);
         if (inputs[INPUT_KERNEL].revents)
-            serve_burst(daemon);
+            serve_burst(daemon, &daemon->buffer);
         if (daemon->worked && daemon->ready >= 0)
             detach(daemon);
     }
@@ -179,7 +190,9 @@ static void serve_mount(Daemon *daemon, const Mount *mount, int signals)
         server->events = events_start(mount->mountpoint, device, server->shared);
     server->notifier = notifier_start(server->session, server->events);
     tree_observe(server->tree, notifier_observer(server->notifier));
+    tree_share(server->tree, serve_in_pause, daemon);
     serve(daemon, signals);
+    tree_share(server->tree, NULL, NULL);
     notifier_free(server->notifier);
     g_clear_pointer(&server->events, events_free);
 }

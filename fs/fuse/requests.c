@@ -87,10 +87,13 @@ static void reply_attributes(fuse_req_t request, int code, Node *node, const Han
 {
     struct stat status;
     gboolean lasting = FALSE;
-    if (code != 0 || (code = node_stat(node, handle, &status, &lasting)) != 0)
+    if (code != 0 || (code = node_stat(node, handle, &status, &lasting)) != 0) {
         fuse_reply_err(request, code);
-    else
-        fuse_reply_attr(request, &status, lasting ? FOREVER : 0);
+        return;
+    }
+    if (!handle)
+        node_measure(node, fuse_req_ctx(request)->uid, &status);
+    fuse_reply_attr(request, &status, lasting ? FOREVER : 0);
 }
 
 static void on_getattr(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)

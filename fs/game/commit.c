@@ -23,6 +23,9 @@ static void take_difference(const char *path, const Member *before, const Member
     g_hash_table_remove(game->marks.typed, path);
     if (after) {
         g_hash_table_remove(game->marks.removed, path);
+        g_autoptr(GPtrArray) absent = keys_within(game->marks.absences, path);
+        for (guint i = 0; i < absent->len; i++)
+            g_hash_table_add(game->marks.unsettled, g_strdup(absent->pdata[i]));
     } else if (absence_at(game, path)) {
         const Member copy = member_copy(before);
         g_hash_table_insert(game->marks.removed, g_strdup(path), g_memdup2(&copy, sizeof copy));
@@ -64,6 +67,15 @@ static gboolean is_in_the_file(gpointer path, gpointer quiet_at, gpointer game)
     return document_member(((const Game *)game)->document, path) != NULL;
 }
 
+static gboolean is_settled(gpointer path, gpointer value, gpointer data)
+{
+    const Game *game = data;
+    const Absence absence = absence_at(game, path);
+    if (absence == ABSENCE_NONE)
+        return !g_hash_table_contains(game->marks.removed, path);
+    return absence == ABSENCE_REMOVED && !document_member(game->document, path);
+}
+
 static void adopt(Game *game, const Document *document, const Change *change)
 {
     g_autoptr(Document) before = game->document;
@@ -79,6 +91,7 @@ static void adopt(Game *game, const Document *document, const Change *change)
         for (guint i = 0; i < batch->len; i++)
             take_retry(game, batch->pdata[i]);
     }
+    g_hash_table_foreach_remove(game->marks.unsettled, is_settled, game);
     game_store_later(game);
     if (document != before)
         game_report_view(game, NULL);

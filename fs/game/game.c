@@ -40,6 +40,8 @@ void game_free(Game *game)
     g_bytes_unref(game->bytes);
     problem_free(game->broken);
     g_free(game->stored_hints);
+    g_clear_pointer(&game->digested, g_bytes_unref);
+    g_free(game->digest);
     g_free(game->overlay_trouble);
     g_free(game->store_failure);
     g_free(game->sync_failure);
@@ -216,14 +218,13 @@ void game_tick(Game *game, gint64 now)
 {
     if (game->quiet_at && game->quiet_at <= now)
         add_quiet_directories(game, now);
-    if (game->step_ends <= now)
-        step_end(game);
+    const gint64 step_due = step_tick(game, now);
     if (now == G_MAXINT64)
         game_put_away(game);
     else if (game->store_due && game->store_due <= now)
         store_now(game);
 
-    const gint64 times[] = {game->quiet_at, game->step_ends, game->store_due,
+    const gint64 times[] = {game->quiet_at, step_due, game->store_due,
                             game->store_failure ? G_MAXINT64 : 0};
     for (gsize i = 0; i < G_N_ELEMENTS(times); i++)
         if (times[i])

@@ -23,6 +23,7 @@ void marks_init(Marks *marks)
     *marks = (Marks){
         .drafts = table_new((GDestroyNotify)draft_free),
         .absences = table_new(NULL),
+        .unsettled = table_new(NULL),
         .made = table_new(g_free),
         .typed = table_new((GDestroyNotify)g_bytes_unref),
         .modes = table_new(NULL),
@@ -36,9 +37,10 @@ void marks_init(Marks *marks)
 
 void marks_clear(Marks *marks)
 {
-    GHashTable *const tables[] = {
-        marks->drafts, marks->absences, marks->made,   marks->typed,       marks->modes,
-        marks->notes,  marks->removed,  marks->doubts, marks->view_drafts, marks->omissions};
+    GHashTable *const tables[] = {marks->drafts,    marks->absences, marks->made,
+                                  marks->typed,     marks->modes,    marks->notes,
+                                  marks->removed,   marks->doubts,   marks->view_drafts,
+                                  marks->omissions, marks->unsettled};
     for (gsize i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     g_clear_pointer(&marks->strays, overlay_free);
@@ -131,6 +133,7 @@ void absence_set(Game *game, const char *path, Absence absence)
 {
     if (absence == absence_at(game, path))
         return;
+    g_hash_table_add(game->marks.unsettled, g_strdup(path));
     if (absence == ABSENCE_NONE)
         g_hash_table_remove(game->marks.absences, path);
     else

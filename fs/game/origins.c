@@ -1,4 +1,5 @@
 #include "fs/game/origins.h"
+#include "fs/store/digest.h"
 
 enum {
     DIGEST_LETTERS = 12,
@@ -52,12 +53,13 @@ void origin_unref(Origin *origin)
 /* A token has no digits: a spreadsheet would count those up when a cell is dragged down. */
 static GString *digest_of(const Document *document)
 {
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
-    const Text bytes = text_of_bytes(document->bytes);
-    g_checksum_update(sum, (const guchar *)bytes.data, (gssize)bytes.length);
-    g_checksum_update(sum, (const guchar *)(document->read_hints ? document->read_hints : ""), -1);
+    const char *hints = document->read_hints ? document->read_hints : "";
+    Hash hash = hash_begin();
+    hash_add(&hash, text_of_bytes(document->bytes));
+    hash_add(&hash, (Text){hints, strlen(hints)});
+    g_autofree char *sum = hash_end(&hash);
     GString *letters = g_string_new(NULL);
-    for (const char *digit = g_checksum_get_string(sum); letters->len < DIGEST_LETTERS; digit++)
+    for (const char *digit = sum; letters->len < DIGEST_LETTERS; digit++)
         g_string_append_c(letters, (char)('k' + g_ascii_xdigit_value(*digit)));
     return g_string_append_c(letters, '-');
 }

@@ -112,7 +112,8 @@ static void take_status(Game *game, const struct stat *status)
 int game_refresh(Game *game)
 {
     struct stat status;
-    g_autoptr(GBytes) bytes = game_file_read(&game->file, game->format->size_limit + 1, &status);
+    g_autoptr(GBytes) bytes =
+        game_file_read(&game->file, game->bytes, game->format->size_limit + 1, &status);
     const int code = errno;
     if (!bytes && code == ESTALE)
         return ESTALE;

@@ -111,6 +111,18 @@ static void plan_returns(const Plan *plan)
             g_hash_table_insert(plan->change->returning, path, value);
 }
 
+/* Whether something that was removed may have to come back: for its own sake, or since a missing
+ * record holds removals up. */
+static gboolean may_undo_removal(gpointer path, gpointer value, gpointer data)
+{
+    const Plan *plan = data;
+    if (g_hash_table_contains(plan->game->marks.removed, path))
+        return !is_to_go(plan, path);
+    const Member *member =
+        absence_at(plan->game, path) ? document_member(plan->game->document, path) : NULL;
+    return member && member->address.number == 0;
+}
+
 GPtrArray *drafts_within(const Game *game, const char *directory)
 {
     g_autoptr(GPtrArray) paths = keys_within(game->marks.drafts, directory);
@@ -178,8 +190,12 @@ Document *plan_change(const Game *game, const Proposal *proposal, Change *change
     *change = change_new();
     change->edits = proposal->edits;
     Plan plan = {game, edited, change};
-    g_hash_table_foreach(game->marks.absences, plan_removal, &plan);
-    plan_returns(&plan);
+    const gboolean undoes = g_hash_table_find(game->marks.unsettled, may_undo_removal, &plan) ||
+                            g_hash_table_find(edited, may_undo_removal, &plan);
+    g_hash_table_foreach(undoes ? game->marks.absences : game->marks.unsettled, plan_removal,
+                         &plan);
+    if (undoes)
+        plan_returns(&plan);
     plan_retries(&plan);
     const char *slash = strrchr(game->file.path, '/');
     return document_apply_pending(game->document, change, slash ? slash + 1 : game->file.path);

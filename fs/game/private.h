@@ -27,8 +27,11 @@ typedef enum {
 typedef struct {
     GHashTable *drafts;   /* Draft */
     GHashTable *absences; /* Absence */
-    GHashTable *made;     /* directories that the document lacks, to when they are quiet (gint64) */
-    GHashTable *typed;    /* GBytes: an accepted text that is not the standard form */
+    /* The set of paths whose absence has come, gone or changed, but for the removals that are done.
+     * A plan needs no look at those, of which one `rm` may leave thousands. */
+    GHashTable *unsettled;
+    GHashTable *made;  /* directories that the document lacks, to when they are quiet (gint64) */
+    GHashTable *typed; /* GBytes: an accepted text that is not the standard form */
     GHashTable *modes;
     GHashTable *notes;       /* an array of Problem */
     GHashTable *removed;     /* Member: what left the file in this step, and can still come back */
@@ -52,6 +55,8 @@ struct Game {
     Marks marks;
 
     gint64 step_ends;   /* 0 between steps */
+    gint64 step_ended;  /* when the last one did, until the history has its result; or 0 */
+    gint64 burst;       /* of that step */
     gint64 quiet_at;    /* when to look at the new directories again; or 0 */
     gint64 checked_out; /* when a record was last removed or made, as git does it; or 0 */
     gint64 store_due;
@@ -59,6 +64,8 @@ struct Game {
     GPtrArray *origins; /* see origins.h; or NULL */
 
     char *stored_hints;    /* of the overlay on disk; NULL if there is none */
+    GBytes *digested;      /* the last bytes that an overlay was stored for; or NULL */
+    char *digest;          /* of those */
     char *overlay_trouble; /* why that could not be read */
     char *store_failure;   /* why the last try to store it failed, or NULL */
     char *sync_failure;    /* the same for making the file durable */
@@ -106,9 +113,11 @@ gboolean game_store_state(Game *game, const Content *next, GError **error);
 
 /* step.c */
 
-/* Replaces the file. Fails with EAGAIN if it changed meanwhile. */
+/* Writes the file. Fails with EAGAIN if it changed meanwhile. */
 gboolean step_write(Game *game, const Document *document, GError **error);
 void step_end(Game *game);
+/* Does what is due of that. Returns when the rest is, or 0. */
+gint64 step_tick(Game *game, gint64 now);
 /* Makes a new file durable, and a step of its own. */
 void step_record_birth(Game *game);
 

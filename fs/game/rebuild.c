@@ -79,7 +79,7 @@ gboolean game_rebuild(Game *game, const Format *format)
         const Edit *edit = edits->pdata[i];
         text_accept(game, edit->path, edit->text);
     }
-    if (game_file_sync(&game->file))
+    if (game_sync(game, NULL) == 0)
         remove_scratch(game, edits, shown);
     return TRUE;
 }

@@ -1,22 +1,39 @@
 /* Writing a game file, and the steps of its history.
  *
- * A step begins by making sure that the history has the file as it is, and ends, a second after its
- * last change, by adding the result. That is also when the directory is synced: until then a power
- * cut may bring back an earlier file of this step, but always a whole one. */
+ * A step begins by making sure that the history has the file as it is, and ends a second after its
+ * last change. That is when the file is synced: until then a power cut may bring back an earlier
+ * file of this step, but always a whole one. The history then gets the result. That copy may wait a
+ * little for the edits of other games to end, but is made before the file changes again. */
 #include "fs/game/private.h"
 #include "fs/store/disk.h"
 #include "fs/store/scratch.h"
 #include "fs/store/sidecars.h"
 
-static gboolean record_as_known(const Game *game, Cause cause, GError **error)
+enum {
+    LONGEST_WAIT = 5 * G_USEC_PER_SEC, /* of that copy, for the edits of other games */
+    TICK_SHARE = G_USEC_PER_SEC / 50,  /* after which a tick leaves such copies to the next one */
+};
+
+static gboolean record_as_known(const Game *game, gint64 burst, GError **error)
 {
-    return game_file_record(&game->file, cause, game->bytes, game->document->read_hints, error);
+    const Content content = {game->bytes, game->document->read_hints};
+    return game_file_record(&game->file, &content, burst, error);
 }
 
-static gboolean step_begin(const Game *game, GError **error)
+/* If this fails, the next step finds the file missing from the history and adds it first. */
+static void record_result(Game *game)
 {
+    g_autoptr(GError) error = NULL;
+    if (game->step_ended && !record_as_known(game, game->burst, &error))
+        game_complain(game, error);
+    game->step_ended = 0;
+}
+
+static gboolean step_begin(Game *game, GError **error)
+{
+    record_result(game);
     return state_begin(game->file.source->state, error) &&
-           (game->step_ends || record_as_known(game, CAUSE_FOUND, error));
+           (game->step_ends || record_as_known(game, 0, error));
 }
 
 gboolean step_write(Game *game, const Document *document, GError **error)
@@ -31,10 +48,13 @@ gboolean step_write(Game *game, const Document *document, GError **error)
         !game_store_state(game, &next, error))
         return FALSE;
     if (!g_bytes_equal(document->bytes, game->bytes) &&
-        !game_file_replace(&game->file, game->bytes, document->bytes, &game->status, error))
+        !game_file_write(&game->file, game->bytes, document->bytes, &game->status, error))
         return FALSE;
+    if (game->digested != document->bytes)
+        g_clear_pointer(&game->digested, g_bytes_unref);
     g_bytes_unref(game->bytes);
     game->bytes = g_bytes_ref(document->bytes);
+    game->burst = state_burst(game->file.source->state);
     game->step_ends = g_get_monotonic_time() + STEP_GAP;
     state_prolong_burst(game->file.source->state);
     game->listener.wake(game->step_ends, game->listener.data);
@@ -70,7 +90,7 @@ int game_sync(Game *game, const char *path)
         return game_complain(game, error);
     if (!game->step_ends && !game->sync_failure)
         return 0;
-    const int code = game_file_sync(&game->file) ? 0 : errno;
+    const int code = game_file_sync(&game->file, game->bytes, &game->status) ? 0 : errno;
     g_free(game->sync_failure);
     game->sync_failure = code != 0 ? g_strdup(g_strerror(code)) : NULL;
     return code;
@@ -81,23 +101,44 @@ static gboolean has_left_the_file(gpointer path, gpointer absence, gpointer game
     return !document_member(((const Game *)game)->document, path);
 }
 
-void step_end(Game *game)
+static void close_step(Game *game)
 {
     if (!game->step_ends)
         return;
     game_sync(game, NULL);
     game->step_ends = 0;
-    /* If this fails, the next step finds the file missing from the history and adds it first. */
-    g_autoptr(GError) error = NULL;
-    if (!record_as_known(game, CAUSE_EDIT, &error))
-        game_complain(game, error);
+    game->step_ended = g_get_monotonic_time();
     g_hash_table_foreach_remove(game->marks.absences, has_left_the_file, game);
     g_hash_table_remove_all(game->marks.removed);
+}
+
+void step_end(Game *game)
+{
+    close_step(game);
+    record_result(game);
+}
+
+gint64 step_tick(Game *game, gint64 now)
+{
+    if (game->step_ends > now)
+        return game->step_ends;
+    close_step(game);
+    if (!game->step_ended)
+        return 0;
+    const gint64 due =
+        MIN(state_burst_end(game->file.source->state), game->step_ended + LONGEST_WAIT);
+    const gint64 present = g_get_monotonic_time();
+    if (due > present || present - TICK_SHARE > now)
+        return MAX(due, present + TICK_SHARE);
+    record_result(game);
+    return 0;
 }
 
 void step_record_birth(Game *game)
 {
     state_join_burst(game->file.source->state);
+    game->burst = state_burst(game->file.source->state);
+    game->file.renamed = TRUE;
     game->step_ends = g_get_monotonic_time();
     step_end(game);
 }

@@ -2,6 +2,7 @@
  * as it is now. */
 #include "formats/typing.h"
 #include "fs/game/private.h"
+#include "fs/store/digest.h"
 
 void game_begin(Game *game, const Document *document)
 {
@@ -189,17 +190,28 @@ static void add_directory(gpointer path, gpointer quiet_at, gpointer data)
     overlay_add(((Gathering *)data)->overlay, ROLE_DIRECTORY, path);
 }
 
-static void add_absence(gpointer path, gpointer absence, gpointer data)
+static void add_absence(gpointer path, gpointer value, gpointer data)
 {
     const Gathering *gathering = data;
+    const Absence absence = absence_at(gathering->game, path);
     const Member *member = document_member(gathering->game->document, path);
-    if (member && member_has_records(member))
-        overlay_add(gathering->overlay,
-                    GPOINTER_TO_INT(absence) == ABSENCE_REMOVED ? ROLE_REMOVED : ROLE_MISSING,
+    if (absence && member && member_has_records(member))
+        overlay_add(gathering->overlay, absence == ABSENCE_REMOVED ? ROLE_REMOVED : ROLE_MISSING,
                     path);
 }
 
-static Overlay *gather(const Game *game, const Content *next)
+static const char *digest_of(Game *game, GBytes *bytes)
+{
+    if (game->digested != bytes) {
+        g_clear_pointer(&game->digested, g_bytes_unref);
+        g_free(game->digest);
+        game->digested = g_bytes_ref(bytes);
+        game->digest = bytes_digest(bytes);
+    }
+    return game->digest;
+}
+
+static Overlay *gather(Game *game, const Content *next)
 {
     const Marks *marks = &game->marks;
     const Document *document = game->document;
@@ -213,16 +225,17 @@ static Overlay *gather(const Game *game, const Content *next)
     g_hash_table_foreach(marks->modes, add_mode, &gathering);
     g_hash_table_foreach(marks->notes, add_note, &gathering);
     g_hash_table_foreach(marks->doubts, add_doubt, &gathering);
-    g_hash_table_foreach(marks->absences, add_absence, &gathering);
+    g_hash_table_foreach(marks->unsettled, add_absence, &gathering);
     for (guint i = 0; marks->strays && i < marks->strays->entries->len; i++)
         overlay_add_copy(overlay, marks->strays->entries->pdata[i]);
     /* A digest takes long, and an overlay that has nothing to say needs none. */
     if (overlay->entries->len == 0 && !document->read_hints && !(next && next->read_hints))
         return overlay;
-    edition_set(next ? &overlay->earlier : &overlay->current, document->bytes,
-                document->read_hints);
+    edition_set_digest(next ? &overlay->earlier : &overlay->current,
+                       digest_of(game, document->bytes), document->read_hints);
     if (next)
-        edition_set(&overlay->current, next->bytes, next->read_hints);
+        edition_set_digest(&overlay->current, next->bytes ? digest_of(game, next->bytes) : NULL,
+                           next->read_hints);
     return overlay;
 }
 

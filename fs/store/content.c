@@ -1,6 +1,7 @@
 #include "fs/store/content.h"
 
 #include "formats/schema.h"
+#include "fs/store/digest.h"
 
 enum {
     COPY_SIZE = 1 << 20

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "fs/store/access.h"
+#include "fs/store/sector.h"
 
 void game_file_clear(GameFile *file)
 {
@@ -15,11 +16,13 @@ static gboolean find(const GameFile *file, Spot *spot)
     return source_spot(file->source, file->path, 0, spot);
 }
 
-GBytes *game_file_read(const GameFile *file, gsize most, struct stat *status)
+GBytes *game_file_read(const GameFile *file, GBytes *known, gsize most, struct stat *status)
 {
     container_follow(file->source->container);
     g_auto(Spot) spot = SPOT_INIT;
     g_auto(Fd) fd = find(file, &spot) ? file_open(spot.dir, spot.name, status) : -1;
+    if (fd >= 0 && fd_holds(fd, known))
+        return g_bytes_ref(known);
     if (fd >= 0)
         return fd_read(fd, (gsize)status->st_size, most);
     if (errno == ENOENT || errno == ENOTDIR || errno == EISDIR || errno == ELOOP)
@@ -58,24 +61,65 @@ static gboolean begin_change(const GameFile *file, Spot *spot, GError **error)
            (find(file, spot) || fail_with_errno(error, "cannot open the folder"));
 }
 
-gboolean game_file_replace(const GameFile *file, GBytes *expected, GBytes *bytes,
-                           struct stat *status, GError **error)
+static gboolean sync_sector(GameFile *file, Spot spot)
+{
+    struct stat status;
+    g_auto(Fd) fd = file_open(spot.dir, spot.name, &status);
+    if (fd < 0 && errno != ENOENT)
+        return FALSE;
+    file->patched = 0;
+    file->sync_lost = fd >= 0 && fsync(fd) != 0;
+    return !file->sync_lost;
+}
+
+/* Of two sectors that wait for a sync, a power cut might keep only the later one. */
+static gboolean write_in_place(GameFile *file, Spot spot, GBytes *expected, GBytes *bytes,
+                               struct stat *status)
+{
+    const gint64 sector =
+        file->source->container || file->sync_lost ? -1 : sector_of_change(expected, bytes);
+    if (sector < 0 || (file->patched && file->patched != sector + 1 && !sync_sector(file, spot)) ||
+        !sector_write(spot, expected, bytes, sector, status))
+        return FALSE;
+    file->patched = sector + 1;
+    return TRUE;
+}
+
+gboolean game_file_write(GameFile *file, GBytes *expected, GBytes *bytes, struct stat *status,
+                         GError **error)
 {
     g_auto(Spot) spot = SPOT_INIT;
     Container *container = file->source->container;
     if (!begin_change(file, &spot, error) ||
         !container_replace(container, file->path, expected, bytes, error))
         return FALSE;
-    if (file_replace(spot, expected, bytes, file->source->reaper, status, error))
+    if (write_in_place(file, spot, expected, bytes, status))
         return TRUE;
-    container_doubt(container);
-    return FALSE;
+    if (!file_replace(spot, expected, bytes, file->source->reaper, status, error)) {
+        container_doubt(container);
+        return FALSE;
+    }
+    file->renamed = TRUE;
+    file->patched = 0;
+    file->sync_lost = FALSE;
+    return TRUE;
 }
 
-gboolean game_file_sync(const GameFile *file)
+gboolean game_file_sync(GameFile *file, GBytes *bytes, struct stat *status)
 {
     g_auto(Spot) spot = SPOT_INIT;
-    return find(file, &spot) && dir_sync(spot.dir);
+    g_autoptr(GError) error = NULL;
+    if (!find(file, &spot) || (file->patched && !sync_sector(file, spot) && !file->sync_lost))
+        return FALSE;
+    /* What another program has written since is not ours to keep. */
+    if (file->sync_lost && !game_file_write(file, bytes, bytes, status, &error) &&
+        error->code != EAGAIN) {
+        errno = error->code;
+        return FALSE;
+    }
+    file->sync_lost = FALSE;
+    file->renamed = file->renamed && !dir_sync(spot.dir);
+    return !file->renamed;
 }
 
 gboolean game_file_remove(const GameFile *file, gboolean keep, GError **error)
@@ -87,12 +131,15 @@ gboolean game_file_remove(const GameFile *file, gboolean keep, GError **error)
            (unlinkat(spot.dir, spot.name, 0) == 0 || fail_with_errno(error, "cannot remove"));
 }
 
-gboolean game_file_record(const GameFile *file, Cause cause, GBytes *bytes, const char *read_hints,
+gboolean game_file_record(const GameFile *file, const Content *content, gint64 burst,
                           GError **error)
 {
     g_auto(Fd) model = game_file_open(file);
-    const Content content = {bytes, (char *)read_hints, FALSE, model};
-    return history_record(file->source->state, file->path, cause, &content, error);
+    const Content like_the_file = {content->bytes, content->read_hints, FALSE, model};
+    return burst
+               ? history_record_edit(file->source->state, file->path, &like_the_file, burst, error)
+               : history_record(file->source->state, file->path, CAUSE_FOUND, &like_the_file,
+                                error);
 }
 
 Overlay *game_file_load_overlay(const GameFile *file, GError **error)

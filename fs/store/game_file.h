@@ -9,12 +9,17 @@ typedef struct {
     Source *source;
     char *path;
     Overlay *of_version_1; /* with its scratch files, once those were asked for */
+    /* What game_file_sync has yet to do: */
+    gboolean renamed;
+    gint64 patched;     /* 1 more than the sector that was written in place, or 0 */
+    gboolean sync_lost; /* that of a sector has failed, and a second would not write it again */
 } GameFile;
 
 void game_file_clear(GameFile *file);
 
-/* Up to `most` bytes, or NULL with errno; that is ESTALE if no file is there. */
-GBytes *game_file_read(const GameFile *file, gsize most, struct stat *status);
+/* Up to `most` bytes, or NULL with errno; that is ESTALE if no file is there. If the file holds
+ * `known`, those are given. */
+GBytes *game_file_read(const GameFile *file, GBytes *known, gsize most, struct stat *status);
 /* For its owner, mode and extended attributes; or -1 with errno. */
 Fd game_file_open(const GameFile *file);
 /* Its access list; NULL with errno, which is ENODATA if it has none. */
@@ -23,14 +28,16 @@ GBytes *game_file_access_list(const GameFile *file);
 int game_file_may_write(const GameFile *file);
 /* Fails with EAGAIN unless the file still holds `expected`. The file is whole at every moment, but
  * only game_file_sync makes the new one outlast a power cut. */
-gboolean game_file_replace(const GameFile *file, GBytes *expected, GBytes *bytes,
-                           struct stat *status, GError **error);
-gboolean game_file_sync(const GameFile *file); /* sets errno */
+gboolean game_file_write(GameFile *file, GBytes *expected, GBytes *bytes, struct stat *status,
+                         GError **error);
+/* `bytes` were written last. Sets errno. */
+gboolean game_file_sync(GameFile *file, GBytes *bytes, struct stat *status);
 /* With `keep`, the history gets the file itself, if the disk has any room for that. */
 gboolean game_file_remove(const GameFile *file, gboolean keep, GError **error);
 
-/* Adds a step to the history, unless the last one has these bytes. */
-gboolean game_file_record(const GameFile *file, Cause cause, GBytes *bytes, const char *read_hints,
+/* Adds a step to the history, unless the last one has these bytes: the result of the edits in
+ * `burst`, or the file as it was found if that is 0. */
+gboolean game_file_record(const GameFile *file, const Content *content, gint64 burst,
                           GError **error);
 
 /* NULL without an error if the file has no overlay. */

@@ -3,6 +3,8 @@
 #include "formats/schema.h"
 #include "fs/store/budget.h"
 #include "fs/store/disk.h"
+#include "fs/store/replace.h"
+#include "fs/store/syncs.h"
 
 enum {
     STEPS_KEPT = 100,
@@ -16,6 +18,13 @@ GArray *history_list(const State *state, const char *path)
     return steps ? steps : g_array_new(FALSE, FALSE, sizeof(Step));
 }
 
+static char *read_hints_of(int dir, const Step *step)
+{
+    g_autofree char *name = step_read_hints_name(step->stored_number);
+    g_autoptr(GBytes) bytes = file_read(dir, name, READ_HINTS_LIMIT);
+    return bytes ? g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
+}
+
 static gboolean read_step(int dir, const Step *step, Content *content, GError **error)
 {
     if (step->cause == CAUSE_REMOVAL)
@@ -24,11 +33,7 @@ static gboolean read_step(int dir, const Step *step, Content *content, GError **
         return FALSE;
     if (!content->bytes || !content_has_digest(content, strrchr(step->file, '-') + 1))
         return fail(error, EIO, "the copy is damaged");
-    g_autofree char *name = step_read_hints_name(step->stored_number);
-    g_autoptr(GBytes) read_hints = file_read(dir, name, READ_HINTS_LIMIT);
-    if (read_hints)
-        content->read_hints =
-            g_strndup(g_bytes_get_data(read_hints, NULL), g_bytes_get_size(read_hints));
+    content->read_hints = read_hints_of(dir, step);
     return TRUE;
 }
 
@@ -42,14 +47,23 @@ gboolean history_read(const State *state, const char *path, const Step *step, Co
     return FALSE;
 }
 
+static gboolean is_copy_of(int dir, const Step *step, const Content *content)
+{
+    if (content->bytes && !content->is_link && !content->huge_size)
+        return step->cause != CAUSE_REMOVAL &&
+               file_still_holds((Spot){dir, step->file}, content->bytes, NULL);
+    g_auto(Content) copy = CONTENT_INIT;
+    return read_step(dir, step, &copy, NULL) && content_equal(&copy, content);
+}
+
 static gboolean is_recorded(int dir, const GArray *steps, Cause cause, const Content *content)
 {
     if (steps->len == 0)
         return content->bytes == NULL;
-    g_auto(Content) last = CONTENT_INIT;
-    return read_step(dir, &g_array_index(steps, Step, steps->len - 1), &last, NULL) &&
-           content_equal(&last, content) &&
-           (cause == CAUSE_FOUND || g_strcmp0(last.read_hints, content->read_hints) == 0);
+    const Step *last = &g_array_index(steps, Step, steps->len - 1);
+    g_autofree char *read_hints = cause == CAUSE_FOUND ? NULL : read_hints_of(dir, last);
+    return is_copy_of(dir, last, content) &&
+           (cause == CAUSE_FOUND || g_strcmp0(read_hints, content->read_hints) == 0);
 }
 
 static gboolean put_read_hints(int dir, guint32 number, const char *read_hints, GError **error)
@@ -68,6 +82,7 @@ typedef struct {
     const Content *content;
     gboolean plain;
     const Spot *leaving; /* the file itself, if that may be linked in place of a copy */
+    gint64 burst;        /* 0 for the present one */
 } Addition;
 
 /* A linked file can go on changing through an open descriptor, so a copy is better. */
@@ -99,8 +114,9 @@ static gboolean add_step(State *state, int dir, const Addition *addition, GError
         return TRUE;
     const guint32 number = steps->len ? g_array_index(steps, Step, steps->len - 1).number + 1 : 0;
     g_autofree char *digest = content_digest(content);
-    g_autofree char *file = step_file_name(
-        number, state_burst(state), content->bytes ? addition->cause : CAUSE_REMOVAL, digest);
+    g_autofree char *file =
+        step_file_name(number, addition->burst ? addition->burst : state_burst(state),
+                       content->bytes ? addition->cause : CAUSE_REMOVAL, digest);
     if (!put_read_hints(dir, number, content->read_hints, error) ||
         !put_copy((Spot){dir, file}, addition, error))
         return FALSE;
@@ -112,14 +128,19 @@ static gboolean add_step(State *state, int dir, const Addition *addition, GError
 
 static gboolean record(State *state, const char *path, const Addition *addition, GError **error)
 {
-    /* An edit is recorded a second after it was made. */
-    if (addition->cause != CAUSE_EDIT)
+    if (!addition->burst)
         state_join_burst(state);
-    g_auto(Fd) dir = state_make(state, path, error);
-    if (dir >= 0 && add_step(state, dir, addition, error))
-        return TRUE;
-    g_prefix_error(error, "cannot keep the history: ");
-    return FALSE;
+    gboolean added = state_begin(state, error);
+    if (added) {
+        syncs_gather();
+        g_auto(Fd) dir = state_make(state, path, error);
+        added = dir >= 0 && add_step(state, dir, addition, error);
+        if (!syncs_run() && added)
+            added = fail_with_errno(error, "cannot write to the disk");
+    }
+    if (!added)
+        g_prefix_error(error, "cannot keep the history: ");
+    return added;
 }
 
 gboolean history_record(State *state, const char *path, Cause cause, const Content *content,
@@ -128,6 +149,12 @@ gboolean history_record(State *state, const char *path, Cause cause, const Conte
     /* A restore leaves the history of the sort that it was. */
     return content->huge_size ||
            record(state, path, &(Addition){cause, content, cause == CAUSE_RESTORE}, error);
+}
+
+gboolean history_record_edit(State *state, const char *path, const Content *content, gint64 burst,
+                             GError **error)
+{
+    return record(state, path, &(Addition){CAUSE_EDIT, content, .burst = burst}, error);
 }
 
 gboolean history_record_found(State *state, const char *path, const Content *content, gboolean game,

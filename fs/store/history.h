@@ -17,6 +17,9 @@ gboolean history_read(const State *state, const char *path, const Step *step, Co
 gboolean history_record(State *state, const char *path, Cause cause, const Content *content,
                         GError **error);
 
+/* The same for the result of the edits in a burst, which may be over by now. */
+gboolean history_record_edit(State *state, const char *path, const Content *content, gint64 burst,
+                             GError **error);
 /* The same for what a restore is about to replace, which need not be a game file. */
 gboolean history_record_found(State *state, const char *path, const Content *content, gboolean game,
                               GError **error);

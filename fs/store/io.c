@@ -1,13 +1,16 @@
 #include "fs/store/io.h"
 
+#include "fs/store/syncs.h"
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/sysmacros.h>
 
-#include "formats/schema.h"
-
 #define NS_PER_SECOND G_GINT64_CONSTANT(1000000000)
+
+enum {
+    COMPARED_AT_ONCE = 64 << 10
+};
 
 static dev_t shunned_device;
 
@@ -98,8 +101,8 @@ GPtrArray *dir_list(int dir)
 
 gboolean dir_sync(int dir)
 {
-    g_auto(Fd) fd = openat(dir, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return fd >= 0 && (fsync(fd) == 0 || errno == EINVAL || errno == ENOSYS);
+    const Fd fd = openat(dir, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return fd >= 0 && syncs_take(fd);
 }
 
 gboolean dir_commit(int dir, GError **error)
@@ -228,6 +231,25 @@ GBytes *file_read(int dir, const char *name, gsize most)
     return fd >= 0 ? fd_read(fd, (gsize)status.st_size, most) : NULL;
 }
 
+gboolean fd_holds(int fd, GBytes *bytes)
+{
+    gsize length = 0;
+    const char *data = g_bytes_get_data(bytes, &length);
+    char part[COMPARED_AT_ONCE];
+    for (gsize done = 0;;) {
+        const gssize count = pread(fd, part, sizeof part, (off_t)done);
+        if (count < 0 && errno == EINTR)
+            continue;
+        if (count < 0)
+            return FALSE;
+        errno = 0;
+        if (count == 0 || (gsize)count > length - done ||
+            memcmp(part, data + done, (gsize)count) != 0)
+            return count == 0 && done == length;
+        done += (gsize)count;
+    }
+}
+
 gboolean file_touch(int dir, const char *name)
 {
     g_auto(Fd) fd = openat(dir, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -329,28 +351,4 @@ gboolean same_stamp(const struct stat *a, const struct stat *b)
     return same_file(a, b) && a->st_size == b->st_size &&
            timespec_to_ns(a->st_mtim) == timespec_to_ns(b->st_mtim) &&
            timespec_to_ns(a->st_ctim) == timespec_to_ns(b->st_ctim);
-}
-
-static char *digest_of_start(GBytes *bytes, gsize most)
-{
-    gsize length = 0;
-    const guchar *data = g_bytes_get_data(bytes, &length);
-    g_autofree char *sum = g_compute_checksum_for_data(G_CHECKSUM_SHA256, data, MIN(length, most));
-    return g_strdup_printf("%zx.%.16s", length, sum);
-}
-
-char *bytes_digest(GBytes *bytes)
-{
-    return digest_of_start(bytes, LARGEST_GAME_FILE);
-}
-
-gboolean bytes_have_digest(GBytes *bytes, const char *digest)
-{
-    if (g_ascii_strtoull(digest, NULL, 16) != g_bytes_get_size(bytes))
-        return FALSE;
-    g_autofree char *actual = bytes_digest(bytes);
-    if (g_str_equal(actual, digest) || g_bytes_get_size(bytes) <= DIGESTED_START)
-        return g_str_equal(actual, digest);
-    g_autofree char *as_of_old = digest_of_start(bytes, DIGESTED_START);
-    return g_str_equal(as_of_old, digest);
 }

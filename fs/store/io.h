@@ -66,6 +66,8 @@ Fd file_open(int dir, const char *name, struct stat *status);
 GBytes *fd_read(int fd, gsize size, gsize most);
 GBytes *file_read(int dir, const char *name, gsize most);
 
+/* Whether a file has just these bytes. If not, errno is 0 unless it could not be read. */
+gboolean fd_holds(int fd, GBytes *bytes);
 /* Makes an empty file, unless the name is taken. */
 gboolean file_touch(int dir, const char *name);
 
@@ -90,11 +92,3 @@ struct timespec timespec_of_ns(gint64 ns);
  * times and size tell. */
 gboolean same_file(const struct stat *a, const struct stat *b);
 gboolean same_stamp(const struct stat *a, const struct stat *b);
-
-enum {
-    DIGESTED_START = 16 << 20 /* of a huge file, and of any in version 1 of the state */
-};
-
-/* A short checksum in hex, of the size and up to 64 MiB of content. */
-char *bytes_digest(GBytes *bytes);
-gboolean bytes_have_digest(GBytes *bytes, const char *digest);

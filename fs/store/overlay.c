@@ -1,6 +1,7 @@
 #include "fs/store/overlay.h"
 
 #include "formats/problem.h"
+#include "fs/store/digest.h"
 #include "fs/store/replace.h"
 
 #define MAGIC "savefs view 1 "
@@ -27,10 +28,15 @@ static void edition_take(Edition *edition, char *digest, char *read_hints)
     *edition = (Edition){digest, read_hints};
 }
 
+void edition_set_digest(Edition *edition, const char *digest, const char *read_hints)
+{
+    edition_take(edition, g_strdup(digest ? digest : ""), g_strdup(read_hints ? read_hints : ""));
+}
+
 void edition_set(Edition *edition, GBytes *bytes, const char *read_hints)
 {
-    edition_take(edition, bytes ? bytes_digest(bytes) : g_strdup(""),
-                 g_strdup(read_hints ? read_hints : ""));
+    g_autofree char *digest = bytes ? bytes_digest(bytes) : NULL;
+    edition_set_digest(edition, digest, read_hints);
 }
 
 Overlay *overlay_new(void)
@@ -104,7 +110,7 @@ static GVariant *little_endian(GVariant *value)
 
 static char *header_for(GBytes *body)
 {
-    g_autofree char *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, body);
+    g_autofree char *sum = hash_of(text_of_bytes(body));
     return g_strconcat(MAGIC, sum, "\n", NULL);
 }
 

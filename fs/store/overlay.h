@@ -45,8 +45,9 @@ Overlay *overlay_new(void);
 void overlay_free(Overlay *overlay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Overlay, overlay_free)
 
-/* `bytes` and `read_hints` may be NULL. */
+/* `bytes`, `digest` and `read_hints` may be NULL. */
 void edition_set(Edition *edition, GBytes *bytes, const char *read_hints);
+void edition_set_digest(Edition *edition, const char *digest, const char *read_hints);
 
 /* Adds an entry with no text, mode or problems; or a copy of another overlay's. */
 OverlayEntry *overlay_add(Overlay *overlay, Role role, const char *path);

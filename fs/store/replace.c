@@ -170,11 +170,13 @@ gboolean file_put(Spot spot, GBytes *bytes, Likeness likeness, PutMode mode, GEr
 /* Times cannot tell: two writes within one tick of the clock share theirs. */
 gboolean file_still_holds(Spot spot, GBytes *expected, GError **error)
 {
-    g_autoptr(GBytes) actual = file_read(spot.dir, spot.name, g_bytes_get_size(expected) + 1);
-    if (!actual && errno != ENOENT)
+    struct stat status;
+    g_auto(Fd) fd = file_open(spot.dir, spot.name, &status);
+    if (fd >= 0 && fd_holds(fd, expected))
+        return TRUE;
+    if (errno != 0 && errno != ENOENT)
         return fail_with_errno(error, "cannot read");
-    return (actual && g_bytes_equal(actual, expected)) ||
-           fail(error, EAGAIN, "another program keeps changing the file");
+    return fail(error, EAGAIN, "another program keeps changing the file");
 }
 
 static void reap(gpointer fd)

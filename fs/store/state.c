@@ -27,6 +27,7 @@ struct State {
     Budget budget;
     gint64 burst;
     gint64 burst_ends; /* monotonic */
+    gint64 held_burst; /* or 0 */
 };
 
 State *state_new(int source, const char *source_path, const char *directory)
@@ -46,28 +47,39 @@ Budget *state_budget(State *state)
 
 gint64 state_burst(const State *state)
 {
-    return state->burst;
+    return state->held_burst ? state->held_burst : state->burst;
+}
+
+gint64 state_burst_end(const State *state)
+{
+    return state->burst_ends;
 }
 
 void state_prolong_burst(State *state)
 {
-    state->burst_ends = MAX(state->burst_ends, g_get_monotonic_time() + STEP_GAP);
+    if (!state->held_burst)
+        state->burst_ends = g_get_monotonic_time() + STEP_GAP;
 }
 
 void state_join_burst(State *state)
 {
-    if (g_get_monotonic_time() >= state->burst_ends)
+    if (!state->held_burst && g_get_monotonic_time() >= state->burst_ends)
         state->burst = MAX(g_get_real_time(), state->burst + 1);
     state_prolong_burst(state);
 }
 
 void state_hold_burst(State *state, gboolean held)
 {
-    state->burst_ends = 0;
-    if (held) {
-        state_join_burst(state);
-        state->burst_ends = G_MAXINT64;
-    }
+    state->burst_ends = state->held_burst = 0;
+    if (held)
+        state->held_burst = state->burst = MAX(g_get_real_time(), state->burst + 1);
+}
+
+gint64 state_swap_held_burst(State *state, gint64 burst)
+{
+    const gint64 before = state->held_burst;
+    state->held_burst = burst;
+    return before;
 }
 
 static void drop_mark(State *state)

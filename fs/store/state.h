@@ -30,11 +30,14 @@ enum {
     STEP_GAP = G_USEC_PER_SEC
 };
 gint64 state_burst(const State *state);
+gint64 state_burst_end(const State *state); /* monotonic, if no change follows */
 /* To be called before a change, and after it. */
 void state_join_burst(State *state);
 void state_prolong_burst(State *state);
 /* While this is on, all changes are one burst, which has no others. */
 void state_hold_burst(State *state, gboolean held);
+/* Lets go of that one with 0, while others are served; and takes it again with what that gave. */
+gint64 state_swap_held_burst(State *state, gint64 burst);
 
 /* Fails if the directory exists and this release must keep its hands off it. */
 gboolean state_check(const State *state, GError **error);

@@ -20,6 +20,9 @@ void backing_clear(Node *node)
 {
     problem_free(node->backing->damage);
     g_free(node->backing->aside_from);
+    if (node->backing->poll)
+        g_clear_pointer(&node->backing->poll->news, g_ptr_array_unref);
+    g_free(node->backing->poll);
     g_clear_pointer(&node->backing->doubtful, g_hash_table_unref);
     g_clear_pointer(&node->backing->shelf, shelf_free);
     g_clear_pointer(&node->backing, g_free);

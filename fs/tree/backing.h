@@ -9,6 +9,14 @@ typedef enum {
     WATCH_POLLED = -2,
 } WatchState;
 
+/* How far the polling of a folder has come. */
+typedef struct {
+    struct stat status;  /* of the folder, at the last poll */
+    guint until_listing; /* in polls */
+    GPtrArray *news;     /* names that have come or gone, and wait for a look */
+    guint64 position;    /* of the last child that had its turn */
+} Poll;
+
 /* What a folder or a plain node knows of the source. */
 struct Backing {
     struct stat status; /* as last seen */
@@ -20,6 +28,7 @@ struct Backing {
     int watch; /* its number, or a WatchState */
     gint64 recheck_due;
     GHashTable *doubtful; /* names to check then; NULL for all */
+    Poll *poll;           /* or NULL */
     guint64 aside_id; /* a file in it that has just got a backup's name, and the name that it had */
     char *aside_from;
     gint64 aside_until;

@@ -29,6 +29,10 @@ void tree_hurry(Tree *tree);
 /* Does and stores all that waits for a timer, as if that had run out. */
 void tree_flush(Tree *tree);
 
+/* Lets other requests be served in the midst of a long one. All nodes stay valid, but any may have
+ * lost its name or changed its type, and a game's node may have another Game. */
+void tree_pause(Tree *tree);
+
 /* Walks `path` as far as it exists, but not into a game directory; `rest` points at what is left.
  */
 Node *tree_resolve(Tree *tree, const char *path, const char **rest);
@@ -59,6 +63,8 @@ void games_for_each(Node *node, void (*func)(Game *game));
 
 /* Looks at all names of a folder: 0 or an errno. */
 int folder_list(Node *folder);
+/* The same with tree_pause. Gives the children as node_children does. */
+GPtrArray *folder_list_with_pauses(Node *folder, int *code);
 /* The children that have nodes now, to go through while they change. */
 GPtrArray *node_children(const Node *dir);
 Fd folder_open(const Node *folder); /* or -1 with errno */

@@ -33,8 +33,14 @@ int tree_lookup(Node *dir, const char *name, Node **found)
 int tree_list(Node *dir, guint64 position, EntryFunc func, gpointer data)
 {
     int code = 0;
-    if (position == 0 || !dir->listed)
-        code = node_has_name(dir) ? dir->ops->list(dir) : ENOENT;
+    const gboolean anew = position == 0 || !dir->listed;
+    if (anew && node_has_name(dir) && node_type(dir) == NODE_FOLDER)
+        code = review_folder_with_pauses(dir);
+    /* A folder may have become a game meanwhile. */
+    if (anew && node_has_name(dir) && node_type(dir) != NODE_FOLDER)
+        code = dir->ops->list(dir);
+    if (anew && !node_has_name(dir))
+        code = ENOENT;
     if (code != 0)
         return code;
     if ((position < 1 && !func(".", dir, 1, data)) ||

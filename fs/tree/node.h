@@ -138,6 +138,13 @@ struct Tree {
 
     GHashTable *timed; /* the set of nodes with something due */
     gint64 due;
+
+    /* See tree_pause. */
+    void (*serve)(gpointer data);
+    gpointer serve_data;
+    guint pauses; /* requests that wait for others now */
+    gint64 paused_at;
+
     Fd watcher;
     GHashTable *watched; /* from a watch to its folder */
 };

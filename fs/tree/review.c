@@ -10,6 +10,10 @@
 /* How long after a change the same times may still be given to the next one. */
 #define RACY_NS G_GINT64_CONSTANT(2000000000)
 
+enum {
+    NAMES_AT_ONCE = 256 /* a folder with no more is listed without a pause */
+};
+
 /* One look at one name. */
 typedef struct {
     Node *folder;
@@ -272,7 +276,7 @@ int review_name(Node *folder, const char *name, Doubt doubt, Node **found)
                   found);
 }
 
-int review_folder(Node *folder, Doubt doubt)
+static int review_all(Node *folder, Doubt doubt, gboolean pausing)
 {
     if (doubt != DOUBT_NONE)
         node_announce(folder);
@@ -289,6 +293,10 @@ int review_folder(Node *folder, Doubt doubt)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Node *found = NULL;
     for (guint i = 0; i < names->len; i++) {
+        if (pausing && i >= NAMES_AT_ONCE)
+            tree_pause(folder->tree);
+        if (!node_has_name(folder) || node_type(folder) != NODE_FOLDER)
+            return 0;
         review((Look){folder, dir, shown_name(folder, names->pdata[i]), doubt, TRUE}, &found);
         if (earlier->len > 0)
             g_hash_table_add(seen, found);
@@ -300,6 +308,16 @@ int review_folder(Node *folder, Doubt doubt)
     }
     folder->listed = TRUE;
     return 0;
+}
+
+int review_folder(Node *folder, Doubt doubt)
+{
+    return review_all(folder, doubt, FALSE);
+}
+
+int review_folder_with_pauses(Node *folder)
+{
+    return review_all(folder, DOUBT_NONE, TRUE);
 }
 
 void review_deep(Node *folder, Doubt doubt)

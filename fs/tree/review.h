@@ -24,3 +24,5 @@ Node *review_add(Node *folder, const char *name, const struct stat *status);
 int review_name(Node *folder, const char *name, Doubt doubt, Node **found);
 int review_folder(Node *folder, Doubt doubt);
 void review_deep(Node *folder, Doubt doubt);
+/* For a caller that is ready for tree_pause. */
+int review_folder_with_pauses(Node *folder);

@@ -65,7 +65,8 @@ gint64 tree_tick(Tree *tree)
     const gint64 now = tree->due < G_MAXINT64 ? g_get_monotonic_time() : 0;
     if (now >= tree->due)
         run_timers(tree, now);
-    nodes_collect(tree);
+    if (tree->pauses == 0)
+        nodes_collect(tree);
     const gint64 due = container_tick(tree->source->container);
     return MIN(tree->due, due);
 }

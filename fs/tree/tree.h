@@ -57,6 +57,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_close)
 
 /* Does what is due, and returns when to call again: a monotonic time, or G_MAXINT64. */
 gint64 tree_tick(Tree *tree);
+/* A long request calls `serve` every few milliseconds, which may use the tree for others. */
+void tree_share(Tree *tree, void (*serve)(gpointer data), gpointer data);
 /* When this descriptor is readable, call tree_read_events. It may be -1. */
 int tree_event_fd(const Tree *tree);
 void tree_read_events(Tree *tree);
@@ -105,6 +107,9 @@ int tree_exchange(Node *dir, const char *name, Node *other_dir, const char *othe
 
 /* Attributes. `handle` may be NULL. `lasting` says whether the observer will hear of a change. */
 int node_stat(Node *node, const Handle *handle, struct stat *status, gboolean *lasting);
+/* Adds a size that takes long to find, if the caller may read the file. That of `.problems` does.
+ */
+void node_measure(Node *node, uid_t caller, struct stat *status);
 int node_access(Node *node, int mask);
 int node_read_link(Node *node, char target[PATH_MAX]);
 

@@ -28,7 +28,8 @@ static int virtual_stat(Node *node, const Handle *handle, struct stat *status, g
     if (node->vanished && !node->handles)
         return ESTALE;
     /* A browser reads no more than the size that it was told. */
-    g_autoptr(GBytes) content = handle ? g_bytes_ref(handle->snapshot) : content_of(node);
+    g_autoptr(GBytes) content = handle ? g_bytes_ref(handle->snapshot)
+                                       : (node == node->tree->problems ? NULL : content_of(node));
     const Game *game = game_of_picture(node);
     const struct timespec time = game ? game_status(game)->st_mtim : timespec_of_ns(time_now());
     *lasting = FALSE;
@@ -38,12 +39,20 @@ static int virtual_stat(Node *node, const Handle *handle, struct stat *status, g
         .st_nlink = 1,
         .st_uid = game ? game_status(game)->st_uid : geteuid(),
         .st_gid = game ? game_status(game)->st_gid : getegid(),
-        .st_size = (off_t)g_bytes_get_size(content),
+        .st_size = content ? (off_t)g_bytes_get_size(content) : 0,
         .st_atim = time,
         .st_mtim = time,
         .st_ctim = time,
     };
     return 0;
+}
+
+void node_measure(Node *node, uid_t caller, struct stat *status)
+{
+    if (node != node->tree->problems || (caller != 0 && caller != geteuid()))
+        return;
+    g_autoptr(GBytes) content = content_of(node);
+    status->st_size = (off_t)g_bytes_get_size(content);
 }
 
 static int virtual_access(Node *node, int mask)

@@ -2,6 +2,7 @@
 
 #include "fs/store/container/ledger.h"
 #include "fs/store/container/mirror.h"
+#include "fs/store/digest.h"
 #include "fs/store/history.h"
 
 #define HOME_PREFIX RESERVED_PREFIX "in-"
@@ -334,7 +335,7 @@ gboolean container_replace(Container *container, const char *path, GBytes *expec
     /* Whatever becomes of the folder's copy, the next look reads this file anew. */
     g_clear_pointer(&item->stamp, g_free);
     g_free(item->digest);
-    item->digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+    item->digest = hash_of(text_of_bytes(bytes));
     item->ctime = 0;
     set_stamp(container,
               replaced && seen && file_status(container->file.dir, container->file.name, &status)

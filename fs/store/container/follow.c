@@ -1,6 +1,7 @@
 /* Bringing a container's content into its working folder. The container always wins. */
 #include "formats/catalog.h"
 #include "fs/store/container/mirror.h"
+#include "fs/store/digest.h"
 #include "fs/store/disk.h"
 #include "fs/store/replace.h"
 
@@ -14,7 +15,7 @@ typedef struct {
 } Pass;
 
 typedef struct {
-    GChecksum *sum;
+    Hash *sum;
     int fd;          /* or -1 */
     GString *target; /* of a link, or NULL */
 } Sink;
@@ -23,7 +24,7 @@ static gboolean take_part(Text part, gpointer data, GError **error)
 {
     const Sink *sink = data;
     g_autoptr(GBytes) bytes = g_bytes_new_static(part.data, part.length);
-    g_checksum_update(sink->sum, (const guchar *)part.data, (gssize)part.length);
+    hash_add(sink->sum, part);
     if (sink->target && g_string_append_len(sink->target, part.data, (gssize)part.length)->len !=
                             strnlen(sink->target->str, PATH_MAX))
         return fail(error, EBADMSG, "this link's target is no path");
@@ -34,11 +35,11 @@ static gboolean take_part(Text part, gpointer data, GError **error)
 /* Sets the item's digest. */
 static gboolean read_item(const Pass *pass, Item *item, int fd, GString *target, GError **error)
 {
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
-    if (!pass->mirror->kind->read(pass->reader, item, take_part, &(Sink){sum, fd, target}, error))
+    Hash sum = hash_begin();
+    if (!pass->mirror->kind->read(pass->reader, item, take_part, &(Sink){&sum, fd, target}, error))
         return FALSE;
     g_free(item->digest);
-    item->digest = g_strdup(g_checksum_get_string(sum));
+    item->digest = hash_end(&sum);
     return TRUE;
 }
 

@@ -1,4 +1,5 @@
 #include "fs/store/container/mirror.h"
+#include "fs/store/digest.h"
 
 enum {
     PART_SIZE = 256 << 10
@@ -6,15 +7,15 @@ enum {
 
 static char *digest_of(Spot spot, const struct stat *status)
 {
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    Hash sum = hash_begin();
     g_autofree char *part = g_malloc(PART_SIZE);
     struct stat opened;
     g_auto(Fd) fd = S_ISLNK(status->st_mode) ? -1 : file_open(spot.dir, spot.name, &opened);
     gssize count = S_ISLNK(status->st_mode) ? readlinkat(spot.dir, spot.name, part, PART_SIZE)
                                             : (fd < 0 ? -1 : read(fd, part, PART_SIZE));
     for (; count > 0; count = fd < 0 ? 0 : read(fd, part, PART_SIZE))
-        g_checksum_update(sum, (const guchar *)part, count);
-    return count == 0 ? g_strdup(g_checksum_get_string(sum)) : NULL;
+        hash_add(&sum, (Text){part, (gsize)count});
+    return count == 0 ? hash_end(&sum) : NULL;
 }
 
 static gboolean scan(const Mirror *mirror, int dir, const char *above, GHashTable *items,

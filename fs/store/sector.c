@@ -1,0 +1,74 @@
+#include "fs/store/sector.h"
+
+#include <signal.h>
+
+#include "formats/text.h"
+#include "fs/store/disk.h"
+
+enum {
+    /* While the lease is held, others wait to open the file, or fail if they will not wait. So a
+     * larger file is compared just before. */
+    COMPARED_UNDER_LEASE = 64 << 10,
+};
+
+gint64 sector_of_change(GBytes *before, GBytes *after)
+{
+    const Text old = text_of_bytes(before);
+    const Text new = text_of_bytes(after);
+    gint64 found = -1;
+    for (gsize at = 0; old.length == new.length &&at < old.length; at += SECTOR_SIZE) {
+        if (memcmp(old.data + at, new.data + at, MIN(old.length - at, SECTOR_SIZE)) == 0)
+            continue;
+        if (found >= 0)
+            return -1;
+        found = (gint64)(at / SECTOR_SIZE);
+    }
+    return found;
+}
+
+/* Another link, as in a backup, must keep the old bytes. */
+static gboolean is_ordinary(const struct stat *status)
+{
+    return S_ISREG(status->st_mode) && status->st_nlink == 1 &&
+           !(status->st_mode & (S_ISUID | S_ISGID));
+}
+
+/* It ends when the file is closed. A program that wants the file raises a signal here: SIGURG is
+ * ignored, where SIGIO would end this one. */
+static gboolean take_lease(int fd)
+{
+    return fcntl(fd, F_SETSIG, SIGURG) == 0 && fcntl(fd, F_SETLEASE, F_WRLCK) == 0;
+}
+
+static gboolean is_unchanged(Spot spot, int fd, const struct stat *opened, Text sector, gsize at)
+{
+    struct stat named;
+    char found[SECTOR_SIZE];
+    return file_status(spot.dir, spot.name, &named) && same_stamp(opened, &named) &&
+           is_ordinary(&named) && fd_read_at(fd, found, sector.length, at) &&
+           memcmp(found, sector.data, sector.length) == 0;
+}
+
+gboolean sector_write(Spot spot, GBytes *before, GBytes *after, gint64 sector, struct stat *status)
+{
+    struct stat opened;
+    if (!disk_keeps_inode_numbers(spot.dir) || !file_status(spot.dir, spot.name, &opened) ||
+        !is_ordinary(&opened))
+        return FALSE;
+    const Text whole = text_of_bytes(before);
+    const gsize at = (gsize)sector * SECTOR_SIZE;
+    const Text old = {whole.data + at, MIN(whole.length - at, SECTOR_SIZE)};
+    const gboolean small = whole.length <= COMPARED_UNDER_LEASE;
+    g_auto(Fd) fd = openat(spot.dir, spot.name, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0 || fstat(fd, &opened) != 0 || (!small && !fd_holds(fd, before)) || !take_lease(fd) ||
+        (small && !fd_holds(fd, before)) || !is_unchanged(spot, fd, &opened, old, at))
+        return FALSE;
+    const gssize count = pwrite(fd, text_of_bytes(after).data + at, old.length, (off_t)at);
+    if (count != (gssize)old.length) {
+        fd_write_at(fd, old.data, (gsize)MAX(count, 0), at); /* a limit on sizes can cut it short */
+        return FALSE;
+    }
+    if (fstat(fd, status) != 0)
+        *status = opened;
+    return TRUE;
+}

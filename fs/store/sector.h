@@ -1,0 +1,16 @@
+/* Changing a file in place, where that is as safe as replacing it: a disk writes one sector whole
+ * or not at all, and a lease shows that no other program has the file open. */
+#pragma once
+
+#include "fs/store/io.h"
+
+enum {
+    SECTOR_SIZE = 512
+};
+
+/* The number of the one sector in which two files of the same size differ; or else -1. */
+gint64 sector_of_change(GBytes *before, GBytes *after);
+
+/* Writes that sector, without a sync, if the file still holds `before`. `status` gets the new one.
+ * FALSE leaves the file as it was, to be replaced; that will find any error again. */
+gboolean sector_write(Spot spot, GBytes *before, GBytes *after, gint64 sector, struct stat *status);
