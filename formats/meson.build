@@ -84,6 +84,7 @@ formats_sources = files(
   'ksy/objects.c',
   'ksy/output.c',
   'ksy/parse.c',
+  'ksy/patch.c',
   'ksy/pieces.c',
   'ksy/process.c',
   'ksy/project.c',

@@ -6,68 +6,53 @@ import argparse
 import os
 import random
 import shutil
-import statistics
-import subprocess
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
+from bench_writes import Writes
 from games import random_map, sample_save
+from timing import Times, Word, daemon_words, medians, peak_memory, run
 
 SYSTEMS = ("native", "savefs", "bindfs", "fuse-zip")
 EDITED_ITEMS = 1000
 GIT = ("git", "-c", "user.name=bench", "-c", "user.email=bench@example.org", "-c", "gc.auto=0")
 
-Word = str | Path
-Times = dict[str, float]
 
-
-def run(*command: Word, cwd: Path | None = None) -> float:
-    """Runs a command and returns its seconds. Its output is read, so that grep cannot stop early."""
-    start = time.perf_counter()
-    subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE)
-    return time.perf_counter() - start
-
-
-def medians(rounds: int, tasks: Mapping[str, Callable[[], float]]) -> Times:
-    """Runs the tasks in turn, round after round."""
-    samples = [{name: task() for name, task in tasks.items()} for _ in range(rounds)]
-    return {name: statistics.median(sample[name] for sample in samples) for name in tasks}
-
-
-def print_row(label: str, times: Times) -> None:
+def print_row(label: str, times: Times, columns: int) -> None:
     cells = [
         f"{times[name] * 1000:.1f} ms"
         if name == "native"
         else f"{times[name] / times['native']:.2f}"
         for name in times
     ]
-    print(
-        f"| {label} | " + " | ".join(cells + [""] * (len(SYSTEMS) - len(cells))) + " |", flush=True
-    )
+    print(f"| {label} | " + " | ".join(cells + [""] * (columns - len(cells))) + " |", flush=True)
 
 
 class Bench:
-    """The same records, four times over."""
+    """The same records on each system. The peers are too slow to be given many."""
 
-    def __init__(self, savefs: Path, work: Path, rounds: int) -> None:
-        self.savefs, self.work, self.rounds = savefs, work, rounds
-        self.roots = {name: work / name for name in SYSTEMS}
+    def __init__(self, savefs: Path, work: Path, rounds: int, scale: int) -> None:
+        self.savefs, self.work, self.rounds, self.scale = savefs, work, rounds, scale
+        self.with_peers = scale == 1
+        self.systems = SYSTEMS if self.with_peers else SYSTEMS[:2]
+        self.roots = {name: work / name for name in self.systems}
         self.source = work / "source"
 
-    def generate(self, scale: int) -> int:
-        rng = random.Random(scale)
+    def generate(self) -> int:
+        rng = random.Random(self.scale)
         self.source.mkdir(parents=True)
-        for number in range(1, 300 * scale + 1):
+        for number in range(1, 300 * self.scale + 1):
             (self.source / f"map{number}.hmb").write_bytes(random_map(rng, 20).to_bytes())
-        for number in range(1, 20 * scale + 1):
+        for number in range(1, 20 * self.scale + 1):
             (self.source / f"save{number}").write_bytes(sample_save().to_bytes())
         run(self.savefs, "unpack", self.source, self.roots["native"])
-        run(self.savefs, "unpack", self.source, self.work / "bound")
-        run("zip", "-qr", self.work / "tree.zip", ".", cwd=self.roots["native"])
-        for name in SYSTEMS[1:]:
+        if self.with_peers:
+            run(self.savefs, "unpack", self.source, self.work / "bound")
+            run("zip", "-qr", self.work / "tree.zip", ".", cwd=self.roots["native"])
+        for name in self.systems[1:]:
             self.roots[name].mkdir()
         os.sync()
         time.sleep(2)  # git rereads files that are as new as its index
@@ -117,19 +102,8 @@ class Bench:
         return run("sed", "-i", f"s/^x = .*/x = {next(values)}/", *paths, cwd=self.roots[name])
 
     def compare(self, label: str, task: Callable[[str], float], count: int = len(SYSTEMS)) -> None:
-        print_row(
-            label, medians(self.rounds, {name: partial(task, name) for name in SYSTEMS[:count]})
-        )
-
-    def daemon_figure(self, file: str, read: Callable[[list[str]], int]) -> int:
-        wanted = f"{self.savefs}\0mount\0{self.source}\0".encode()
-        for process in Path("/proc").glob("[0-9]*"):
-            try:
-                if (process / "cmdline").read_bytes().startswith(wanted):
-                    return read((process / file).read_text().split())
-            except OSError:
-                continue
-        raise RuntimeError("the daemon is not running")
+        tasks = {name: partial(task, name) for name in self.systems[:count]}
+        print_row(label, medians(self.rounds, tasks), len(self.systems))
 
     def measure_git(self) -> None:
         for name, root in self.roots.items():
@@ -146,15 +120,16 @@ class Bench:
         for command in (("grep", "-r", "cash", "."), ("find", "."), ("ls", "-lR")):
             label = " ".join(command[:2]).removesuffix(" .")
             self.compare(f"{label}, repeated", lambda name: self.repeated(name, *command))
-        peak = self.daemon_figure("status", lambda words: int(words[words.index("VmHWM:") + 1]))
-        before = self.daemon_figure("schedstat", lambda words: int(words[0]))
+        peak = peak_memory(self.savefs, self.source)
+        before = int(daemon_words(self.savefs, self.source, "schedstat")[0])
         time.sleep(3)
-        idle = self.daemon_figure("schedstat", lambda words: int(words[0])) - before
-        self.measure_git()
+        idle = int(daemon_words(self.savefs, self.source, "schedstat")[0]) - before
+        if self.with_peers:
+            self.measure_git()
         values = {name: iter(range(100, 480)) for name in SYSTEMS}
         self.compare("sed -i, 1,000 items", lambda name: self.sed(name, values[name]))
         return [
-            f"Peak memory after reading everything: {peak / 1024:.1f} MiB",
+            f"Peak memory after reading everything: {peak / 2**20:.1f} MiB",
             f"CPU time in 3 idle seconds: {idle / 1e6:.1f} ms",
         ]
 
@@ -171,36 +146,20 @@ class Bench:
         }
         return ", ".join(f"{name} {t * 1000:.0f} ms" for name, t in medians(3, tasks).items())
 
-    def measure(self, scale: int) -> None:
-        print(f"\n{self.generate(scale):,} records; all but native as a multiple of native\n")
-        print("| | " + " | ".join(SYSTEMS) + " |\n" + "|---" * (len(SYSTEMS) + 1) + "|")
-        pair = {name: partial(self.first_listing, name) for name in ("savefs", "fuse-zip")}
-        start = medians(self.rounds, pair)
+    def measure(self) -> None:
+        print(f"\n{self.generate():,} records; all but native as a multiple of native\n")
+        print("| | " + " | ".join(self.systems) + " |\n" + "|---" * (len(self.systems) + 1) + "|")
+        loaders = [name for name in ("savefs", "fuse-zip") if name in self.systems]
+        starts = medians(self.rounds, {name: partial(self.first_listing, name) for name in loaders})
         self.compare("grep -r, first after mounting", self.first_grep)
         with ExitStack() as mounts:
-            for name in SYSTEMS:
+            for name in self.systems:
                 mounts.enter_context(self.mounted(name))
             remarks = self.measure_mounted()
-        ours, theirs = start["savefs"], start["fuse-zip"]
-        print(f"\nFrom start to the first listing: {ours * 1000:.1f} ms; fuse-zip", end=" ")
-        print(f"{theirs * 1000:.1f} ms; ratio {ours / theirs:.2f}", *remarks, sep="\n")
-        print(self.measure_copies(), flush=True)
-
-    def measure_edits(self) -> None:
-        for directory in (self.source, self.roots["savefs"]):
-            directory.mkdir(parents=True)
-        sizes = (20, 2000, 100000)
-        for size in sizes:
-            (self.source / f"{size}.hmb").write_bytes(random_map(random.Random(1), size).to_bytes())
-        print("\nOne edit (open, write, close), median of 21:")
-        with self.mounted("savefs") as root:
-            for size in sizes:
-                samples = []
-                for value in range(100, 121):
-                    start = time.perf_counter()
-                    (root / f"{size}.hmb/items/007").write_text(f"x = {value}\n")
-                    samples.append(time.perf_counter() - start)
-                print(f"{size:,} items: {statistics.median(samples) * 1000:.2f} ms")
+        cells = ", ".join(f"{name} {seconds * 1000:.1f} ms" for name, seconds in starts.items())
+        print(f"\nFrom start to the first listing: {cells}", *remarks, sep="\n", flush=True)
+        if self.with_peers:
+            print(self.measure_copies(), flush=True)
 
 
 def main() -> None:
@@ -212,16 +171,13 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--scales", type=int, nargs="*", default=[1, 10], help="1 is 320 games")
     arguments = parser.parse_args()
+    savefs, rounds = arguments.savefs.resolve(), arguments.rounds
     for scale in [*arguments.scales, 0]:
         work = arguments.work.resolve() / f"run-{os.getpid()}-{scale}"
-        bench = Bench(arguments.savefs.resolve(), work, arguments.rounds)
         try:
-            if scale:
-                bench.measure(scale)
-            else:
-                bench.measure_edits()
+            (Bench(savefs, work, rounds, scale) if scale else Writes(savefs, work, rounds)).measure()
         finally:
-            if not any(os.path.ismount(root) for root in bench.roots.values()):
+            if not any(os.path.ismount(path) for path in work.glob("*")):
                 shutil.rmtree(work, ignore_errors=True)
 
 

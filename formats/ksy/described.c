@@ -7,6 +7,7 @@
 #include "formats/charset.h"
 #include "formats/ksy/explain.h"
 #include "formats/ksy/load.h"
+#include "formats/ksy/patch.h"
 #include "formats/ksy/project.h"
 #include "formats/ksy/slots.h"
 #include "formats/ksy/verify.h"
@@ -89,6 +90,8 @@ static void complete(Document *document, GBytes *bytes, GBytes *found)
     GBytes *own = hints_of(document);
     const gboolean as_found = own && found ? g_bytes_equal(own, found) : own == found;
     document->bytes = g_bytes_ref(bytes);
+    if (!as_found)
+        document->marks = 0;
     if (text->len == 0 && as_found)
         return;
     g_autofree char *encoded = own && !as_found ? base64_encode(text_of_bytes(own)) : NULL;
@@ -126,6 +129,7 @@ static Document *project(const Format *self, Reading *reading, const char *gaps,
     if (!document || reading->damage)
         return NULL;
     document->remarks = list_remarks(reading->remarks);
+    document->marks = reading_allows_patches(reading) ? MARK_PATCHABLE : 0;
     return g_steal_pointer(&document);
 }
 
@@ -250,6 +254,9 @@ static Document *encode(const Document *meant, const Document *origin, gboolean 
  */
 static Document *encode_verified(const Format *self, Document *meant, Extent extent, Fault *fault)
 {
+    Document *patched = ksy_patch(description_of(self), meant);
+    if (patched)
+        return patched;
     gboolean exact = FALSE;
     g_autoptr(Document) document = encode(meant, meant->origin, &exact, fault);
     if (!document || exact)

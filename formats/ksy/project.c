@@ -185,29 +185,6 @@ static void add_entry(Projector *projector, const Outlet *outlet, const Value *i
     }
 }
 
-typedef struct {
-    Rows rows;
-    const Kind *kind;
-    gsize width;
-} Table;
-
-static Record *read_row(const Rows *rows, guint32 index, guint32 number)
-{
-    const Table *table = (const Table *)rows;
-    const Type *type = rows->shape;
-    const char *rest = text_of_bytes(rows->bytes).data + index * table->width;
-    g_autoptr(GString) texts = g_string_sized_new(128);
-    g_autofree const char **values = g_new(const char *, type->n_stored);
-    for (guint a = 0; a < type->n_stored; a++) {
-        const Value cell = table_take_cell(type_attr(type, a), &rest);
-        leaf_print(&cell, table_endian(cell.datum), texts);
-        g_string_append_c(texts, '\0');
-    }
-    for (guint a = 0; a < type->n_stored; a++)
-        values[a] = a == 0 ? texts->str : values[a - 1] + strlen(values[a - 1]) + 1;
-    return record_new(table->kind, number, values);
-}
-
 static void fill_table(Projector *projector, const Outlet *outlet, const List *list)
 {
     const Type *type = table_row_type(outlet->attr);
@@ -216,13 +193,13 @@ static void fill_table(Projector *projector, const Outlet *outlet, const List *l
     for (guint a = 0; a < type->n_stored; a++)
         if (!(fields[a] = find_field(projector, slot, type_attr(type, a)->id)))
             return;
-    const gsize width = outlet->attr->row_width;
+    const Text rows = {list->rows, (gsize)list->count * outlet->attr->row_width};
     Table *table = g_rc_box_new(Table);
     *table =
-        (Table){{format_ref(slot->format), slot,
-                 keep_bytes(projector, (Text){list->rows, list->count * width}), type, read_row},
+        (Table){{format_ref(slot->format), slot, keep_bytes(projector, rows), type, table_read},
+                outlet->attr,
                 format_kind_of(slot->format, fields, type->n_stored),
-                width};
+                (guintptr)rows.data - (guintptr)text_of_bytes(projector->reading->bytes).data};
     branch_take_rows(outlet->branch, &table->rows, list->count);
     if (list->numbers)
         branch_renumber(outlet->branch, list->numbers);

@@ -21,6 +21,10 @@ gsize terminator_find(const Datum *datum, Text text)
 {
     const gsize unit = terminator_size(datum);
     const char terminator[4] = {(char)datum->terminator};
+    if (unit == 1 && text.length > 0) {
+        const char *found = memchr(text.data, datum->terminator, text.length);
+        return found ? (gsize)(found - text.data) : text.length;
+    }
     for (gsize at = 0; unit > 0 && at + unit <= text.length; at += unit)
         if (text.data[at] == *terminator && memcmp(text.data + at, terminator, unit) == 0)
             return at;

@@ -129,3 +129,25 @@ gboolean table_adopt(Run *run, Site site, Text rows, List *list)
     *list = (List){.count = count, .rows = rows.data};
     return TRUE;
 }
+
+Record *table_record(const Table *table, const char *row, guint32 number)
+{
+    const Type *type = table_row_type(table->attr);
+    g_autoptr(GString) texts = g_string_sized_new(128);
+    g_autofree const char **values = g_new(const char *, type->n_stored);
+    for (guint a = 0; a < type->n_stored; a++) {
+        const Value cell = table_take_cell(type_attr(type, a), &row);
+        leaf_print(&cell, table_endian(cell.datum), texts);
+        g_string_append_c(texts, '\0');
+    }
+    for (guint a = 0; a < type->n_stored; a++)
+        values[a] = a == 0 ? texts->str : values[a - 1] + strlen(values[a - 1]) + 1;
+    return record_new(table->kind, number, values);
+}
+
+Record *table_read(const Rows *rows, guint32 index, guint32 number)
+{
+    const Table *table = (const Table *)rows;
+    return table_record(
+        table, text_of_bytes(rows->bytes).data + (gsize)index * table->attr->row_width, number);
+}

@@ -4,7 +4,16 @@
  * made only when someone looks at them. */
 #pragma once
 
+#include "formats/branch.h"
 #include "formats/ksy/objects.h"
+
+/* A table in a document. */
+typedef struct {
+    Rows rows;
+    const Attr *attr;
+    const Kind *kind;
+    gsize offset; /* in the file; of no use if that processes it */
+} Table;
 
 /* The bytes in each row, or 0 if the attribute is no table. Its description must be analysed. */
 guint32 table_row_width(const Description *description, const Attr *attr);
@@ -30,3 +39,7 @@ void table_mark_tails(const Attr *attr, Text rows, char *marks);
  * returns FALSE near one of the run's limits, which the objects themselves will then meet or not.
  */
 gboolean table_adopt(Run *run, Site site, Text rows, List *list);
+
+/* As in Rows; and the same for a row that is given. */
+Record *table_read(const Rows *rows, guint32 index, guint32 number);
+Record *table_record(const Table *table, const char *row, guint32 number);

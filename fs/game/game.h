@@ -145,6 +145,8 @@ gboolean game_is_being_checked_out(const Game *game);
  * that format. Reports no change. FALSE, with nothing done, if they are not a whole game. */
 gboolean game_rebuild(Game *game, const Format *format);
 
+/* When the last change was, as a monotonic time; or long ago, once its step is over. */
+gint64 game_saved_at(const Game *game);
 /* Does what is due. */
 void game_tick(Game *game, gint64 now);
 /* Adds the new directories that are complete, without waiting for their quiet second. */

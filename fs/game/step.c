@@ -134,6 +134,11 @@ gint64 step_tick(Game *game, gint64 now)
     return 0;
 }
 
+gint64 game_saved_at(const Game *game)
+{
+    return game->step_ends - STEP_GAP;
+}
+
 void step_record_birth(Game *game)
 {
     state_join_burst(game->file.source->state);

@@ -2,8 +2,10 @@
 
 #include "fs/store/syncs.h"
 #include <dirent.h>
+#include <linux/openat2.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <sys/sysmacros.h>
 
 #define NS_PER_SECOND G_GINT64_CONSTANT(1000000000)
@@ -58,10 +60,21 @@ static Fd dir_step(int dir, const char *name, mode_t mode)
     return openat(dir, name, flags);
 }
 
+/* All steps in one call, since Linux 5.6. */
+static Fd dir_leap(int root, const char *path)
+{
+    const struct open_how how = {O_PATH | O_DIRECTORY | O_CLOEXEC, 0, RESOLVE_NO_SYMLINKS};
+    errno = EINVAL;
+    return *path == '/' ? -1 : (Fd)syscall(SYS_openat2, root, path, &how, sizeof how);
+}
+
 Fd dir_open(int root, const char *path, mode_t mode)
 {
     if (!*path)
         return fcntl(root, F_DUPFD_CLOEXEC, 0);
+    const Fd found = dir_leap(root, path);
+    if (found >= 0 || (errno == ENOENT && mode == 0))
+        return found;
     g_auto(GStrv) names = g_strsplit(path, "/", -1);
     Fd dir = dir_step(root, names[0], mode);
     for (char **name = names + 1; *name && dir >= 0; name++) {
@@ -247,6 +260,8 @@ gboolean fd_holds(int fd, GBytes *bytes)
             memcmp(part, data + done, (gsize)count) != 0)
             return count == 0 && done == length;
         done += (gsize)count;
+        if (done == length && (gsize)count < sizeof part)
+            return TRUE;
     }
 }
 

@@ -32,11 +32,10 @@ static const OverlayEntry *old_entry(const GPtrArray *entries, const char *path)
 
 static Fd open_directory(const GameFile *file, const char *directory)
 {
+    g_autofree char *inner = path_join(SCRATCH_NAME, directory);
+    g_autofree char *path = path_join(file->path, inner);
     errno = ENOENT;
-    const gboolean used = file->source->options.recall == RECALL_ALL;
-    g_auto(Fd) dir = used ? state_find(file->source->state, file->path) : -1;
-    g_autofree char *inner = dir >= 0 ? path_join(SCRATCH_NAME, directory) : NULL;
-    return inner ? dir_open(dir, inner, 0) : -1;
+    return file->source->options.recall == RECALL_ALL ? state_find(file->source->state, path) : -1;
 }
 
 static gboolean find(const GameFile *file, const char *path, Spot *spot)
@@ -108,10 +107,14 @@ Fd scratch_open_to_read(GameFile *file, const char *path)
 
 gboolean scratch_spot(GameFile *file, const char *path, Spot *spot, GError **error)
 {
+    if (!state_begin(file->source->state, error))
+        return FALSE;
+    if (find(file, path, spot))
+        return TRUE;
     g_autofree char *directory = path_split(path, &spot->name);
     g_autofree char *inner = path_join(SCRATCH_NAME, directory);
     g_auto(GStrv) names = g_strsplit(inner, "/", -1);
-    spot->dir = state_make(file->source->state, file->path, error);
+    spot->dir = state_make_quickly(file->source->state, file->path, error);
     if (spot->dir < 0)
         return FALSE;
     /* No sync: most scratch files are an editor's, and gone within the moment. */
@@ -131,6 +134,8 @@ Fd scratch_workshop(GameFile *file, GError **error)
 
 gboolean scratch_sync(GameFile *file, const char *path)
 {
+    if (!state_sync(file->source->state))
+        return FALSE;
     g_auto(Fd) dir = state_find(file->source->state, file->path);
     g_autofree char *inner = path_join(SCRATCH_NAME, path);
     g_auto(GStrv) names = g_strsplit(inner, "/", -1);

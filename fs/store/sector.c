@@ -40,28 +40,33 @@ static gboolean take_lease(int fd)
     return fcntl(fd, F_SETSIG, SIGURG) == 0 && fcntl(fd, F_SETLEASE, F_WRLCK) == 0;
 }
 
-static gboolean is_unchanged(Spot spot, int fd, const struct stat *opened, Text sector, gsize at)
+static gboolean has_sector(int fd, Text sector, gsize at)
+{
+    char found[SECTOR_SIZE];
+    return fd_read_at(fd, found, sector.length, at) &&
+           memcmp(found, sector.data, sector.length) == 0;
+}
+
+static gboolean is_still_at(Spot spot, const struct stat *opened)
 {
     struct stat named;
-    char found[SECTOR_SIZE];
     return file_status(spot.dir, spot.name, &named) && same_stamp(opened, &named) &&
-           is_ordinary(&named) && fd_read_at(fd, found, sector.length, at) &&
-           memcmp(found, sector.data, sector.length) == 0;
+           is_ordinary(&named);
 }
 
 gboolean sector_write(Spot spot, GBytes *before, GBytes *after, gint64 sector, struct stat *status)
 {
     struct stat opened;
-    if (!disk_keeps_inode_numbers(spot.dir) || !file_status(spot.dir, spot.name, &opened) ||
-        !is_ordinary(&opened))
+    if (!disk_keeps_inode_numbers(spot.dir))
         return FALSE;
     const Text whole = text_of_bytes(before);
     const gsize at = (gsize)sector * SECTOR_SIZE;
     const Text old = {whole.data + at, MIN(whole.length - at, SECTOR_SIZE)};
     const gboolean small = whole.length <= COMPARED_UNDER_LEASE;
     g_auto(Fd) fd = openat(spot.dir, spot.name, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0 || fstat(fd, &opened) != 0 || (!small && !fd_holds(fd, before)) || !take_lease(fd) ||
-        (small && !fd_holds(fd, before)) || !is_unchanged(spot, fd, &opened, old, at))
+    if (fd < 0 || fstat(fd, &opened) != 0 || !is_ordinary(&opened) ||
+        (!small && !fd_holds(fd, before)) || !take_lease(fd) ||
+        !(small ? fd_holds(fd, before) : has_sector(fd, old, at)) || !is_still_at(spot, &opened))
         return FALSE;
     const gssize count = pwrite(fd, text_of_bytes(after).data + at, old.length, (off_t)at);
     if (count != (gssize)old.length) {

@@ -23,6 +23,7 @@ struct State {
     gboolean in_source;
     Fd root; /* the directory that `mark` is in */
     Temporary mark;
+    Fd unsynced;      /* the directory in which state_make_quickly made one last; or -1 */
     gboolean current; /* it was seen to be of this release's version */
     Budget budget;
     gint64 burst;
@@ -33,10 +34,13 @@ struct State {
 State *state_new(int source, const char *source_path, const char *directory)
 {
     State *state = g_new(State, 1);
-    *state = (State){
-        source,         directory ? g_strdup(directory) : path_join(source_path, STATE_NAME),
-        !directory,     -1,
-        TEMPORARY_INIT, .budget = {DEFAULT_BUDGET}};
+    *state = (State){source,
+                     directory ? g_strdup(directory) : path_join(source_path, STATE_NAME),
+                     !directory,
+                     -1,
+                     TEMPORARY_INIT,
+                     -1,
+                     .budget = {DEFAULT_BUDGET}};
     return state;
 }
 
@@ -88,8 +92,18 @@ static void drop_mark(State *state)
     fd_close(g_steal_fd(&state->root));
 }
 
+gboolean state_sync(State *state)
+{
+    if (state->unsynced >= 0 && !dir_sync(state->unsynced))
+        return FALSE;
+    fd_close(g_steal_fd(&state->unsynced));
+    return TRUE;
+}
+
 void state_free(State *state)
 {
+    state_sync(state);
+    fd_close(state->unsynced);
     drop_mark(state);
     g_free(state->path);
     g_free(state);
@@ -202,6 +216,9 @@ void state_recover(const State *state)
         const char *name = names->pdata[i];
         if (!g_str_has_prefix(name, WRITER_PREFIX) || !temporary_is_abandoned(root, name))
             continue;
+        /* Its owner may have left names that are not on the disk yet. */
+        g_auto(Fd) disk = openat(root, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        syncfs(disk);
         temporaries_sweep(state->source);
         if (!state->in_source)
             temporaries_sweep(root);
@@ -211,9 +228,12 @@ void state_recover(const State *state)
 
 Fd state_find(const State *state, const char *path)
 {
+    g_autofree char *inner =
+        path_join(state->in_source ? STATE_NAME "/" FILES_NAME : FILES_NAME, path);
+    if (state->in_source)
+        return dir_open(state->source, inner, 0);
     g_auto(Fd) root = open_root(state, 0);
-    g_autofree char *inner = root >= 0 ? path_join(FILES_NAME, path) : NULL;
-    return inner ? dir_open(root, inner, 0) : -1;
+    return root >= 0 ? dir_open(root, inner, 0) : -1;
 }
 
 Fd state_make(State *state, const char *path, GError **error)
@@ -221,10 +241,21 @@ Fd state_make(State *state, const char *path, GError **error)
     if (!state_begin(state, error))
         return -1;
     g_autofree char *inner = path_join(FILES_NAME, path);
-    const Fd dir = dir_open(state->root, inner, PRIVATE_DIRECTORY);
+    const Fd dir = state_sync(state) ? dir_open(state->root, inner, PRIVATE_DIRECTORY) : -1;
     if (dir < 0)
         fail_with_errno(error, "cannot make %s/%s", state->path, inner);
     return dir;
+}
+
+Fd state_make_quickly(State *state, const char *path, GError **error)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    g_autofree char *above = path_split(path, &spot.name);
+    if ((spot.dir = state_make(state, above, error)) < 0)
+        return -1;
+    if (mkdirat(spot.dir, spot.name, PRIVATE_DIRECTORY) == 0)
+        state->unsynced = fcntl(spot.dir, F_DUPFD_CLOEXEC, 0);
+    return state->unsynced >= 0 ? dir_open(spot.dir, spot.name, 0) : state_make(state, path, error);
 }
 
 gboolean state_remove(const State *state, const char *path, const char *name)

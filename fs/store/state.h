@@ -54,6 +54,9 @@ void state_recover(const State *state);
 Fd state_find(const State *state, const char *path);
 Fd state_make(State *state, const char *path, GError **error);
 
+/* The same, but it outlasts a power cut only after the next state_make or state_sync. */
+Fd state_make_quickly(State *state, const char *path, GError **error);
+gboolean state_sync(State *state); /* sets errno */
 /* Removes a file from a path's directory, and the directory too if that empties it. */
 gboolean state_remove(const State *state, const char *path, const char *name);
 

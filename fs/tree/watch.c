@@ -100,6 +100,13 @@ static void doubt_watched(gpointer watch, gpointer folder, gpointer data)
     doubt_all(folder, BUSY_DELAY);
 }
 
+/* Then the event is most likely ours, and one look will do for many. Each save looks first. */
+static gboolean is_being_saved(const Node *node)
+{
+    return node && node_type(node) == NODE_GAME &&
+           g_get_monotonic_time() < game_saved_at(node->home->game) + BUSY_DELAY;
+}
+
 static void take_event(int watch, const char *name, Event event, gpointer data)
 {
     Tree *tree = data;
@@ -114,7 +121,7 @@ static void take_event(int watch, const char *name, Event event, gpointer data)
         doubt_all(folder, BUSY_DELAY);
     } else if (!name) {
         node_announce(folder);
-    } else if (event == EVENT_DONE) {
+    } else if (event == EVENT_DONE && !is_being_saved(node_child(folder, name))) {
         folder->ops->recheck(folder, name);
     } else {
         doubt_name(folder, name);
