@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -42,7 +43,7 @@ static void trace(const char *call, int fd, const char *name)
     g_strlcat(faults->trace, line, sizeof faults->trace);
 }
 
-static gboolean fails(const char *call, int fd, const char *name)
+static gboolean count_call(const char *call, int fd, const char *name)
 {
     const gboolean counts = !*faults->only || g_str_equal(faults->only, call);
     if (counts && faults->countdown > 0 && --faults->countdown == 0) {
@@ -56,6 +57,16 @@ static gboolean fails(const char *call, int fd, const char *name)
     if (name)
         trace(call, fd, name);
     return FALSE;
+}
+
+/* Directories are synced from several threads at once. */
+static gboolean fails(const char *call, int fd, const char *name)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    const gboolean failed = count_call(call, fd, name);
+    pthread_mutex_unlock(&lock);
+    return failed;
 }
 
 #define WRAP(type, name, parameters, arguments, condition, fd, traced)                             \

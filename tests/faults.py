@@ -47,3 +47,9 @@ def faults(rig):
 
 def litter(rig):
     return [path for path in rig.src.rglob("*") if "tmp-" in path.name or "writer-" in path.name]
+
+
+def forbid_in_place(rig, name="map.hmb"):
+    """A game file that has a second link is replaced, until it has been once."""
+    (rig.home / "link").unlink(missing_ok=True)
+    (rig.home / "link").hardlink_to(rig.src / name)

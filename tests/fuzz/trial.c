@@ -2,6 +2,8 @@
 
 #include "formats/apply.h"
 #include "formats/explanation.h"
+#include "formats/ksy/patch.h"
+#include "formats/ksy/slots.h"
 #include "tests/unit/support.h"
 
 static gboolean gather(const char *path, const Member *member, gpointer paths)
@@ -25,6 +27,11 @@ static void try_edit(const Document *document, const char *path, guint choice)
     else
         document_remove(meant, path);
     g_auto(Fault) fault = {0};
+
+    g_autoptr(Document) patched =
+        ksy_patch(((const DescribedFormat *)document->format)->description, meant);
+    if (patched)
+        document_unref(encode_both_ways(meant, EXTENT_RECORDS));
     g_autoptr(Document) edited = document_encode(meant, EXTENT_RECORDS, &fault);
     g_assert_true(!edited != !fault.message);
     if (edited)

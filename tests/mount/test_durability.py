@@ -3,13 +3,16 @@
 import errno
 import itertools
 import os
+import random
 import signal
+import subprocess
 import threading
 
 import pytest
 
 import rooms
-from faults import FAULTY, STOP, faults
+from faults import FAULTY, STOP, faults, forbid_in_place
+from games import random_map
 from harness import eventually, fails_with
 
 STATE = "src/.savefs/files/map.hmb"
@@ -42,29 +45,78 @@ def sync(path):
         os.close(fd)
 
 
-def test_the_history_is_on_disk_first_then_the_data_then_the_name(traced):
-    rig, shared = traced
+WAYS = {
+    "in place": ["pwrite64 src/map.hmb", "fsync src/map.hmb"],
+    "replaced": ["fsync src/TMP", "renameat src/map.hmb", "fsync src"],
+}
+
+
+def write_in(way, rig):
+    if way == "replaced":
+        forbid_in_place(rig)
     rig.write("map.hmb/items/002", "x = 1\n")
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("before", ["true", "touch map.hmb/items/scratch"])
+def test_the_history_is_on_disk_first_then_the_data_then_the_name(traced, way, before):
+    rig, shared = traced
+    rig.sh(before)
+    write_in(way, rig)
     rig.savefs("log", "mnt/map.hmb")
-    assert_in_order(
-        shared.trace(),
-        "fsync src/.savefs/files",
-        f"fsync {STATE}/TMP",
-        f"renameat {STATE}/.savefs-step-000000-",
-        f"fsync {STATE}",
-        "fsync src/TMP",
-        "renameat src/map.hmb",
-        "fsync src",
-        f"renameat {STATE}/.savefs-step-000001-",
-    )
+    calls, later = shared.trace(), [*WAYS[way], f"renameat {STATE}/.savefs-step-000001-"]
+    assert_in_order(calls, "fsync src/.savefs/files", *later)
+    first = [f"fsync {STATE}/TMP", f"renameat {STATE}/.savefs-step-000000-", f"fsync {STATE}"]
+    assert_in_order(calls, *first, *later)
 
 
+@pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("path", ["map.hmb/items/002", "map.hmb/items", "map.hmb"])
-def test_fsync_makes_an_edit_durable_at_once(traced, path):
+def test_fsync_makes_an_edit_durable_at_once(traced, path, way):
     rig, shared = traced
-    rig.write("map.hmb/items/002", "x = 1\n")
+    write_in(way, rig)
     sync(rig.mnt / path)
-    assert_in_order(shared.trace(), "renameat src/map.hmb", "fsync src")
+    assert_in_order(shared.trace(), *WAYS[way])
+
+
+def test_only_one_sector_ever_waits_for_a_sync(traced):
+    rig, shared = traced
+    rig.replace_outside("long.hmb", random_map(random.Random(1), 100).to_bytes())
+    for value, number in enumerate(["001", "002", "090", "091", "003"], 1000):
+        rig.write(f"long.hmb/items/{number}", f"x = {value}\n")
+    calls = [call.split()[0] for call in shared.trace() if call.endswith(" src/long.hmb")]
+    assert calls.count("pwrite64") == 5
+    writes = [index for index, call in enumerate(calls) if call == "pwrite64"]
+    assert calls[writes[2] - 1] == calls[writes[4] - 1] == "fsync"
+
+
+def test_a_sector_whose_sync_failed_is_written_again_with_the_whole_file(traced):
+    rig, shared = traced
+    rig.sh("echo 'x = 1' > map.hmb/items/002; sync map.hmb; echo 'x = 2' > map.hmb/items/002")
+    shared.trace()
+    shared.arm(1, errno.EIO, only="fsync")
+    sync(rig.mnt / "map.hmb")
+    assert shared.disarm() == "fsync"
+    assert_in_order(shared.trace(), *WAYS["replaced"])
+    rig.map.items[2]["x"] = "2"
+    rig.assert_files()
+
+
+def test_a_program_that_opens_the_file_during_a_write_in_place_waits_and_sees_the_edit(traced):
+    rig, shared = traced
+    shared.arm(1, STOP, only="pwrite64")
+    writer = threading.Thread(target=rig.write, args=("map.hmb/items/002", "x = 1\n"))
+    writer.start()
+    try:
+        eventually(lambda: open(f"/proc/{rig.daemon.pid}/stat").read().split()[2] == "T")
+        with fails_with(errno.EWOULDBLOCK):
+            os.open(rig.src / "map.hmb", os.O_RDONLY | os.O_NONBLOCK)
+        reader = subprocess.Popen(["cat", rig.src / "map.hmb"], stdout=subprocess.PIPE)
+    finally:
+        rig.daemon.send_signal(signal.SIGCONT)
+        writer.join()
+    rig.map.items[2]["x"] = "1"
+    assert reader.communicate()[0] == rig.map.to_bytes()
 
 
 def test_record_numbers_are_on_disk_before_the_file_that_needs_them(traced):
@@ -93,7 +145,7 @@ def test_fsync_of_a_scratch_file_or_a_plain_one_reaches_the_disk(traced):
     "move, order",
     [
         ("plain map.hmb/notes", [f"renameat {SCRATCH}/notes", f"fsync {SCRATCH}", "unlinkat src/plain"]),
-        ("plain map.hmb/items/001", ["renameat src/map.hmb", "fsync src", "unlinkat src/plain"]),
+        ("plain map.hmb/items/001", [*WAYS["in place"], "unlinkat src/plain"]),
         ("map.hmb/kept out", ["renameat src/out", "fsync src", f"unlinkat {SCRATCH}/kept"]),
         ("map.hmb/items/001 out", ["renameat src/out", "fsync src", "renameat src/map.hmb"]),
         (
@@ -116,6 +168,7 @@ def test_a_save_that_another_program_overtakes_is_made_again_on_top_of_its_chang
     overtaken = 0
     for nth in range(1, 8):
         shared.trace()
+        forbid_in_place(rig)
         shared.arm(nth, STOP, only="fsync")
         writer = threading.Thread(target=rig.write, args=("map.hmb/items/002", f"x = {nth}\n"))
         writer.start()
@@ -128,7 +181,8 @@ def test_a_save_that_another_program_overtakes_is_made_again_on_top_of_its_chang
             rig.map.header["time"] = str(100 + nth)
             rig.daemon.send_signal(signal.SIGCONT)
         writer.join()
-        overtaken += shared.trace().count("fsync src/TMP") > 1
+        calls = shared.trace()
+        overtaken += "fsync src/TMP" in calls and "renameat src/map.hmb" not in calls
         rig.map.items[2]["x"] = str(nth)
         rig.assert_files()
         rig.savefs("log", "mnt/map.hmb")
@@ -137,7 +191,7 @@ def test_a_save_that_another_program_overtakes_is_made_again_on_top_of_its_chang
 
 def test_a_sync_that_failed_is_an_error_in_check_until_one_succeeds(traced):
     rig, shared = traced
-    rig.write("map.hmb/items/002", "x = 1\n")
+    write_in("replaced", rig)
     shared.arm(1, errno.EIO, only="fsync")
     eventually(shared.hit)
     rig.savefs("log", "mnt/map.hmb")  # the step has ended once this is answered
@@ -162,6 +216,7 @@ def test_what_is_moved_stays_in_its_old_place_if_the_new_one_cannot_be_synced(ri
         (rig.src / "plain").write_text("x = 5\n")
         with faults(rig) as shared:
             rig.mount(program=FAULTY).sh("echo 'x = 1' > map.hmb/items/002")
+            forbid_in_place(rig)
             shared.arm(nth, errno.EIO, only="fsync")
             rig.sh(f"mv plain {target}", status=None)
             failed = shared.disarm()

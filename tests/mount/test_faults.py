@@ -11,13 +11,18 @@ import time
 
 import pytest
 
-from faults import FAULTY, KILL, faults, litter
+from faults import FAULTY, KILL, faults, forbid_in_place, litter
 from games import item, text_of
 from harness import SEED, SOAK
 
 
 def write(fs):
     fs.write("map.hmb/items/002", "x = 1\n")
+
+
+def write_linked(fs):
+    forbid_in_place(fs)
+    write(fs)
 
 
 def rename(fs):
@@ -60,7 +65,7 @@ def attempt(fs, change, nth, code):
     else:
         assert told in (None, code), call
         assert (fs.src / "map.hmb").read_bytes() == (old if told else new).to_bytes(), call
-        if told and change is write:
+        if told and change in (write, write_linked):
             assert fs.read("map.hmb/items/002") == "x = 1\n" and "not saved" in fs.check(status=1)
         fs.unmount()
     fs.mount()
@@ -74,10 +79,10 @@ def attempt(fs, change, nth, code):
     return call
 
 
-CASES = list(itertools.product([write, rename, unlink], [errno.ENOSPC, errno.EIO, KILL]))
+CASES = list(itertools.product([write, rename, unlink, write_linked], [errno.ENOSPC, errno.EIO, KILL]))
 
 
-@pytest.mark.parametrize("change, code", CASES if SOAK else [CASES[0], CASES[4], CASES[8]])
+@pytest.mark.parametrize("change, code", CASES if SOAK else [CASES[n] for n in (2, 4, 8, 9)])
 def test_the_file_is_the_old_or_the_new_and_the_caller_is_told(rigs, change, code):
     calls = list(
         itertools.takewhile(
@@ -87,6 +92,7 @@ def test_the_file_is_the_old_or_the_new_and_the_caller_is_told(rigs, change, cod
     assert {"openat64", "write", "fsync", "fchmod", "fsetxattr", "mkdirat", "renameat"} <= set(
         calls
     )
+    assert ("pwrite64" in calls) == (change in (write, rename))
     print(f"{len(calls)} calls failed in turn")
 
 
@@ -110,6 +116,8 @@ class Writer(threading.Thread):
             del self.pending.items[number]
             path.unlink()
             return
+        if self.rng.random() < 0.2:
+            forbid_in_place(self.fs)
         self.pending.items[number] = item(1, self.rng.randrange(64, 10**6), 100)
         first = path if self.rng.random() < 0.5 else path.with_name("new")
         first.write_text(text_of(self.pending.items[number]))

@@ -11,11 +11,12 @@ import time
 import pytest
 
 from faults import litter
-from games import item, text_of
+from games import item, random_map, text_of
 from harness import SEED, SOAK
 
 pytestmark = pytest.mark.root
 SHUTDOWN, NO_LOG_FLUSH = 0x8004587D, 2
+ITEMS = 800  # for sectors in several pages
 
 
 def sync(path):
@@ -27,7 +28,7 @@ def sync(path):
 
 
 class Worker(threading.Thread):
-    """Edits, and moves a file about. `maps` are the last that was synced, and all after it."""
+    """Edits in place and by replacing, and moves a file about. `maps` are the last that was synced, and all after it."""
 
     def __init__(self, rig, rng, place):
         super().__init__()
@@ -42,10 +43,11 @@ class Worker(threading.Thread):
             pass
 
     def edit(self):
-        model, number = copy.deepcopy(self.maps[-1]), self.rng.randrange(2, 20)
+        model, number = copy.copy(self.maps[-1]), self.rng.randrange(2, ITEMS)
+        model.items = dict(model.items)
         path = self.rig.mnt / f"map.hmb/items/{number:03}"
         self.maps.append(model)
-        if number in model.items and self.rng.random() < 0.3:
+        if number in model.items and self.rng.random() < 0.1:
             del model.items[number]
             path.unlink()
         else:
@@ -75,6 +77,7 @@ def power_cuts(rig, rng, count):
     rig.run("sh", "-c", "truncate -s 256M disk.img; mkfs.ext4 -q disk.img")
     attach = (rig.src, "mount", "-o", "loop,noauto_da_alloc", rig.home / "disk.img")
     rig.attach(*attach)
+    rig.map = random_map(rng, ITEMS)
     rig.lay_out()
     original, edits = rig.map.to_bytes(), 0
     (rig.src / "d").mkdir()

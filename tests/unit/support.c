@@ -169,3 +169,31 @@ Document *small_map(void)
     g_autoptr(GString) file = g_string_new_len(BYTES, sizeof BYTES - 1);
     return must_read("hmb", file);
 }
+
+static gboolean put_anew(const char *path, const Member *member, gpointer document)
+{
+    const gboolean directory = member_is_directory(member);
+    document_put_member(document, path,
+                        directory ? (Member){member->address, .branch = branch_new()}
+                                  : member_copy(member));
+    return TRUE;
+}
+
+Document *encode_both_ways(Document *meant, Extent extent)
+{
+    g_autoptr(Document) plain = document_new(meant->format);
+    plain->marks = meant->marks;
+    g_auto(Fault) fault = {0};
+    g_auto(Fault) plain_fault = {0};
+    member_walk(&meant->root, "", put_anew, plain);
+    Document *quick = document_encode(meant, extent, &fault);
+    g_autoptr(Document) slow = document_encode(plain, extent, &plain_fault);
+    g_assert_cmpstr(fault.message, ==, plain_fault.message);
+    g_assert_true(!quick == !slow && !quick != !fault.message);
+    if (!quick)
+        return NULL;
+    g_assert_true(g_bytes_equal(quick->bytes, slow->bytes));
+    g_assert_true(member_equal(&quick->root, &slow->root, TRUE));
+    g_assert_cmpstr(quick->read_hints, ==, slow->read_hints);
+    return quick;
+}

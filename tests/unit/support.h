@@ -40,6 +40,10 @@ void assert_contains(const char *text, const char *part);
 /* The texts of all its records build the same bytes. */
 void assert_packs(const Document *document);
 
+/* Encodes `meant`, and a copy that has lost its origin and its tables and so takes no short cut.
+ * The two must agree. Returns the first, or NULL if both are refused. */
+Document *encode_both_ways(Document *meant, Extent extent);
+
 /* If the bytes load: they are written back the same, their records' texts build the same bytes,
  * and they can be checked and drawn. Returns whether they load. */
 gboolean assert_lossless(const Format *format, GBytes *bytes);
