@@ -197,7 +197,7 @@ Branch *branch_make_own(Member *directory)
 static BranchPage *open_page(Branch *branch, PageEntry *entry, guint more)
 {
     BranchPage *page = entry->page;
-    const guint room = more ? MIN(page->count + page->count / 2U + 4, PAGE_MEMBERS) : page->count;
+    const guint room = more ? MIN(page->count + page->count / 8U + 4, PAGE_MEMBERS) : page->count;
     branch->changed = TRUE;
     if (!g_ref_count_compare(&page->refs, 1)) {
         BranchPage *own = entry->page = page_new(room);

@@ -34,13 +34,15 @@ void opening_answer(Server *server, fuse_req_t request, Node *node, struct fuse_
         fill_cache(server, node, TRUE);
     }
     Handle *handle = NULL;
-    const int code = handle_open(node, file->flags, &handle);
+    const int code = handle_begin_open(node, file->flags, &handle);
     if (code != 0) {
         fuse_reply_err(request, code);
         return;
     }
     opening_describe(handle, file);
-    if (fuse_reply_open(request, file) != 0)
+    const gboolean heard = fuse_reply_open(request, file) == 0;
+    handle_end_open(handle);
+    if (!heard)
         handle_close(handle);
     if (reads)
         fill_cache(server, node_next(node),

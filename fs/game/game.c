@@ -19,6 +19,7 @@ Game *game_new_from_edits(Source *source, const FoundGame *found, const GPtrArra
 {
     Game *game = game_new(source, found, listener);
     game_begin(game, found->recognition->document);
+    marks_init(&game->marks);
     game->stored_hints = g_strdup(game->document->read_hints);
     for (guint i = 0; i < edits->len; i++) {
         const Edit *edit = edits->pdata[i];
@@ -30,7 +31,7 @@ Game *game_new_from_edits(Source *source, const FoundGame *found, const GPtrArra
 
 void game_free(Game *game)
 {
-    if (game->document)
+    if (game->marks.drafts)
         marks_clear(&game->marks);
     document_unref(game->document);
     document_unref(game->probed);
@@ -66,7 +67,7 @@ const struct stat *game_status(const Game *game)
 
 const Document *game_document(Game *game)
 {
-    game_load(game);
+    game_load_to_read(game);
     return game->document;
 }
 
@@ -88,8 +89,8 @@ void game_set_path(Game *game, const char *path)
 
 gboolean game_shows(Game *game, const char *path)
 {
-    game_load(game);
-    return draft_at(game, path) || g_hash_table_contains(game->marks.made, path) ||
+    game_load_to_read(game);
+    return draft_at(game, path) || mark_at(game->marks.made, path) ||
            (document_member(game->document, path) && !absence_at(game, path));
 }
 
@@ -107,7 +108,7 @@ static void list_beyond_document(const Game *game, GHashTable *table, const char
 
 GPtrArray *game_list(Game *game, const char *directory)
 {
-    game_load(game);
+    game_load_to_read(game);
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     const Branch *branch = document_branch(game->document, directory);
     /* A directory's own records come first, so that `rm -r` takes one first and rewrites nothing.
@@ -128,9 +129,9 @@ GPtrArray *game_list(Game *game, const char *directory)
 
 GBytes *game_text(Game *game, const char *path)
 {
-    game_load(game);
+    game_load_to_read(game);
     const Draft *draft = draft_at(game, path);
-    GBytes *typed = draft ? draft->edit->text : g_hash_table_lookup(game->marks.typed, path);
+    GBytes *typed = draft ? draft->edit->text : mark_at(game->marks.typed, path);
     if (typed)
         return g_bytes_ref(typed);
     const Record *record = document_record(game->document, path);
@@ -139,25 +140,26 @@ GBytes *game_text(Game *game, const char *path)
 
 gint64 game_draft_time(Game *game, const char *path)
 {
-    game_load(game);
+    game_load_to_read(game);
     const Draft *draft = draft_at(game, path);
     return draft ? draft->time : 0;
 }
 
 gboolean game_is_removed(Game *game, const char *path)
 {
-    game_load(game);
+    game_load_to_read(game);
     return absence_at(game, path) == ABSENCE_REMOVED;
 }
 
 mode_t game_mode(Game *game, const char *path)
 {
-    game_load(game);
-    return GPOINTER_TO_UINT(g_hash_table_lookup(game->marks.modes, path));
+    game_load_to_read(game);
+    return GPOINTER_TO_UINT(mark_at(game->marks.modes, path));
 }
 
 void game_set_mode(Game *game, const char *path, mode_t mode)
 {
+    game_load(game);
     if (mode == game_mode(game, path))
         return;
     if (mode)

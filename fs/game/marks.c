@@ -82,6 +82,8 @@ GPtrArray *keys_within(GHashTable *table, const char *path)
     GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
     GHashTableIter entries;
     gpointer key = NULL;
+    if (!table)
+        return keys;
     if (!path_is_directory(path) && g_hash_table_contains(table, path))
         g_ptr_array_add(keys, g_strdup(path));
     g_hash_table_iter_init(&entries, table);
@@ -91,9 +93,14 @@ GPtrArray *keys_within(GHashTable *table, const char *path)
     return keys;
 }
 
+gpointer mark_at(GHashTable *table, const char *path)
+{
+    return table ? g_hash_table_lookup(table, path) : NULL;
+}
+
 Draft *draft_at(const Game *game, const char *path)
 {
-    return g_hash_table_lookup(game->marks.drafts, path);
+    return mark_at(game->marks.drafts, path);
 }
 
 void draft_keep(Game *game, const Edit *edit, gboolean retry)
@@ -126,7 +133,7 @@ Draft *view_draft_keep(Game *game, const char *path, GBytes *text, const GPtrArr
 
 Absence absence_at(const Game *game, const char *path)
 {
-    return GPOINTER_TO_INT(g_hash_table_lookup(game->marks.absences, path));
+    return GPOINTER_TO_INT(mark_at(game->marks.absences, path));
 }
 
 void absence_set(Game *game, const char *path, Absence absence)

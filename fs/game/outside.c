@@ -160,6 +160,7 @@ gboolean game_expect_file(Game *game, const Content *content, GError **error)
 
 void game_take_restored(Game *game, const Document *document)
 {
+    game_load(game);
     replace_document(game, document);
     game_refresh(game);
     g_autoptr(GPtrArray) absent = keys_within(game->marks.absences, "");

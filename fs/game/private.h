@@ -84,6 +84,8 @@ int game_complain(const Game *game, const GError *error);
 /* Copies of the table's keys that are `path` or lie within it. */
 GPtrArray *keys_within(GHashTable *table, const char *path);
 
+/* As g_hash_table_lookup, for a table that may not be made yet. */
+gpointer mark_at(GHashTable *table, const char *path);
 Draft *draft_at(const Game *game, const char *path);
 void draft_keep(Game *game, const Edit *edit, gboolean retry);
 void draft_drop(Game *game, const char *path);
@@ -107,6 +109,9 @@ gboolean new_element_disturb(Game *game, const char *path);
 /* stored.c */
 
 void game_begin(Game *game, const Document *document);
+/* Most games are only ever looked at, and their marks would take more memory than their records.
+ * So the first leaves Marks all NULL if there are none, and the second makes its tables. */
+void game_load_to_read(Game *game);
 void game_load(Game *game);
 /* Stores the overlay now: for the file as it is, or as it is about to be with `next`. */
 gboolean game_store_state(Game *game, const Content *next, GError **error);

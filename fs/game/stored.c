@@ -8,7 +8,6 @@ void game_begin(Game *game, const Document *document)
 {
     game->document = document_ref(document);
     g_clear_pointer(&game->probed, document_unref);
-    marks_init(&game->marks);
 }
 
 static void recall_mode(Game *game, const OverlayEntry *entry)
@@ -95,6 +94,7 @@ static void ignore_change(const char *path, gpointer data)
 static void recall_entries(Game *game, const Overlay *overlay, gboolean known)
 {
     const GameListener listener = game->listener;
+    marks_init(&game->marks);
     game->listener.changed = ignore_change; /* nothing was shown before */
     for (guint i = 0; i < overlay->entries->len; i++)
         recall_entry(game, overlay->entries->pdata[i], known);
@@ -112,7 +112,7 @@ static Document *load_document(const Game *game, const char *hints)
     return document;
 }
 
-void game_load(Game *game)
+void game_load_to_read(Game *game)
 {
     if (game->document)
         return;
@@ -131,6 +131,13 @@ void game_load(Game *game)
     game_begin(game, document);
     if (overlay && game->file.source->options.recall == RECALL_ALL)
         recall_entries(game, overlay, known);
+}
+
+void game_load(Game *game)
+{
+    game_load_to_read(game);
+    if (!game->marks.drafts)
+        marks_init(&game->marks);
 }
 
 typedef struct {

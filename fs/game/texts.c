@@ -173,6 +173,7 @@ gboolean game_would_accept(Game *game, Edit *edit)
 
 void game_refuse(Game *game, const Edit *edit)
 {
+    game_load(game);
     keep_as_draft(game, edit, FALSE);
     if (g_hash_table_size(game->marks.removed) > 0)
         game_apply_pending(game, edit->path); /* a value that was removed in this step comes back */

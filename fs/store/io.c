@@ -64,8 +64,13 @@ static Fd dir_step(int dir, const char *name, mode_t mode)
 static Fd dir_leap(int root, const char *path)
 {
     const struct open_how how = {O_PATH | O_DIRECTORY | O_CLOEXEC, 0, RESOLVE_NO_SYMLINKS};
-    errno = EINVAL;
-    return *path == '/' ? -1 : (Fd)syscall(SYS_openat2, root, path, &how, sizeof how);
+    static _Thread_local gboolean unknown;
+    errno = ENOSYS;
+    if (unknown || *path == '/')
+        return -1;
+    const Fd dir = (Fd)syscall(SYS_openat2, root, path, &how, sizeof how);
+    unknown = dir < 0 && errno == ENOSYS;
+    return dir;
 }
 
 Fd dir_open(int root, const char *path, mode_t mode)

@@ -87,7 +87,7 @@ static void handle_drop(Handle *handle)
     node_release(node);
 }
 
-int handle_open(Node *node, int flags, Handle **handle)
+int handle_begin_open(Node *node, int flags, Handle **handle)
 {
     if (node_is_directory(node))
         return EISDIR;
@@ -104,6 +104,20 @@ int handle_open(Node *node, int flags, Handle **handle)
     opened->node->opened = TRUE;
     *handle = opened;
     return 0;
+}
+
+void handle_end_open(Handle *handle)
+{
+    if (handle->node->ops->opened)
+        handle->node->ops->opened(handle);
+}
+
+int handle_open(Node *node, int flags, Handle **handle)
+{
+    const int code = handle_begin_open(node, flags, handle);
+    if (code == 0)
+        handle_end_open(*handle);
+    return code;
 }
 
 int handle_read(Handle *handle, off_t offset, gsize size, GBytes **bytes)

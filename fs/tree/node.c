@@ -4,6 +4,10 @@
 
 #include "fs/tree/handle.h"
 
+enum {
+    FEW_CHILDREN = 48
+};
+
 gint64 time_now(void)
 {
     struct timespec now;
@@ -13,7 +17,7 @@ gint64 time_now(void)
 
 Node *node_new(Tree *tree, const NodeOps *ops)
 {
-    Node *node = g_new0(Node, 1);
+    Node *node = g_slice_new0(Node);
     node->tree = tree;
     node->ops = ops;
     node->id = ++tree->last_id;
@@ -79,7 +83,13 @@ char *node_path(const Node *node)
 
 Node *node_child(const Node *dir, const char *name)
 {
-    return dir->children ? g_hash_table_lookup(dir->children->by_name, name) : NULL;
+    const Children *children = dir->children;
+    if (children && children->by_name)
+        return g_hash_table_lookup(children->by_name, name);
+    for (guint i = 0; children && i < children->in_order->len; i++)
+        if (g_str_equal(((const Node *)children->in_order->pdata[i])->name, name))
+            return children->in_order->pdata[i];
+    return NULL;
 }
 
 GPtrArray *node_children(const Node *dir)
@@ -110,22 +120,45 @@ Node *node_next(const Node *node)
     return index < siblings->len ? siblings->pdata[index] : NULL;
 }
 
+static void free_name(Node *node)
+{
+    if (node->name != node->short_name)
+        g_free(node->name);
+}
+
+/* `name` may be its present one. */
+static void set_name(Node *node, const char *name)
+{
+    g_autofree char *copy = g_strdup(name);
+    free_name(node);
+    const gboolean fits =
+        g_strlcpy(node->short_name, copy, sizeof node->short_name) < sizeof node->short_name;
+    node->name = fits ? node->short_name : g_steal_pointer(&copy);
+}
+
+static void add_by_name(gpointer node, gpointer table)
+{
+    g_hash_table_insert(table, ((Node *)node)->name, node);
+}
+
 /* `position` is that of the node that had the name just before, or 0 for the end. */
 static void insert(Node *node, Node *dir, const char *name, guint64 position)
 {
     if (!dir->children) {
         dir->children = g_new(Children, 1);
         /* Positions 1 and 2 are those of "." and "..". */
-        *dir->children =
-            (Children){g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new(), 2};
+        *dir->children = (Children){NULL, g_ptr_array_new(), 2};
     }
     Children *children = dir->children;
-    char *copy = g_strdup(name);
-    g_free(node->name);
-    node->name = copy;
+    set_name(node, name);
     node->parent = dir;
     node->position = position ? position : ++children->last_position;
-    g_hash_table_insert(children->by_name, node->name, node);
+    if (!children->by_name && children->in_order->len == FEW_CHILDREN) {
+        children->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+        g_ptr_array_foreach(children->in_order, add_by_name, children->by_name);
+    }
+    if (children->by_name)
+        add_by_name(node, children->by_name);
     g_ptr_array_insert(children->in_order, position ? (gint)node_first_after(dir, position) : -1,
                        node);
 }
@@ -133,7 +166,8 @@ static void insert(Node *node, Node *dir, const char *name, guint64 position)
 static void extract(Node *node)
 {
     Children *children = node->parent->children;
-    g_hash_table_remove(children->by_name, node->name);
+    if (children->by_name)
+        g_hash_table_remove(children->by_name, node->name);
     g_ptr_array_remove_index(children->in_order,
                              node_first_after(node->parent, node->position - 1));
     node->parent = NULL;
@@ -220,7 +254,7 @@ static void node_free(Node *node)
     if (node->ops->clear)
         node->ops->clear(node);
     if (node->children) {
-        g_hash_table_unref(node->children->by_name);
+        g_clear_pointer(&node->children->by_name, g_hash_table_unref);
         g_ptr_array_unref(node->children->in_order);
     }
     g_slist_free_full(node->handles, (GDestroyNotify)handle_free);
@@ -229,8 +263,8 @@ static void node_free(Node *node)
         g_free(node->twin->path);
     g_free(node->twin);
     g_free(node->children);
-    g_free(node->name);
-    g_free(node);
+    free_name(node);
+    g_slice_free(Node, node);
 }
 
 void nodes_collect(Tree *tree)

@@ -59,6 +59,7 @@ typedef struct {
     /* All of a regular file, for a rename that has to carry it elsewhere. NULL with errno. */
     GBytes *(*content)(Node *node, gsize most);
     int (*open)(Handle *handle);
+    void (*opened)(Handle *handle); /* the part of that which cannot fail */
     int (*read)(Handle *handle, off_t offset, gsize size, GBytes **bytes);
     int (*write)(Handle *handle, off_t offset, const char *data, gsize *size);
     int (*truncate)(Handle *handle, off_t size);
@@ -71,7 +72,7 @@ typedef struct {
 } NodeOps;
 
 typedef struct {
-    GHashTable *by_name;
+    GHashTable *by_name; /* NULL while there are few */
     GPtrArray *in_order; /* by position */
     guint64 last_position;
 } Children;
@@ -91,7 +92,8 @@ struct Node {
     guint64 lookups; /* the kernel's count */
     Node *parent;    /* NULL for the root, and once it has lost its name */
     char *name;
-    guint64 position; /* in its directory's listing; belongs to the name, and never goes back */
+    char short_name[8]; /* what that points at, if it fits */
+    guint64 position;   /* in its directory's listing; belongs to the name, and never goes back */
     Children *children;
     GSList *handles;
     union {

@@ -140,10 +140,12 @@ static int record_open(Handle *handle)
 {
     if (handle->node->vanished || is_in_the_way(handle))
         return ESTALE;
-    const int code = handle_writes(handle) ? writer_open(handle) : open_reader(handle);
-    if (code == 0)
-        node_text_hold(handle->node);
-    return code;
+    return handle_writes(handle) ? writer_open(handle) : open_reader(handle);
+}
+
+static void record_opened(Handle *handle)
+{
+    node_text_hold(handle->node);
 }
 
 GBytes *node_content_to_cache(Node *node, gboolean now, off_t *offset)
@@ -213,6 +215,7 @@ const NodeOps RECORD_OPS = {
     .before_detach = home_leave,
     .content = record_whole,
     .open = record_open,
+    .opened = record_opened,
     .read = record_read,
     .write = writer_write,
     .truncate = writer_truncate,

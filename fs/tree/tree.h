@@ -149,6 +149,9 @@ GBytes *node_content_to_cache(Node *node, gboolean now, off_t *offset);
 Node *node_next(const Node *node);
 
 int handle_open(Node *node, int flags, Handle **handle);
+/* The same in two halves. Between them, the caller can answer the kernel, and do nothing else. */
+int handle_begin_open(Node *node, int flags, Handle **handle);
+void handle_end_open(Handle *handle);
 Node *handle_node(const Handle *handle);
 Caching handle_caching(const Handle *handle);
 int handle_read(Handle *handle, off_t offset, gsize size, GBytes **bytes);
