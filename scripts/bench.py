@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
-from bench_writes import Writes
+from bench_writes import FEW_ROUNDS, Writes
 from games import random_map, sample_save
 from timing import Times, Word, daemon_words, medians, peak_memory, run
 
@@ -35,8 +35,9 @@ class Bench:
     """The same records on each system. The peers are too slow to be given many."""
 
     def __init__(self, savefs: Path, work: Path, rounds: int, scale: int) -> None:
-        self.savefs, self.work, self.rounds, self.scale = savefs, work, rounds, scale
+        self.savefs, self.work, self.scale = savefs, work, scale
         self.with_peers = scale == 1
+        self.rounds = rounds if self.with_peers else min(rounds, FEW_ROUNDS)
         self.systems = SYSTEMS if self.with_peers else SYSTEMS[:2]
         self.roots = {name: work / name for name in self.systems}
         self.source = work / "source"
@@ -97,9 +98,10 @@ class Bench:
 
     def sed(self, name: str, values: Iterator[int]) -> float:
         paths = [f"map{n // 20 + 1}.hmb/items/{n % 20 + 1:03}" for n in range(EDITED_ITEMS)]
-        time.sleep(1.5)  # so that each round is a step of its own, and the last is stored
         os.sync()
-        return run("sed", "-i", f"s/^x = .*/x = {next(values)}/", *paths, cwd=self.roots[name])
+        seconds = run("sed", "-i", f"s/^x = .*/x = {next(values)}/", *paths, cwd=self.roots[name])
+        time.sleep(1.5 if name == "savefs" else 0)  # its step ends before another's turn
+        return seconds
 
     def compare(self, label: str, task: Callable[[str], float], count: int = len(SYSTEMS)) -> None:
         tasks = {name: partial(task, name) for name in self.systems[:count]}
@@ -126,8 +128,8 @@ class Bench:
         idle = int(daemon_words(self.savefs, self.source, "schedstat")[0]) - before
         if self.with_peers:
             self.measure_git()
-        values = {name: iter(range(100, 480)) for name in SYSTEMS}
-        self.compare("sed -i, 1,000 items", lambda name: self.sed(name, values[name]))
+            values = {name: iter(range(100, 480)) for name in SYSTEMS}
+            self.compare("sed -i, 1,000 items", lambda name: self.sed(name, values[name]))
         return [
             f"Peak memory after reading everything: {peak / 2**20:.1f} MiB",
             f"CPU time in 3 idle seconds: {idle / 1e6:.1f} ms",

@@ -11,29 +11,38 @@ enum {
     SHORT_AT_MOST = 1 << 30,
 };
 
-static gboolean is_of_type(int fd, const guint32 *types, gsize count)
+/* One that cannot be told is trusted as little as FUSE. */
+static guint32 type_of(int fd)
 {
     struct statfs status;
-    if (fstatfs(fd, &status) != 0)
-        return TRUE;
+    return fstatfs(fd, &status) == 0 ? (guint32)status.f_type : FUSE_MAGIC;
+}
+
+static gboolean is_among(guint32 type, const guint32 *types, gsize count)
+{
     for (gsize i = 0; i < count; i++)
-        if ((guint32)status.f_type == types[i])
+        if (type == types[i])
             return TRUE;
     return FALSE;
 }
 
-gboolean disk_is_remote(int fd)
+static gboolean type_is_remote(guint32 type)
 {
     static const guint32 TYPES[] = {NFS_SUPER_MAGIC,  SMB_SUPER_MAGIC, CIFS_SUPER_MAGIC,
                                     SMB2_SUPER_MAGIC, V9FS_MAGIC,      AFS_FS_MAGIC,
                                     CEPH_SUPER_MAGIC, FUSE_MAGIC,      VBOXSF_MAGIC};
-    return is_of_type(fd, TYPES, G_N_ELEMENTS(TYPES));
+    return is_among(type, TYPES, G_N_ELEMENTS(TYPES));
+}
+
+gboolean disk_is_remote(int fd)
+{
+    return type_is_remote(type_of(fd));
 }
 
 gboolean disk_keeps_inode_numbers(int fd)
 {
-    static const guint32 TYPES[] = {MSDOS_SUPER_MAGIC, EXFAT_MAGIC};
-    return !disk_is_remote(fd) && !is_of_type(fd, TYPES, G_N_ELEMENTS(TYPES));
+    const guint32 type = type_of(fd);
+    return !type_is_remote(type) && type != MSDOS_SUPER_MAGIC && type != EXFAT_MAGIC;
 }
 
 gboolean disk_is_short(int fd, guint64 size)
