@@ -263,7 +263,7 @@ int tree_rename(Node *from_dir, const char *from, Node *to_dir, const char *to, 
 {
     const gboolean replace = how.replace;
     int code = names_may_change(from_dir);
-    if (code != 0 || (code = names_may_change(to_dir)) != 0)
+    if (code != 0 || (to_dir != from_dir && (code = names_may_change(to_dir)) != 0))
         return code;
     Move move = {name_find(from_dir, from, &code), to_dir, to};
     if (!move.node)
