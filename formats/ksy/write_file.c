@@ -73,7 +73,8 @@ static Writing write_document(Job *job, const Document *document, Fault *fault)
 {
     g_autoptr(GHashTable) hints = job->hints = read_hints(document, fault);
     g_autoptr(GHashTable) guesses = hints_decode(NULL);
-    g_autoptr(GHashTable) tailed = job->tailed = hints_find_tailed(hints);
+    g_autoptr(GHashTable) tailed = hints_find_tailed(hints);
+    job->tailed = tailed;
     job->guesses = guesses;
     for (guint pass = 0; hints && pass < MOST_PASSES; pass++) {
         g_auto(Output) output;
