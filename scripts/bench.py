@@ -177,7 +177,10 @@ def main() -> None:
     for scale in [*arguments.scales, 0]:
         work = arguments.work.resolve() / f"run-{os.getpid()}-{scale}"
         try:
-            (Bench(savefs, work, rounds, scale) if scale else Writes(savefs, work, rounds)).measure()
+            if scale:
+                Bench(savefs, work, rounds, scale).measure()
+            else:
+                Writes(savefs, work, rounds).measure()
         finally:
             if not any(os.path.ismount(path) for path in work.glob("*")):
                 shutil.rmtree(work, ignore_errors=True)

@@ -5,7 +5,7 @@
 #include "fs/store/sidecars.h"
 #include "fs/tree/backing.h"
 #include "fs/tree/home.h"
-#include "fs/tree/review.h"
+
 #include <sys/xattr.h>
 
 enum {
@@ -111,12 +111,6 @@ void games_for_each(Node *node, void (*func)(Game *game))
 int folder_list(Node *folder)
 {
     return folder->ops->list(folder);
-}
-
-GPtrArray *folder_list_with_pauses(Node *folder, int *code)
-{
-    *code = review_folder_with_pauses(folder);
-    return node_type(folder) == NODE_FOLDER ? node_children(folder) : g_ptr_array_new();
 }
 
 void folder_forget_name(Node *folder, const char *name)

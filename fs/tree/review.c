@@ -320,6 +320,12 @@ int review_folder_with_pauses(Node *folder)
     return review_all(folder, DOUBT_NONE, TRUE);
 }
 
+GPtrArray *folder_list_with_pauses(Node *folder, int *code)
+{
+    *code = review_folder_with_pauses(folder);
+    return node_type(folder) == NODE_FOLDER ? node_children(folder) : g_ptr_array_new();
+}
+
 void review_deep(Node *folder, Doubt doubt)
 {
     if (folder->backing->watch == WATCH_UNTRIED && !folder->children)
