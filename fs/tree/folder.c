@@ -2,6 +2,7 @@
 
 #include "fs/tree/convert.h"
 #include "fs/tree/plain.h"
+#include "fs/tree/poll.h"
 #include "fs/tree/reload.h"
 #include "fs/tree/review.h"
 #include "fs/tree/virtual.h"
@@ -163,6 +164,7 @@ const NodeOps FOLDER_OPS = {
     .lookup = folder_lookup,
     .list = folder_list_all,
     .recheck = folder_recheck,
+    .poll = folder_poll,
     .unlisted = folder_unlisted,
     .admit = folder_admit,
     .make = folder_make,

@@ -43,6 +43,8 @@ typedef struct {
     int (*list)(Node *dir);
     /* The same for one name, or all if that is NULL, when the times are not to be trusted. */
     void (*recheck)(Node *dir, const char *name);
+    /* The same for some names, if no events tell of changes. */
+    void (*poll)(Node *dir);
     /* A name that can be opened but is not listed; or NULL. */
     Node *(*unlisted)(Node *dir, const char *name);
     /* Whether a file of this type may be given the name: 0 or an errno. */

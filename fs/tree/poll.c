@@ -1,6 +1,4 @@
-/* Looking for outside changes in a folder that cannot be watched, at a cost that its size does not
- * raise. */
-#include "fs/tree/watch.h"
+#include "fs/tree/poll.h"
 
 enum {
     NAMES_PER_POLL = 200

@@ -84,7 +84,7 @@ void folder_watch_tick(Node *folder, gint64 now)
     backing->recheck_due = 0;
     g_autoptr(GHashTable) doubtful = g_steal_pointer(&backing->doubtful);
     if (backing->watch == WATCH_POLLED) {
-        folder_poll(folder);
+        folder->ops->poll(folder);
         doubt_all(folder, POLL_INTERVAL);
     } else if (doubtful) {
         g_autoptr(GList) names = g_hash_table_get_keys(doubtful);
