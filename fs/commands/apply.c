@@ -13,8 +13,10 @@ typedef struct {
     Sheet *sheet;
     gboolean file_order;
     gboolean removes;
-    Document *now;     /* that the rest was made from */
-    Document *base;    /* that, as the input numbers it */
+    Document *first;   /* the game as it was when the command began */
+    guint generation;  /* of that */
+    Document *now;     /* that the result was made from */
+    Document *base;    /* the first, as the input numbers it */
     Document *granted; /* in the same numbers */
     Document *result;
     guint kept; /* records that the input leaves out, and that stay */
@@ -40,6 +42,7 @@ static void job_forget(Job *job)
 static void job_free(Job *job)
 {
     job_forget(job);
+    document_unref(job->first);
     sheet_free(job->sheet);
     g_free(job->label);
     g_free(job);
@@ -57,8 +60,13 @@ static Job *job_for(const Run *run, Node *node, const char *label)
     if (job)
         return job;
     job = g_new(Job, 1);
-    *job = (Job){node, g_strconcat(label, *label ? "/" : "", NULL), sheet_new(),
-                 has_letter(run, APPLY_FILE_ORDER), has_letter(run, APPLY_DELETE)};
+    *job = (Job){node,
+                 g_strconcat(label, *label ? "/" : "", NULL),
+                 sheet_new(),
+                 has_letter(run, APPLY_FILE_ORDER),
+                 has_letter(run, APPLY_DELETE),
+                 document_ref(game_document(node_game(node))),
+                 game_generation(node_game(node))};
     g_ptr_array_add(run->jobs, job);
     g_hash_table_insert(run->by_node, node, job);
     return job;
@@ -143,7 +151,11 @@ static Document *plan(const Document *now, gpointer data)
         return job->result ? document_ref(job->result) : NULL;
     job_forget(job);
     job->now = document_ref(now);
-    job->base = as_numbered(job, now);
+    if (now->format != job->first->format) {
+        sheet_fail(job->sheet, 1, "its description has changed meanwhile; try again");
+        return NULL;
+    }
+    job->base = as_numbered(job, job->first);
     g_auto(Wish) wish = wish_read(job->sheet, job->base,
                                   &(Intent){"", node_name(job->node), job->removes, TEXT_FINISHED});
     job->kept = job->removes ? 0 : wish.left_out->len;
@@ -151,11 +163,15 @@ static Document *plan(const Document *now, gpointer data)
         wish.document ? wish_grant(&wish, job->base, job->base, FALSE, job->sheet) : NULL;
     if (!job->granted)
         return NULL;
-    /* A mount of the source keeps its own numbers, where it can. */
+    /* A mount of the source keeps its own numbers, where it can. What others have changed since the
+     * command began stays too. */
+    const gboolean renumbered =
+        job->base != job->first || job->generation != game_generation(node_game(job->node));
     if (job->granted == job->base)
         job->result = document_ref(now);
-    else if (job->base != now && member_equal(&job->base->root, &now->root, FALSE))
-        job->result = wish_grant(&wish, job->base, now, TRUE, job->sheet);
+    else if (now != job->first ||
+             (job->base != now && member_equal(&job->base->root, &now->root, FALSE)))
+        job->result = wish_grant(&wish, job->base, now, renumbered, job->sheet);
     else
         job->result = document_ref(job->granted);
     return job->result ? document_ref(job->result) : NULL;

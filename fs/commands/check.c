@@ -326,7 +326,19 @@ void command_unsaved(const Target *target, const Request *request, Reply *reply)
     reply->failed |= report.losses > 0;
 }
 
+typedef struct {
+    Tree *tree;
+    GString *out;
+} Listing;
+
+static void list_once(gpointer data)
+{
+    const Listing *listing = data;
+    check_node(tree_node(listing->tree, ROOT_ID), "", "",
+               &(Report){.out = g_string_truncate(listing->out, 0)});
+}
+
 void list_problems(Tree *tree, GString *out)
 {
-    check_node(tree_node(tree, ROOT_ID), "", "", &(Report){.out = out});
+    tree_survey(tree, list_once, &(Listing){tree, out});
 }

@@ -27,6 +27,7 @@ typedef enum {
     VERB_OF_HISTORY = 1 << 1, /* the file may be gone */
     VERB_IS_BURST = 1 << 2,   /* what it changes is a burst of its own, and is on disk at its end */
     VERB_STORES = 1 << 3, /* an archive is written at its end, as with those that change anything */
+    VERB_SURVEYS = 1 << 4, /* it only reads, and must not miss a game */
 } VerbFlags;
 
 typedef struct {
@@ -36,10 +37,10 @@ typedef struct {
 } Verb;
 
 static const Verb VERBS[] = {
-    {VERB_CHECK, command_check, 0},
+    {VERB_CHECK, command_check, VERB_SURVEYS},
     {VERB_FIX, command_fix, VERB_CHANGES},
     {VERB_REVERT, command_revert, VERB_CHANGES},
-    {VERB_CAT, command_cat, 0},
+    {VERB_CAT, command_cat, VERB_SURVEYS},
     {VERB_DRAW, command_draw, 0},
     {VERB_EXPLAIN, command_explain, 0},
     {VERB_HELP, command_help, 0},
@@ -108,6 +109,30 @@ static void run_verb(Tree *tree, const Verb *verb, const Request *request, Reply
         reply_fail(reply, request, "%s", error->message);
 }
 
+typedef struct {
+    Tree *tree;
+    const Verb *verb;
+    const Request *request;
+    Reply *reply;
+} Survey;
+
+static void run_pass(gpointer data)
+{
+    const Survey *survey = data;
+    reply_clear(survey->reply);
+    *survey->reply = reply_new();
+    run_verb(survey->tree, survey->verb, survey->request, survey->reply);
+}
+
+static void run_survey(Tree *tree, const Verb *verb, const Request *request, Reply *reply)
+{
+    g_auto(Reply) own = reply_new();
+    tree_survey(tree, run_pass, &(Survey){tree, verb, request, &own});
+    g_string_append_len(reply->out, own.out->str, (gssize)own.out->len);
+    g_string_append_len(reply->err, own.err->str, (gssize)own.err->len);
+    reply->failed |= own.failed;
+}
+
 gboolean tree_gather(Tree *tree, const Request *request, GArray *games, Reply *reply)
 {
     Target target = {0};
@@ -131,7 +156,8 @@ void tree_command(Tree *tree, const Request *request, Reply *reply)
         container_follow(tree_source(tree)->container);
         folder_reload_descriptions(tree_node(tree, ROOT_ID));
         tree_hurry(tree);
-        run_verb(tree, verb, request, reply);
+        (verb->flags & VERB_SURVEYS && tree_is_mounted(tree) ? run_survey : run_verb)(
+            tree, verb, request, reply);
     }
 }
 

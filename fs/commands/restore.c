@@ -144,6 +144,11 @@ static gboolean restore_in_folder(Tree *tree, const FileStep *step, const Reques
         return fail(error, EBUSY,
                     "left as it is, since another program has changed it since; name the file to "
                     "restore it");
+    /* A long `apply` may reach a file after someone else has edited it in a pause. */
+    if (!original && subject_step(&subject, subject.steps->len - 1)->burst < step->burst)
+        return fail(error, EBUSY,
+                    "left as it is, since another command has changed it since; name the file to "
+                    "restore it");
     g_autoptr(GString) text = g_string_new(NULL);
     escape_into(text, path_below(request->path, step->path), "");
     if (!restore(&subject, index, &content, g_string_append(text, ": "), error))

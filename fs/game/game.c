@@ -71,6 +71,11 @@ const Document *game_document(Game *game)
     return game->document;
 }
 
+guint game_generation(const Game *game)
+{
+    return game->generation;
+}
+
 gboolean game_is_loaded(const Game *game)
 {
     return game->document != NULL;

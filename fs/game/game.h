@@ -50,6 +50,8 @@ const struct stat *game_status(const Game *game);
 GBytes *game_access_list(Game *game);
 /* What the file holds; or last held, while it does not load. */
 const Document *game_document(Game *game);
+/* Counts the outside changes, after which numbers may mean other elements. */
+guint game_generation(const Game *game);
 gboolean game_is_loaded(const Game *game);
 gboolean game_is_broken(const Game *game);
 

@@ -60,7 +60,7 @@ struct Game {
     gint64 quiet_at;    /* when to look at the new directories again; or 0 */
     gint64 checked_out; /* when a record was last removed or made, as git does it; or 0 */
     gint64 store_due;
-    guint generation; /* counts the outside changes, after which numbers may mean other elements */
+    guint generation;
     GPtrArray *origins; /* see origins.h; or NULL */
 
     char *stored_hints;    /* of the overlay on disk; NULL if there is none */

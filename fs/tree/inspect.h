@@ -32,6 +32,9 @@ void tree_flush(Tree *tree);
 /* Lets other requests be served in the midst of a long one. All nodes stay valid, but any may have
  * lost its name or changed its type, and a game's node may have another Game. */
 void tree_pause(Tree *tree);
+/* Calls `pass`, which may pause. A game that moved in a pause may have been missed, so it is then
+ * called again, and at last without pauses. */
+void tree_survey(Tree *tree, void (*pass)(gpointer data), gpointer data);
 
 /* Walks `path` as far as it exists, but not into a game directory; `rest` points at what is left.
  */

@@ -166,6 +166,7 @@ static void insert(Node *node, Node *dir, const char *name, guint64 position)
 static void extract(Node *node)
 {
     Children *children = node->parent->children;
+    node->tree->departures += node_type(node) == NODE_GAME || node_type(node) == NODE_FOLDER;
     if (children->by_name)
         g_hash_table_remove(children->by_name, node->name);
     g_ptr_array_remove_index(children->in_order,

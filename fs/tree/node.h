@@ -148,6 +148,9 @@ struct Tree {
     gpointer serve_data;
     guint pauses; /* requests that wait for others now */
     gint64 paused_at;
+    gboolean unbroken;  /* the request at hand must not pause */
+    guint64 departures; /* counts the games and folders that have lost or changed a name */
+    guint64 displaced;  /* and the pauses in which one has */
 
     Fd watcher;
     GHashTable *watched; /* from a watch to its folder */

@@ -3,6 +3,7 @@
 
 enum {
     TURN = G_USEC_PER_SEC / 200,
+    MOST_PASSES = 3,
     MOST_PAUSES = 8, /* each holds the stack of its request */
 };
 
@@ -14,15 +15,29 @@ void tree_share(Tree *tree, void (*serve)(gpointer data), gpointer data)
 
 void tree_pause(Tree *tree)
 {
-    if (!tree->serve || tree->pauses == MOST_PAUSES ||
+    if (!tree->serve || tree->unbroken || tree->pauses == MOST_PAUSES ||
         g_get_monotonic_time() < tree->paused_at + TURN)
         return;
     State *state = tree->source->state;
     const gint64 burst = state_swap_held_burst(state, 0);
+    const guint64 departures = tree->departures;
     tree->pauses++;
     tree->paused_at = g_get_monotonic_time();
     tree->serve(tree->serve_data);
     tree->paused_at = g_get_monotonic_time();
     tree->pauses--;
+    tree->displaced += tree->departures != departures;
     state_swap_held_burst(state, burst);
+}
+
+void tree_survey(Tree *tree, void (*pass)(gpointer data), gpointer data)
+{
+    for (guint count = 1;; count++) {
+        const guint64 displaced = tree->displaced;
+        tree->unbroken = count == MOST_PASSES;
+        pass(data);
+        tree->unbroken = FALSE;
+        if (tree->displaced == displaced)
+            return;
+    }
 }

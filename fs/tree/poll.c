@@ -45,9 +45,15 @@ static void poll_children(Node *folder)
         if (!name_is_description(child->name))
             add_name(names, child->name);
     }
-    for (guint i = 0; i < NAMES_PER_POLL && poll->news->len > 0; i++)
-        g_ptr_array_add(names, g_ptr_array_steal_index(poll->news, poll->news->len - 1));
     Node *found = NULL;
+    for (guint i = 0; i < NAMES_PER_POLL && poll->news->len > 0; i++) {
+        g_autofree char *name = g_ptr_array_steal_index(poll->news, poll->news->len - 1);
+        /* Where letter case is ignored, a name that has gone may still open a file. */
+        if (node_child(folder, name) && !name_is_description(name))
+            folder->ops->recheck(folder, name);
+        else
+            folder->ops->lookup(folder, name, &found);
+    }
     for (guint i = 0; i < names->len; i++)
         folder->ops->lookup(folder, names->pdata[i], &found);
 }

@@ -23,7 +23,7 @@ enum {
 
 /* What the commands do for the names that can be opened but are not listed. */
 typedef struct {
-    /* Appends the text of `.problems`. */
+    /* Gives the text of `.problems`. */
     void (*list_problems)(Tree *tree, GString *out);
     /* Runs an encoded request, and returns the encoded reply; NULL if it is no request. */
     GBytes *(*answer)(Tree *tree, Text request, Text input);

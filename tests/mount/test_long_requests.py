@@ -1,10 +1,13 @@
 """Others are served in the midst of a long request; and a large folder is polled a part at a time."""
 
 import errno
+import itertools
 import os
+import re
 import shutil
 import subprocess
 import threading
+import time
 
 import pytest
 
@@ -104,3 +107,31 @@ def test_a_large_polled_folder_is_read_only_as_far_as_it_was_used_and_still_foll
     assert len(os.listdir(many.mnt / "many")) == MAPS
     os.rename(many.src / "many/1400.hmb", many.src / "many/new.hmb")
     eventually(lambda: {"new.hmb", "1400.hmb"} & set(os.listdir(many.mnt / "many")) == {"new.hmb"}, 20)
+
+
+def test_apply_keeps_an_edit_that_came_in_a_pause_and_restore_does_not_undo_half_of_it(many):
+    names = [f"many/{number:04}.hmb" for number in range(400)]
+    many.mount()
+    text = many.savefs("cat", *names, cwd=many.mnt).stdout
+    (many.home / "in").write_text(re.sub(r"time = \d+", "time = 99", text))
+    with start(many, "apply", ".", many.home / "in") as command:
+        while not edited(many, 0):
+            assert command.poll() is None
+        many.write("many/0399.hmb/items/001", "x = 77\n")
+        assert len(command.communicate()[0].splitlines()) == 400 and command.returncode == 0
+    many.map.header["time"], many.map.items[1]["x"] = "99", "77"
+    assert (many.src / "many/0399.hmb").read_bytes() == many.map.to_bytes()
+    assert "0399.hmb: left as it is" in many.savefs("restore", "mnt/many", status=1).stderr
+    assert (many.src / "many/0399.hmb").read_bytes() == many.map.to_bytes()
+
+
+def test_a_check_does_not_miss_a_game_that_moves_meanwhile(many):
+    many.mount().sh("echo 'x = soon' > many/1499.hmb/items/001", status=1)
+    os.listdir(many.mnt / "many")
+    os.rename(many.mnt / "many/1499.hmb", many.mnt / "many/last.hmb")
+    with start(many, "check", ".") as command:
+        for step in itertools.takewhile(lambda _: command.poll() is None, range(40)):
+            places = ["many/last.hmb", "last.hmb"][:: -1 if step % 2 else 1]
+            os.rename(*(many.mnt / place for place in places))
+            time.sleep(0.01)
+        assert "last.hmb/items/001:1: x:" in command.communicate()[0] and command.returncode == 1
