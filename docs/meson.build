@@ -1,15 +1,16 @@
 scdoc = find_program('scdoc')
 
-foreach section : ['1', '5']
-  custom_target('savefs.' + section,
-    input: 'savefs.' + section + '.scd',
-    output: 'savefs.' + section,
+foreach page : ['savefs.1', 'savefs.5', 'mount.fuse.savefs.8']
+  custom_target(page,
+    input: page + '.scd',
+    output: page,
     command: scdoc,
     feed: true,
     capture: true,
     install: true,
-    install_dir: get_option('mandir') / 'man' + section)
+    install_dir: get_option('mandir') / 'man' + page.split('.')[-1])
 endforeach
 
-install_data('descriptions.md', 'new-format.md',
-  install_dir: get_option('datadir') / 'doc/savefs/docs')
+manual = get_option('datadir') / 'doc/savefs'
+install_data('../README.md', install_dir: manual)
+install_subdir('.', install_dir: manual / 'docs', strip_directory: true, exclude_files: 'meson.build')

@@ -118,10 +118,13 @@ formats_sources = files(
   'value.c',
 )
 
-# The shipped descriptions are built into the program, as rows of C strings.
+# The shipped descriptions are built into the program, as rows of C strings. The installed
+# copies are for people to read and adapt.
 shipped = []
 foreach name : ['chips', 'doom', 'pokemon_red', 'zelda3']
   text = import('fs').read('ksy/shipped' / name + '.ksy')
+  install_data('ksy/shipped' / name + '.ksy',
+    install_dir: get_option('datadir') / 'savefs/descriptions')
   literal = text.replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n')
   shipped += '{"' + name + '", "' + literal + '"}'
 endforeach

@@ -15,22 +15,72 @@ is_installed() {
         dpkg-query -W -f '${db:Status-Status} ${Provides},\n' | grep -E "^installed.* $1[ ,]" >/dev/null
 }
 
-# Installs those of the named packages that are missing.
+is_available() {
+    [[ $(LC_ALL=C apt-cache policy "$1") == *'Candidate: '[0-9]* ]]
+}
+
+# first_that TEST 'A|B' prints the first of the packages that passes the test.
+first_that() {
+    local package
+    for package in ${2//|/ }; do
+        "$1" "$package" && echo "$package" && return
+    done
+    return 1
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+apt_install() {
+    quietly as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "$@"
+}
+
+# Debian 13 has dropped some programs that the tests run. Debian 12's builds still work there.
+install_from_debian_12() {
+    local mirror lists
+    # shellcheck disable=SC2016 # apt fills this in
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+    if [[ -z $mirror ]]; then
+        echo "This system has no package for: $*" >&2
+        return 1
+    fi
+    echo "Taking $* from Debian 12" >&2
+    lists=$(mktemp -d)
+    chmod 755 "$lists"
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror bookworm main" \
+        >"$lists/sources.list"
+    mkdir -p "$lists/lists/partial"
+    local apart=(-o "Dir::Etc::sourcelist=$lists/sources.list" -o Dir::Etc::sourceparts=-
+        -o "Dir::State::lists=$lists/lists" -o "Dir::Cache=$lists")
+    (cd "$lists" && quietly apt-get "${apart[@]}" update && quietly apt-get "${apart[@]}" download "$@")
+    apt_install "$lists"/*.deb
+    rm -rf "$lists"
+}
+
+# Installs those of the named packages that are missing. Of 'A|B', either will do.
 need_packages() {
     if ! command -v apt-get >/dev/null; then
         echo "This is not Debian or Ubuntu; assuming that you have the likes of: $*" >&2
         return
     fi
-    local package missing=() as_root=()
-    for package in "$@"; do
-        is_installed "$package" || missing+=("$package")
+    local wanted package missing=() offered=() dropped=()
+    for wanted in "$@"; do
+        first_that is_installed "$wanted" >/dev/null || missing+=("$wanted")
     done
     ((${#missing[@]})) || return 0
     echo "Installing ${missing[*]}" >&2
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq >&2 || echo "Going on with the package lists as they are." >&2
-    quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    as_root apt-get update -qq >&2 || echo "Going on with the package lists as they are." >&2
+    for wanted in "${missing[@]}"; do
+        if package=$(first_that is_available "$wanted"); then
+            offered+=("$package")
+        else
+            dropped+=("${wanted%%|*}")
+        fi
+    done
+    ((${#offered[@]} == 0)) || apt_install "${offered[@]}"
+    ((${#dropped[@]} == 0)) || install_from_debian_12 "${dropped[@]}"
 }
 
 # Shows a command's output only if it fails.
@@ -59,17 +109,34 @@ need_lint_packages() {
     need_packages "${build_packages[@]}" clang clang-format clang-tidy shellcheck mypy git
 }
 
-# What the tests run: gcc's build under ASan and UBSan, and clang's under TSan and libFuzzer.
+strict=(-Dwerror=true -Doptimization=1 -Db_lundef=false)
+
+# The program and the unit tests, built by gcc under ASan and UBSan.
+build_for_quick_tests() {
+    need_packages "${build_packages[@]}" python3-pytest python3-pytest-xdist git perl
+    CC=gcc build asan checks "${strict[@]}" -Db_sanitize=address,undefined
+}
+
+# Debian 12 has a package of Ubuntu's name too, but without the sanitizers.
+clang_runtime() {
+    if grep -qx 'VERSION_ID="22.04"' /etc/os-release; then
+        echo libclang-common-14-dev
+    else
+        echo libclang-rt-dev
+    fi
+}
+
+# The other tests also run real programs, and clang's builds under TSan and libFuzzer.
 build_for_tests() {
     need_lint_packages
-    need_packages libclang-rt-dev python3-pytest python3-pytest-xdist \
-        vim neovim emacs-nox nano micro tmux ed libglib2.0-bin gawk perl patch moreutils rsync \
+    # Ubuntu 22.04 has only the program that dsda-doom grew from.
+    need_packages "$(clang_runtime)" 'dsda-doom|prboom-plus' \
+        vim neovim emacs-nox nano micro tmux ed libglib2.0-bin gawk patch moreutils rsync \
         bindfs hfsutils macutils librsvg2-bin bsdutils mount util-linux dpkg-dev man-db zsh \
-        tworld tworld-data freedoom dsda-doom acl fuse-zip fusefat dosfstools e2fsprogs \
-        jq gnumeric miller tiled entr python3-pil procps
-    local strict=(-Dwerror=true -Doptimization=1 -Db_lundef=false)
+        tworld tworld-data freedoom acl fuse-zip fusefat dosfstools e2fsprogs \
+        jq gnumeric miller tiled entr python3-pil procps lintian
+    build_for_quick_tests
     build release all
-    CC=gcc build asan checks "${strict[@]}" -Db_sanitize=address,undefined
     CC=clang build tsan savefs "${strict[@]}" -Db_sanitize=thread
     CC=clang build fuzz fuzzers "${strict[@]}" -Db_sanitize=address,undefined \
         -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp'

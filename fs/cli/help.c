@@ -47,44 +47,40 @@ static const Command COMMAND_HELP = {
     .run = run,
 };
 
-static const Command *const COMMANDS[] = {
-    &COMMAND_MOUNT,
-    &COMMAND_UNMOUNT,
-    &COMMAND_CHECK,
-    &COMMAND_REVERT,
-    &COMMAND_LOG,
-    &COMMAND_RESTORE,
-    &COMMAND_FORGET,
-    &COMMAND_UNPACK,
-    &COMMAND_PACK,
-    &COMMAND_CAT,
-    &COMMAND_APPLY,
-    &COMMAND_DIFF,
-    &COMMAND_MERGE,
-    &COMMAND_GIT_SETUP,
-    &COMMAND_DRAW,
-    &COMMAND_EXPLAIN,
-    &COMMAND_DESCRIBE,
-    &COMMAND_HELP,
-    NULL,
+typedef struct {
+    const char *purpose;
+    const Command *commands[5]; /* up to a NULL */
+} Group;
+
+static const Group GROUPS[] = {
+    {"To edit games as files", {&COMMAND_MOUNT, &COMMAND_UNMOUNT, &COMMAND_CHECK, &COMMAND_REVERT}},
+    {"To undo", {&COMMAND_LOG, &COMMAND_RESTORE, &COMMAND_FORGET}},
+    {"To work on whole games, with or without a mount",
+     {&COMMAND_CAT, &COMMAND_APPLY, &COMMAND_UNPACK, &COMMAND_PACK}},
+    {"To work with others", {&COMMAND_DIFF, &COMMAND_MERGE, &COMMAND_GIT_SETUP}},
+    {"To understand a file", {&COMMAND_DRAW, &COMMAND_EXPLAIN, &COMMAND_DESCRIBE, &COMMAND_HELP}},
 };
 
 const Command *command_named(const char *name)
 {
-    for (const Command *const *command = COMMANDS; *command; command++)
-        if (g_str_equal((*command)->name, name))
-            return *command;
+    for (gsize g = 0; g < G_N_ELEMENTS(GROUPS); g++)
+        for (const Command *const *command = GROUPS[g].commands; *command; command++)
+            if (g_str_equal((*command)->name, name))
+                return *command;
     return NULL;
 }
 
 void commands_print(FILE *stream)
 {
     fputs("savefs shows Knockoffaly saves, Gold Miner maps and described files as small text "
-          "files.\n\n",
+          "files.\n",
           stream);
-    for (const Command *const *command = COMMANDS; *command; command++)
-        fprintf(stream, "  savefs %s%s%s\n      %s\n", (*command)->name,
-                *(*command)->operands ? " " : "", (*command)->operands, (*command)->summary);
+    for (gsize g = 0; g < G_N_ELEMENTS(GROUPS); g++) {
+        fprintf(stream, "\n%s:\n", GROUPS[g].purpose);
+        for (const Command *const *command = GROUPS[g].commands; *command; command++)
+            fprintf(stream, "  savefs %s%s%s\n      %s\n", (*command)->name,
+                    *(*command)->operands ? " " : "", (*command)->operands, (*command)->summary);
+    }
     fputs("\nEach command takes --help. \"savefs --version\" names the release.\n"
           "The manual: man savefs, man 5 savefs.\n",
           stream);

@@ -14,7 +14,8 @@ def monsters(rig):
     (rig.home / "demo.lmp").write_bytes(DEMO)
     rig.env |= {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
     words = ["-iwad", FREEDOOM, "-file", "src/level.wad", "-fastdemo", "demo.lmp"]
-    rig.run("/usr/games/dsda-doom", *words, "-nodraw", "-nosound", "-levelstat", status=None)
+    engine = shutil.which("dsda-doom", path="/usr/games") or "/usr/games/prboom-plus"
+    rig.run(engine, *words, "-nodraw", "-nosound", "-levelstat", status=None)
     report = rig.home / "levelstat.txt"
     count = int(re.search(r"K: *\d+/(\d+)", report.read_text())[1])
     report.unlink()

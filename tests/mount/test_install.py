@@ -12,6 +12,9 @@ INSTALLED = [
     "share/bash-completion/completions/savefs",
     "share/man/man1/savefs.1",
     "share/man/man5/savefs.5",
+    "share/man/man8/mount.fuse.savefs.8",
+    "share/doc/savefs/docs/recipes.md",
+    *(f"share/savefs/descriptions/{path.name}" for path in ROOT.glob("formats/ksy/shipped/*")),
 ]
 
 
@@ -96,6 +99,9 @@ def test_the_debian_package(rig):
     assert re.fullmatch(rf"{ROOT}/build/savefs_[\d.]+_\w+\.deb", package)
     depends = rig.run("dpkg-deb", "-f", package, "Depends").stdout
     assert all(name in depends for name in ("libc6", "libfuse3", "libglib2.0", ", fuse3"))
+    assert not re.search("^[EW]: ", rig.run("lintian", package).stdout, re.MULTILINE)
     rig.run("dpkg-deb", "-x", package, "root")
     assert all(list((rig.home / "root/usr").glob(f"{path}*")) for path in INSTALLED)
+    changelog = rig.run("zcat", "root/usr/share/doc/savefs/changelog.gz").stdout
+    assert re.findall(r"^savefs \((.*)\)", changelog, re.MULTILINE) == [rig.savefs("--version").stdout.split()[1]]
     assert_saves_an_edit(rig, rig.home / "root/usr/bin/savefs")
