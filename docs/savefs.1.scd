@@ -9,17 +9,21 @@ savefs - edit game files as text files
 *savefs mount* _SOURCE_ _MOUNTPOINT_ [*-f*] [*-o* _OPTION_,...]++
 *savefs unmount* _MOUNTPOINT_++
 *savefs check* [*--strict*] [*--fix*] _PATH_...++
-*savefs revert* _PATH_...++
+*savefs revert* _PATH_...
+
 *savefs log* _PATH_++
 *savefs restore* _PATH_ [_STEP_ | *--original*]++
-*savefs forget* _PATH_...++
-*savefs unpack* [*--force*] _SOURCE_ _DIR_++
-*savefs pack* [*--force*] _DIR_ _DEST_++
+*savefs forget* _PATH_...
+
 *savefs cat* [*--as* _FORM_] [*--list* _NAME_] _PATH_...++
 *savefs apply* [*--dry-run*] [*--delete*] _PATH_ [_INPUT_]++
+*savefs unpack* [*--force*] _SOURCE_ _DIR_++
+*savefs pack* [*--force*] _DIR_ _DEST_
+
 *savefs diff* _A_ _B_++
 *savefs merge* _BASE_ _OURS_ _THEIRS_ [_NAME_]++
-*savefs git-setup*++
+*savefs git-setup*
+
 *savefs draw* _PATH_++
 *savefs explain* _FILE_ [_EXPR_...]++
 *savefs describe* [_NAME_ | _PATH_...]++
@@ -42,10 +46,13 @@ and *unmount* need FUSE.
 
 # COMMANDS
 
+## To edit games as files
+
 *savefs mount* _SOURCE_ _MOUNTPOINT_
 	Mounts _SOURCE_, and returns when the mount is usable. That is a directory, one
 	game file, or a _container_: a zip archive, or a disk image with classic HFS.
-	Any other file is shown as it is, with a warning. The word *mount* may be left out. With *-f* or *--foreground* the
+	Any other file is shown as it is, with a warning. The word *mount* may be left
+	out. With *-f* or *--foreground* the
 	daemon stays, and logs to standard error instead of syslog.
 
 	A source has one writable mount at a time, which also covers the
@@ -75,6 +82,8 @@ and *unmount* need FUSE.
 	Drops the drafts and notes at or below _PATH_, and puts back the records that
 	are missing there.
 
+## To undo
+
 *savefs log* _PATH_
 	Lists the steps of a file's history, newest first, with the fields that each
 	changed. _PATH_ is in the mount or in the source, mounted or not, and may
@@ -95,19 +104,7 @@ and *unmount* need FUSE.
 	Deletes the history of a file, or of everything in a folder, to free its
 	space. The files and their drafts stay. This cannot be undone.
 
-*savefs unpack* _SOURCE_ _DIR_
-	Writes the tree into _DIR_ as ordinary files, in the standard form and
-	without drafts or scratch files. Other files are copied; _.git_ and
-	_.savefs_ are not. Given one game file, _DIR_ becomes its game directory.
-
-*savefs pack* _DIR_ _DEST_
-	The reverse. Each directory with a _format_ record becomes a game file. Every
-	record needs every key, and nothing is written if any is wrong.
-
-	Neither command overwrites a file without *--force*. With it, *unpack* also
-	removes records that the game no longer has, and *pack* keeps the owner, mode
-	and extended attributes of a game file that it replaces. Both show progress
-	on a terminal.
+## To work on whole games
 
 *savefs cat* _PATH_...
 	Prints every field of each game, as _items/001: x = 120_. _PATH_ is a game or
@@ -128,6 +125,22 @@ and *unmount* need FUSE.
 	*cat* and *apply* number the records of a path in a mount as the mount does,
 	and those of any other path in the order of the file.
 
+*savefs unpack* _SOURCE_ _DIR_
+	Writes the tree into _DIR_ as ordinary files, in the standard form and
+	without drafts or scratch files. Other files are copied; _.git_ and
+	_.savefs_ are not. Given one game file, _DIR_ becomes its game directory.
+
+*savefs pack* _DIR_ _DEST_
+	Does the reverse. Each directory with a _format_ record becomes a game file. Every
+	record needs every key, and nothing is written if any is wrong.
+
+	Neither command overwrites a file without *--force*. With it, *unpack* also
+	removes records that the game no longer has, and *pack* keeps the owner, mode
+	and extended attributes of a game file that it replaces. Both show progress
+	on a terminal.
+
+## To work with others
+
 *savefs diff* _A_ _B_
 	Prints the fields that differ between two games, or between the games of two
 	folders. Lists are aligned by content, so one removed item is one line. Exits
@@ -142,6 +155,8 @@ and *unmount* need FUSE.
 	Sets up the repository of the working directory to merge with that command,
 	to show game files as text in diffs, and to check what is staged before each
 	commit. It keeps the options that it is given, or those of the mount.
+
+## To understand a file
 
 *savefs draw* _PATH_
 	Prints an SVG picture of a map or a board. _PATH_ is a game file, or a game
@@ -190,9 +205,9 @@ that are not mounted.
 	configuration files.
 
 *history=*_SIZE_
-	Lets the history take this much space, such as 500M or 2G. The default is 1G.
-	The original of each game file and its last two versions are always kept, and
-	do not count.
+	Lets the history take this much space, such as 500M or 2G. The original of each
+	game file and its last two versions are always kept, and do not count.
+	_doc/savefs/docs/safety.md_ gives the default.
 
 *state=*_DIR_
 	Keeps the history and the drafts in _DIR_ instead of _SOURCE/.savefs_. Each
@@ -246,13 +261,12 @@ Visit each problem in vim:
 vim -q <(savefs check mnt)
 ```
 
-A line for _/etc/fstab_, after which its user can run *mount /home/me/mnt*:
-
-```
-/home/me/saves  /home/me/mnt  fuse.savefs  noauto,user  0  0
-```
+_doc/savefs/docs/recipes.md_ has more.
 
 # FILES
+
+_share/savefs/descriptions_
+	Copies of the descriptions that come with savefs, to read and adapt.
 
 _SOURCE/.savefs_
 	The history, drafts and scratch files; made at the first change.
@@ -265,4 +279,4 @@ _.savefs-in-NAME_
 
 # SEE ALSO
 
-*savefs*(5), *fusermount3*(1), *mount.fuse3*(8)
+*savefs*(5), *mount.fuse.savefs*(8), *fusermount3*(1), *mount.fuse3*(8)

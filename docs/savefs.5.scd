@@ -59,7 +59,7 @@ text of *savefs draw*.
 Each game directory, and each directory in it that is not a list, also has an
 unlisted folder _.views_. It shows all those records as _all.txt_ and _all.json_,
 each list as _LIST.csv_, and a list with *x* and *y* as _LIST.tmx_ and in
-_picture.svg_. All but the picture can be saved as records are, up to 64 MiB; see
+_picture.svg_. All but the picture can be saved as records are; see
 _doc/savefs/docs/whole-games.md_. Other names in it are scratch files. A view that
 is removed comes back after a second. A scratch file called _.views_ hides the
 folder.
@@ -72,19 +72,31 @@ Everything else passes through, readable and writable; so does a damaged game
 file. Symbolic links are shown as links. *fallocate*(2) works on such files, and
 two of them can be swapped with *RENAME_EXCHANGE*. Extended attributes named _user.\*_ can be read and set on them, and on a
 game directory, where they are the game file's. Access lists can be set, but are
-read back only with *allow_other*. A lock holds only among users of the mount, and
-does not reach the source.
+read back only with *allow_other*.
 
 The root's _.git_ is stored as _.savefs-git_, and the source's own _.git_ is
 hidden. The name _.savefs_ and all that start with _.savefs-_ are reserved.
 
 # RECORD TEXT
 
-The standard form is UTF-8, one _key = value_ a line, in the order above. A value
+```
+owner = 2
+improvements = 1
+mortgaged = no
+```
+
+This is the standard form: UTF-8, with one _key = value_ a line, in the order above. A value
 is in double quotes only if it has outer blanks or control characters, or would
 look quoted.
 
-You may also type:
+The same record could be typed as follows:
+
+```
+Mortgaged: false
+owner=2   # Thimble
+```
+
+You may use:
 
 - keys in any order and letter case, with - or a blank for \_, and : for =;
 - any spacing, blank lines, and comment lines that start with #;
@@ -99,20 +111,25 @@ new record needs every key. Emptying a record changes nothing. Text that names
 each key exactly once reads back as it was written; any other reads back in the
 standard form.
 
-These are refused: an unknown key; a value of the wrong kind or out of range; 1,5
-and 1.000, which are ambiguous; text that the file cannot hold, such as a comma in a name, a
-character outside its encoding, or a name too long for its field; conflict
-markers; a new reference to a player who does not exist; and any edit after which
-the file would not read back with the same values. A value that the file already
-held is never refused, and a stored tree that has 1.000 still packs and checks
-out, as 1 and with a warning.
+savefs refuses:
+
+- an unknown key, a value of the wrong kind or out of range, and conflict markers;
+- 1,5 and 1.000, which are ambiguous;
+- text that the file cannot hold, such as a comma in a name, a character outside
+  its encoding, or a name that is too long for its field;
+- a new reference to a player who does not exist;
+- any edit after which the file would not read back with the same values.
+
+A value that the file already held is never refused. A stored tree that has 1.000
+still packs and checks out, as 1 and with a warning.
 
 In text, a # is part of the value: _name = Ann # mine_ gives the name _Ann # mine_.
 *savefs check* warns about that until you change the value or put it in quotes.
 
 # SAVING
 
-A record is parsed, and its game file replaced, when it is closed or synced after
+After *echo 'cash = 9000' > players/1*, the game file has the new sum. A record is
+parsed, and its game file written, when it is closed or synced after
 a write, or when a file is renamed onto it. An edit that changes no value leaves
 the game file alone. Each writer edits a copy of its own. From a text that names
 every key, only the values that differ from the record as the writer found it are
@@ -146,10 +163,12 @@ and edits are refused.
 
 # CREATING, RENAMING, REMOVING
 
-Creating an item, the next player or the next fate set adds it. Items are stored
+*cp items/001 items/020* adds an item. Creating the next player or the next fate set
+adds that too. Items are stored
 in the order of their numbers; gaps stay until another program changes the count.
 
-Removing an item, or the last fate set, removes it from the file. The last player
+*rm items/003* removes that item from the file, and the last fate set can go in the
+same way. The last player
 goes as soon as nothing refers to them. Any other record that is removed, or
 renamed to a scratch name, is _missing_: the file keeps it, and *savefs check*
 reports it.
@@ -163,7 +182,8 @@ A rename between record names is a write to the target and then a removal. Movin
 a record out of its game directory removes it. Renaming a game directory renames
 the file, and removing it removes the file.
 
-A directory made through the mount becomes a game file at the close or rename
+*cp -r map7.hmb map8.hmb* makes a new map. A directory that is made through the mount
+becomes a game file at the close or rename
 that completes its records. In its _format_ only *kind* is required, and a map's
 name must end in _.hmb_. A save with no players or no fate sets waits a second
 for them first. A game file that is copied in, or mended, becomes a
@@ -171,6 +191,13 @@ directory a second after it is closed. One that is copied into a game directory 
 only a scratch file there, and *savefs check* says how to replace the game with it.
 
 # FORMAT
+
+```
+kind = knkf
+line_ending = cr
+encoding = macroman
+wrapper = none
+```
 
 _format_ holds all that the other records do not show, so the tree alone gives
 the exact bytes. Editing other records never changes it. The optional keys appear
@@ -240,10 +267,7 @@ fields; *background_padding*, leftovers at the end of a fixed-width name. And
 
 # LIMITS
 
-A save or a map may have 16 MiB, a map 100,000 items, a record 1 MiB and a
-scratch file 64 MiB. A game file over a limit passes through, and *savefs check* says why.
-A write over one fails with *EFBIG*. _items/100001_ is a scratch file, with a
-warning.
+_doc/savefs/docs/limits.md_ gives the limits on sizes and counts.
 
 # SEE ALSO
 

@@ -1,11 +1,15 @@
-"""The transcripts in the README and the tutorial are run, and must say what they show."""
+"""The transcripts in the README and the manual are run, and must say what they show."""
 
+import random
 import re
 import shutil
+import struct
+import zipfile
 
 import pytest
 
 from harness import BUILD, ROOT, is_mounted
+from images import make_volume
 
 MARK = "@@@ next command"
 
@@ -22,9 +26,30 @@ def timeless(text):
     return re.sub(r"bash: line \d+:", "bash:", text)
 
 
-@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in ("tutorial", "git", "whole-games", "descriptions", "new-format"))])
-def test_the_transcript_is_true(rig, page):
+def lay_out_examples(rig):
+    """The files that the pages take for granted."""
     shutil.copytree(ROOT / "tests/samples", rig.home / "saves")
+    make_volume(rig).rename(rig.home / "disk.img")
+    with zipfile.ZipFile(rig.home / "Gold.ipa", "w") as app:
+        app.write(rig.src / "map.hmb", "Payload/Gold.app/map1.hmb")
+    (rig.home / "odd").mkdir()
+    rng = random.Random(1)
+    for level in range(1, 9):
+        items = [(rng.randrange(1, 16), rng.randrange(480), rng.randrange(70, 320)) for _ in range(8 + level)]
+        header = struct.pack("<ii12sii", 60, 10, b"canyon.png", 650 * level, len(items))
+        (rig.home / f"odd/map{level}.hmb").write_bytes(header + b"".join(struct.pack("<3i", *item) for item in items))
+
+
+PAGES = [
+    str(page.relative_to(ROOT))
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    if "```console" in page.read_text()
+]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_transcript_is_true(rig, page):
+    lay_out_examples(rig)
     (rig.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.org\n")
     steps = transcript(page)
     script = "exec 2>&1\n" + "".join(f"echo '{MARK}'\n{command}\n" for command, _ in steps)
@@ -32,13 +57,16 @@ def test_the_transcript_is_true(rig, page):
     assert [(command, timeless(output)) for (command, _), output in zip(steps, outputs)] == [
         (command, timeless(output)) for command, output in steps
     ]
-    assert len(steps) > 3 and not is_mounted(rig.mnt)
+    assert steps and not is_mounted(rig.mnt)
 
 
 def test_every_link_leads_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for target, anchor in re.findall(r'(?:\]\(|src=")(?!https:)([^)#"]*)#?([^)"]*)', page.read_text()):
+            linked = page.parent / target if target else page
+            assert linked.exists(), f"{page.name}: {target}"
+            headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M) if anchor else [""]
+            assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-").lower() for one in headings]
 
 
 def test_the_demo_mounts_and_its_suggestions_work(rig):

@@ -1,4 +1,4 @@
-/* What is kept about a container beside its working folder. docs/safety.md gives the format. */
+/* What is kept about a container beside its working folder. docs/storage.md gives the format. */
 #pragma once
 
 #include "fs/store/container/items.h"
