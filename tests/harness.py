@@ -87,6 +87,8 @@ class Rig:
             self.daemon = subprocess.Popen(command, stderr=log, stdout=log, env=self.env)
         eventually(lambda: is_mounted(self.mnt) or self.daemon.poll() is not None)
         assert is_mounted(self.mnt), self.log()
+        with contextlib.suppress(OSError):
+            os.statvfs(self.mnt)  # a mount that ends before its first answer counts as a failure
         return self
 
     def await_end(self):
