@@ -15,8 +15,8 @@ savefs - edit game files as text files
 *savefs restore* _PATH_ [_STEP_ | *--original*]++
 *savefs forget* _PATH_...
 
-*savefs cat* [*--as* _FORM_] [*--list* _NAME_] _PATH_...++
-*savefs apply* [*--dry-run*] [*--delete*] _PATH_ [_INPUT_]++
+*savefs cat* [*--as* _FORM_] [*--list* _NAME_] [*--for-git*] _PATH_...++
+*savefs apply* [*-n* | *--dry-run*] [*--delete*] _PATH_ [_INPUT_]++
 *savefs unpack* [*--force*] _SOURCE_ _DIR_++
 *savefs pack* [*--force*] _DIR_ _DEST_
 
@@ -38,10 +38,10 @@ file when *close*(2) or *rename*(2) returns. *savefs*(5) describes the tree.
 Knockoffaly saves and Gold Miner maps are built in. Other games need a
 _description_ in Kaitai Struct's language; see _doc/savefs/docs/descriptions.md_.
 
-A path may lead into a container, as _disk.img/Games/Save_ does; see
+Except for *mount* and *pack*, a path may lead into a container, as _disk.img/Games/Save_ does; see
 _doc/savefs/docs/containers.md_.
 
-Every command takes *--help*. *savefs --version* prints the release. Only *mount*
+Every command takes *-h* or *--help*. *savefs --version* prints the release. Only *mount*
 and *unmount* need FUSE.
 
 # COMMANDS
@@ -76,7 +76,7 @@ and *unmount* need FUSE.
 
 	*--strict* makes warnings fail too; notes never do. *--fix* first rebuilds
 	each player's *squares* from the squares' owners, and puts the right Finder
-	type in a save's sidecar.
+	type in a save's _sidecar_, the file such as _.\_NAME_ in which a Mac keeps that.
 
 *savefs revert* _PATH_...
 	Drops the drafts and notes at or below _PATH_, and puts back the records that
@@ -89,14 +89,18 @@ and *unmount* need FUSE.
 	changed. _PATH_ is in the mount or in the source, mounted or not, and may
 	have been removed. Asking ends the step that is under way. For a folder,
 	lists the steps of all files below it, with an empty line between bursts.
+	A _burst_ is one *apply*, one *restore*, or all changes that were less than a
+	second apart.
 
 *savefs restore* _PATH_ [_STEP_]
 	Brings the file back to what it was after _STEP_, or before the last step.
 	*--original* is step 0, the file as first seen. A restore is a step of its
 	own, so a second one undoes the first.
 
-	For a folder, undoes the last _burst_ in all files below it: one *apply*, one
-	*restore*, or all changes that were less than a second apart. Files that the
+	A path inside a game stands for the whole game, as it does for *log* and *cat*.
+
+	A folder takes no _STEP_. With *--original*, every file below it goes back to
+	step 0. Otherwise this undoes the last burst in all those files. Files that the
 	burst made or renamed stay. So does a game file that another program has changed
 	since, which is an error.
 
@@ -120,7 +124,8 @@ and *unmount* need FUSE.
 	Reads a text in any of those forms, from standard input by default, saves it,
 	and prints what changed. If anything in it is wrong, no file is changed.
 	*-n* or *--dry-run* only prints. Records that a list leaves out are removed
-	only with *--delete*, and only from games that the input names.
+	only with *--delete*, and only from games that the input names. A player is
+	removed only by a line such as _players/2: removed_.
 
 	*cat* and *apply* number the records of a path in a mount as the mount does,
 	and those of any other path in the order of the file.
@@ -159,7 +164,7 @@ and *unmount* need FUSE.
 ## To understand a file
 
 *savefs draw* _PATH_
-	Prints an SVG picture of a map or a board. _PATH_ is a game file, or a game
+	Prints an SVG picture of a map or a save. _PATH_ is a game file, or a game
 	directory, mounted or unpacked. In a described game it may be any directory
 	that has a list with *x* and *y*.
 
@@ -183,12 +188,12 @@ and *unmount* need FUSE.
 *savefs help* [_RECORD_]
 	Lists the commands; or the keys of *game*, *squares*, *players*, *fate*, *map*,
 	*items* or *format*, with meaning and range. For a described file, _RECORD_
-	is a path in it.
+	is a path in it. Given the name of a command, prints its usage.
 
 # OPTIONS
 
-These go after *-o*. The first five also apply to the other commands, for paths
-that are not mounted.
+These go after *-o* or *--options*. The first five also apply to paths that are not
+mounted, in every command but *unmount* and *describe*.
 
 *encoding=macroman*|*latin1*|*utf-8*
 	Reads saves in this encoding instead of guessing. A byte order mark still
@@ -205,9 +210,8 @@ that are not mounted.
 	configuration files.
 
 *history=*_SIZE_
-	Lets the history take this much space, such as 500M or 2G. The original of each
-	game file and its last two versions are always kept, and do not count.
-	_doc/savefs/docs/safety.md_ gives the default.
+	Lets the history take this much space, such as 500M or 2G. See
+	_doc/savefs/docs/safety.md_ for what is always kept.
 
 *state=*_DIR_
 	Keeps the history and the drafts in _DIR_ instead of _SOURCE/.savefs_. Each

@@ -8,7 +8,7 @@ savefs - the tree of a savefs mount, and the text of its records
 
 A game file appears as a directory of the same name. Saves are recognised by
 content; maps by _.hmb_ in any letter case. Nothing under _.git_ is a game, and
-neither is a sidecar.
+neither is a file such as _.\_NAME_, in which a Mac keeps another file's type.
 _doc/savefs/docs/descriptions.md_ gives the tree of other games.
 
 ```
@@ -103,7 +103,7 @@ You may use:
 - a blank, a # and a comment after any value that is not text;
 - any line ending, a byte order mark, UTF-16 with one, and decomposed accents;
 - double quotes around a value, with \\\\ \\" \\t \\xNN and \\uNNNN inside;
-- 1,000,000 and 1 000 000, +5, $1500, 75.0, 1E+06, and a fraction for *cash* and *owes*;
+- 1,000,000 and 1 000 000, +5, $1500, 75.0, 1E+06, and 12.5 for *cash* and *owes*;
 - yes, no, true, false, 1 and 0; and lists split at blanks or commas.
 
 A key that is left out keeps its value, and of a repeated key the last wins. A
@@ -120,8 +120,8 @@ savefs refuses:
 - a new reference to a player who does not exist;
 - any edit after which the file would not read back with the same values.
 
-A value that the file already held is never refused. A stored tree that has 1.000
-still packs and checks out, as 1 and with a warning.
+A value that the file already held is never refused. If an unpacked or committed
+record has 1.000, *savefs pack* and *git checkout* read it as 1, with a warning.
 
 In text, a # is part of the value: _name = Ann # mine_ gives the name _Ann # mine_.
 *savefs check* warns about that until you change the value or put it in quotes.
@@ -176,7 +176,8 @@ reports it.
 Changes to one file less than a second apart are one _step_. Within a step, a
 record that is removed and written again keeps its spelling and any values left
 out, and returns to the file if the new text is refused. While _format_, _game_ or
-_map_ is missing, removals wait, and those of that step are undone.
+_map_ is missing, removals wait, and those of that step are undone. So an *rm -r* of
+a game that stops halfway leaves the file whole.
 
 A rename between record names is a write to the target and then a removal. Moving
 a record out of its game directory removes it. Renaming a game directory renames
@@ -240,6 +241,11 @@ them out removes it. Text marked % has %XX escapes.
 	- _items_ or _extra_: a line that stops early, or what follows its end.
 	- _gap_, _players_ or _groups_: unusual blanks, or the spelling of a count.
 	- _cr_, _lf_ or _crlf_: a line's own ending, while *line_ending* is that.
+
+## Boards
+
+*kind* (cnfg), and the keys of a save for its line endings, encoding and wrapper.
+*line_ending* may also be _mixed_; see _doc/savefs/docs/containers.md_.
 
 ## Maps
 

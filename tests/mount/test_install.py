@@ -40,7 +40,7 @@ def assert_manual_covers_the_program(rig, prefix):
     assert [page.stderr for page in pages] == ["", ""]
     zsh = (prefix / "share/zsh/site-functions/_savefs").read_text()
     for command in commands:
-        flags = set(re.findall(r"--[\w-]+", rig.savefs(command, "--help").stdout)) - {"--options"}
+        flags = set(re.findall(r"--[\w-]+", rig.savefs(command, "--help").stdout))
         assert f"savefs {command}" in pages[0].stdout and f"'{command}:" in zsh
         assert all(flag in pages[0].stdout and flag in zsh for flag in flags)
     for record in "game squares players fate map items format".split():
@@ -90,6 +90,9 @@ def test_an_installation_from_a_clone(rigs, tmp_path):
     commands = assert_manual_covers_the_program(rig, prefix)
     assert set(commands) <= set(complete(rig, prefix, ""))
     assert complete(rig, prefix, "check", "--s") == ["--strict"]
+    assert complete(rig, prefix, "mount", "-o", "ro,fol") == ["ro,follow"]
+    assert complete(rig, prefix, "cat", "-o", "formats", "=", "do") == ["doom"]
+    assert complete(rig, prefix, "cat", "-o", "item_order", "=") == ["txy", "xyt"]
     rig.run("zsh", "-n", prefix / "share/zsh/site-functions/_savefs")
     assert_mount_finds_it(rig, prefix)
 

@@ -1,6 +1,6 @@
 #compdef savefs
 
-local -a commands options
+local -a commands options usage
 commands=(
   'mount:show game files as text'
   'unmount:unmount, and list what is not saved'
@@ -23,20 +23,22 @@ commands=(
 )
 
 if (( CURRENT == 2 )); then
-  _describe command commands
+  _alternative 'commands:command:_describe command commands' 'flags:flag:(--help --version)' 'files:source:_files'
   return
 fi
 
 local ours='encoding\=macroman encoding\=latin1 encoding\=utf-8 item_order\=txy item_order\=xyt formats\= history\= state\='
-options=('--help[show the usage]' "*-o[options]:option:($ours)")
+ours+=" $(savefs describe 2>/dev/null | sed 's/ .*//; s/^/formats\\=/' | tr '\n' ' ')"
+usage=({-h,--help}'[show the usage]')
+options=($usage '*'{-o,--options}"[options]:option:($ours)")
 shift words
 (( CURRENT-- ))
 case $words[1] in
-  mount) _arguments '--help[show the usage]' "*-o[options]:option:($ours ro follow allow_other)" \
+  mount) _arguments $usage '*'{-o,--options}"[options]:option:($ours ro follow allow_other)" \
     {-f,--foreground}'[stay in the foreground]' ':source:_files' ':mountpoint:_directories' ;;
-  unmount) _arguments ':mountpoint:_directories' ;;
+  unmount) _arguments $usage ':mountpoint:_directories' ;;
   check) _arguments $options '--strict[fail on warnings too]' '--fix[correct what can be]' '*:path:_files' ;;
-  cat) _arguments $options '--as[the form]:form:(text json csv tmx)' '--list[the records for csv or tmx]:name:' '--for-git[any one file, for a diff]' '*:path:_files' ;;
+  cat) _arguments $options '--as[the form]:form:(text json csv tmx)' '--list[the records for csv or tmx]:name:(game squares players fate map items)' '--for-git[any one file, for a diff]' '*:path:_files' ;;
   apply) _arguments $options {-n,--dry-run}'[change nothing]' '--delete[remove what a list leaves out]' ':path:_files' '::input:_files' ;;
   restore) _arguments $options '--original[the file as first seen]' ':path:_files' '::step:' ;;
   pack|unpack) _arguments $options '--force[overwrite files]' ':from:_files' ':to:_files' ;;
