@@ -12,9 +12,8 @@ enum {
 
 #define FORMAT_RECORD_NAME "format"
 #define FORMAT_KIND_KEY "kind"
-#define FINDER_TYPE_KEY "finder_type" /* of `format`, if a wrapper carries the type */
-#define FINDER_NAME_KEY "finder_name"
-#define FIELDS_NAME "fields" /* the record with a directory's own values */
+#define FINDER_NAME_KEY "finder_name" /* of `format`, if a wrapper carries the name */
+#define FIELDS_NAME "fields"          /* the record with a directory's own values */
 #define RAW_SUFFIX ".bin"
 #define HINTS_NAME                                                                                 \
     FORMAT_RECORD_NAME RAW_SUFFIX /* what else a described file's bytes depend on                  \

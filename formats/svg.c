@@ -8,11 +8,11 @@ enum {
 
 const char *svg_colour(guint index)
 {
-    static const char *const COLOURS[SVG_COLOURS] = {
+    static const char *const COLOURS[] = {
         "#1f6fb5", "#d9601a", "#23875a", "#9c4bb0", "#c2315b",
         "#0e8a99", "#8a6d1b", "#5560c9", "#667a1e", "#6d5a50",
     };
-    return COLOURS[index % SVG_COLOURS];
+    return COLOURS[index % G_N_ELEMENTS(COLOURS)];
 }
 
 static void put_escaped(GString *svg, const char *text, glong most)

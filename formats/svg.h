@@ -8,11 +8,7 @@
 #define SVG_RULE "#c9ccd1"
 #define SVG_ALERT "#c62828"
 
-enum {
-    SVG_COLOURS = 10
-};
-
-/* Colours that are told apart easily and carry white text; they repeat after SVG_COLOURS. */
+/* Colours that are told apart easily and carry white text; they repeat after ten. */
 const char *svg_colour(guint index);
 
 void svg_begin(GString *svg, int width, int height, const char *title);

@@ -37,7 +37,7 @@ static gboolean needs_mark(const Field *field, const char *value)
     return text != value || would_be_changed(text);
 }
 
-static void print_cell(const char *text, gboolean marked, char after, GString *out)
+static void print_cell(const char *text, gboolean marked, GString *out)
 {
     g_autoptr(GString) cell = g_string_append(g_string_new(marked ? "'" : ""), text);
     /* Gnumeric takes a sign that follows the comma behind a quote for the separator. */
@@ -45,7 +45,7 @@ static void print_cell(const char *text, gboolean marked, char after, GString *o
                               g_str_has_suffix(out->str + out->len - MIN(out->len, 2), "\",");
     const gboolean quoted = misleads || strpbrk(text, ",;\t\"\r\n") != NULL;
     g_string_replace(cell, "\"", "\"\"", 0);
-    g_string_append_printf(out, quoted ? "\"%s\"%c" : "%s%c", cell->str, after);
+    g_string_append_printf(out, quoted ? "\"%s\"," : "%s,", cell->str);
 }
 
 typedef struct {
@@ -107,17 +107,17 @@ static void print_line(const Table *table, const Line *line, GString *out)
 {
     g_auto(RecordReader) reader = {line->record};
     if (line->page->label)
-        print_cell(line->page->label, would_be_changed(line->page->label), ',', out);
-    print_cell(line->path, FALSE, ',', out);
+        print_cell(line->page->label, would_be_changed(line->page->label), out);
+    print_cell(line->path, FALSE, out);
     for (guint k = 0; k < table->keys->len; k++) {
         const int index = record_reader_find(&reader, table->keys->pdata[k]);
         const char *value = index < 0 ? NULL : line->record->values[index];
         const Field *field = value ? &line->record->kind->fields[index] : NULL;
-        print_cell(field ? value_as_text(field, value) : "", field && needs_mark(field, value), ',',
+        print_cell(field ? value_as_text(field, value) : "", field && needs_mark(field, value),
                    out);
     }
     if (line->page->token)
-        print_cell(line->page->token, FALSE, ',', out);
+        print_cell(line->page->token, FALSE, out);
     out->str[out->len - 1] = '\n';
 }
 

@@ -144,7 +144,7 @@ Sheet *form_parse(Form form, Text text, const char *list)
     if (!decoded->str[strspn(decoded->str, " \t\r\n")])
         return sheet;
     if (form == FORM_TEXT)
-        text_form_parse(text, 1, sheet);
+        text_form_parse(text, sheet);
     else if (form == FORM_JSON)
         json_form_parse(text, sheet);
     else if (form == FORM_CSV)

@@ -42,7 +42,7 @@ GPtrArray *directory_lists(const Document *document, const char *directory);
 const Member *page_entry(const Page *page, const char *name);
 
 void text_form_print(const Page *page, GString *out);
-void text_form_parse(Text text, guint32 first_line, Sheet *sheet);
+void text_form_parse(Text text, Sheet *sheet);
 void json_form_print(const Page *pages, guint count, GString *out);
 void json_form_parse(Text text, Sheet *sheet);
 void csv_form_print(const Page *pages, guint count, const char *list, GString *out);

@@ -1,6 +1,5 @@
 /* The form with a line for each field: `items/001: x = 120`. */
 #include "formats/forms/form.h"
-#include "formats/value.h"
 
 #define TOKEN_COMMENT "# " TOKEN_NAME ":"
 
@@ -74,10 +73,10 @@ static void parse_line(char *line, guint32 number, GHashTable *rows, Sheet *shee
     }
 }
 
-void text_form_parse(Text text, guint32 first_line, Sheet *sheet)
+void text_form_parse(Text text, Sheet *sheet)
 {
     g_autoptr(GHashTable) rows = g_hash_table_new(g_str_hash, g_str_equal);
-    guint32 number = first_line;
+    guint32 number = 1;
     for (gsize start = 0, end = 0; start < text.length; start = end + 1, number++) {
         for (end = start; end < text.length && text.data[end] != '\n' && text.data[end] != '\r';)
             end++;

@@ -7,7 +7,6 @@ enum {
     LEAST_LIKELY_TIME = 10,
     LARGEST_LIKELY_TIME = 3600,
     LARGEST_LIKELY_TARGET = 1 << 21,
-    LARGEST_LIKELY_NUMBER = (1 << 24) - 1,
 };
 
 typedef struct {

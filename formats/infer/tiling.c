@@ -3,11 +3,12 @@
 #include <math.h>
 
 enum {
-    STATES = 8,       /* the subsets of three roles */
-    ABSURD = 24,      /* the cost of a value that cannot be meant */
-    SUITS = 2,        /* the most that a value costs, on average, in a role that it suits */
-    UNKNOWN_COST = 4, /* of a field with no role, and of each of its values if they vary */
-    ORDER_COST = 4,   /* of roles in an unusual order */
+    STATES = 8,         /* the subsets of three roles */
+    ABSURD = 24,        /* the cost of a value that cannot be meant */
+    SUITS = 2,          /* the most that a value costs, on average, in a role that it suits */
+    UNKNOWN_COST = 4,   /* of a field with no role, and of each of its values if they vary */
+    ORDER_COST = 4,     /* of roles in an unusual order */
+    LACKING_COST = 200, /* of a role that no field has */
 };
 
 #define VALUE_COST 1.5 /* keeps one wide number from being taken for several narrow ones */

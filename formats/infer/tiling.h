@@ -61,5 +61,4 @@ double numbers_cost(const double *numbers, guint count, double weight, Role role
 enum {
     MOST_ROWS = 240,
     FIELD_COST = 8,
-    LACKING_COST = 200, /* of a role that no field has */
 };

@@ -6,7 +6,8 @@
 #include "formats/ksy/table.h"
 
 enum {
-    LARGEST_FACTOR = G_MAXINT32
+    LARGEST_FACTOR = G_MAXINT32,
+    SMALL_ARRAY = 256, /* bytes; a longer array is a raw file */
 };
 
 static gboolean is_whole_number(const Attr *attr)

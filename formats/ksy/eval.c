@@ -3,7 +3,6 @@
 #include "formats/ksy/leaf.h"
 #include "formats/ksy/measure.h"
 #include "formats/ksy/methods.h"
-#include "formats/value.h"
 
 enum {
     FETCH_LEVELS = 4, /* of the stack, in those of an expression */
@@ -55,7 +54,7 @@ static gboolean reach(Run *run, Object *object, const Attr *attr)
     return slot->type >= VALUE_ABSENT || run_fail(run, "\"%s\" %s", attr->id, REASONS[slot->type]);
 }
 
-gboolean attr_evaluate(Scope *scope, Object *object, const Attr *attr, Value *value)
+static gboolean attr_evaluate(Scope *scope, Object *object, const Attr *attr, Value *value)
 {
     Value *slot = &object->values[attr->index];
     if (!reach(scope->run, object, attr))

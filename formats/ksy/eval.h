@@ -50,8 +50,5 @@ gboolean item_is_valid(Scope *scope, const Attr *attr, const Value *item, char *
 /* The stream that an instance lies in. */
 gboolean instance_find_stream(Run *run, Site site, Stream **stream);
 
-/* Reads an attribute as an expression would, with any instance fetched. */
-gboolean attr_evaluate(Scope *scope, Object *object, const Attr *attr, Value *value);
-
 /* Adds the expression and its line to the run's error, unless that names one. Returns FALSE. */
 gboolean expr_fail(const Expr *expr, Run *run);

@@ -9,8 +9,7 @@
 
 enum {
     MOST_OBJECTS = 2000000,
-    MOST_LEVELS = 64,  /* of objects in objects, and of brackets in an expression */
-    SMALL_ARRAY = 256, /* bytes; a longer array is a raw file */
+    MOST_LEVELS = 64, /* of objects in objects, and of brackets in an expression */
 };
 
 #define VALUE_KEY "value"

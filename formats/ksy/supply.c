@@ -1,7 +1,5 @@
 #include "formats/ksy/supply.h"
 
-#include "formats/ksy/slots.h"
-
 static Address address_for(const Supply *supply, SlotType type)
 {
     const char *name = type == SLOT_RAW ? supply->attr->raw_name : supply->attr->entry_name;

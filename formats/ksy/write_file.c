@@ -1,7 +1,6 @@
 /* Writing a whole file, in as many passes as its guesses need. */
 #include "formats/ksy/derive.h"
 #include "formats/ksy/region.h"
-#include "formats/ksy/slots.h"
 #include "formats/ksy/write.h"
 #include "formats/ksy/writer.h"
 
