@@ -113,7 +113,7 @@ gint64 record_integer(const Record *record, guint field, gint64 fallback)
     return value && value_integer(value, &number) ? number : fallback;
 }
 
-static int search(const Kind *kind, const char *key)
+int kind_find_field(const Kind *kind, const char *key)
 {
     for (guint i = 0; i < kind->n_fields; i++)
         if (g_str_equal(kind->fields[i].key, key))
@@ -125,7 +125,7 @@ static int look_up(RecordReader *reader, const char *key)
 {
     const Kind *kind = reader->record->kind;
     if (kind->n_fields <= FEW_FIELDS)
-        return search(kind, key);
+        return kind_find_field(kind, key);
     if (!reader->by_key) {
         reader->by_key = g_hash_table_new(g_str_hash, g_str_equal);
         for (guint i = 0; i < kind->n_fields; i++)
@@ -161,6 +161,6 @@ void record_reader_clear(RecordReader *reader)
 
 const char *record_value(const Record *record, const char *key)
 {
-    const int index = record ? search(record->kind, key) : -1;
+    const int index = record ? kind_find_field(record->kind, key) : -1;
     return index >= 0 ? record->values[index] : NULL;
 }

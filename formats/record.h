@@ -30,6 +30,9 @@ gboolean record_is(const Record *record, guint field, const char *value);
 /* The field's whole number, or `fallback` if it has none. */
 gint64 record_integer(const Record *record, guint field, gint64 fallback);
 
+/* The index of the field with this key, or -1. */
+int kind_find_field(const Kind *kind, const char *key);
+
 /* Finds values by key, and is quickest when they are asked for in the record's order. */
 typedef struct {
     const Record *record; /* may be NULL, which has no keys */

@@ -3,8 +3,6 @@
 #include "formats/problem.h"
 #include "formats/value.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 Text text_of_bytes(GBytes *bytes)
 {
     gsize length = 0;
@@ -31,6 +29,28 @@ gboolean text_is_utf16(Text text)
 {
     return text.length >= 2 &&
            (memcmp(text.data, "\xff\xfe", 2) == 0 || memcmp(text.data, "\xfe\xff", 2) == 0);
+}
+
+gboolean text_skip_mark(Text *text)
+{
+    const gsize length = strlen(BYTE_ORDER_MARK);
+    if (text->length < length || memcmp(text->data, BYTE_ORDER_MARK, length) != 0)
+        return FALSE;
+    *text = (Text){text->data + length, text->length - length};
+    return TRUE;
+}
+
+gboolean text_take_line(Text *rest, TextLine *line)
+{
+    gsize length = 0;
+    while (length < rest->length && rest->data[length] != '\r' && rest->data[length] != '\n')
+        length++;
+    gsize ending = length < rest->length;
+    if (length + 1 < rest->length && memcmp(rest->data + length, "\r\n", 2) == 0)
+        ending = 2;
+    *line = (TextLine){{rest->data, length}, {rest->data + length, ending}};
+    *rest = (Text){rest->data + length + ending, rest->length - length - ending};
+    return length + ending > 0;
 }
 
 /* `"Doc" Brown` only begins with a quotation; `"Doc"` and `"Doc` are meant as quoted values. */
@@ -228,20 +248,23 @@ void text_scan(Text text, TextState state, AssignmentFunc func, gpointer data, G
     if (decoded)
         text = text_of_string(decoded);
 
-    gsize start = 0;
-    for (guint32 number = 1; start < text.length && problems->len < PROBLEMS_PER_TEXT; number++) {
-        gsize end = start;
-        while (end < text.length && text.data[end] != '\n' && text.data[end] != '\r')
-            end++;
-        if (end == text.length && state == TEXT_UNFINISHED)
+    for (guint32 number = 1; text.length > 0 && problems->len < PROBLEMS_PER_TEXT; number++) {
+        TextLine line;
+        text_take_line(&text, &line);
+        if (line.ending.length == 0 && state == TEXT_UNFINISHED)
             return;
-        const Text line = {text.data + start, end - start};
-        Problem *problem = line.length ? scan_line(line, number, func, data) : NULL;
+        Problem *problem = line.content.length ? scan_line(line.content, number, func, data) : NULL;
         if (problem)
             g_ptr_array_add(problems, problem);
-        const gboolean crlf = end + 1 < text.length && memcmp(text.data + end, "\r\n", 2) == 0;
-        start = end + (crlf ? 2 : 1);
     }
+}
+
+int assignment_find_field(const Assignment *assignment, RecordReader *keys)
+{
+    /* The key as typed comes first, since a field's own key may have two underscores in a row. */
+    g_autofree char *label = g_ascii_strdown(assignment->label, -1);
+    const int index = record_reader_find(keys, label);
+    return index >= 0 ? index : record_reader_find(keys, assignment->key);
 }
 
 char *assignment_value(const Assignment *assignment, const Field *field)
@@ -263,10 +286,7 @@ typedef struct {
 static gboolean collect(const Assignment *assignment, gpointer data)
 {
     Collector *collector = data;
-    g_autofree char *label = g_ascii_strdown(assignment->label, -1);
-    int index = record_reader_find(&collector->keys, label);
-    if (index < 0)
-        index = record_reader_find(&collector->keys, assignment->key);
+    const int index = assignment_find_field(assignment, &collector->keys);
     if (index < 0 || collector->named[index] || !assignment->typed) {
         collector->unsound = TRUE;
         return TRUE;

@@ -3,6 +3,8 @@
 
 #include "formats/record.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf" /* of UTF-8 */
+
 /* Bytes that someone else owns. */
 typedef struct {
     const char *data;
@@ -14,6 +16,17 @@ Text text_of_string(const GString *string);
 Text text_of_array(const GByteArray *array);
 gboolean text_equal(Text a, Text b);
 gboolean text_is_utf16(Text text);
+
+/* Takes a BYTE_ORDER_MARK off the start of `text`, and returns whether there was one. */
+gboolean text_skip_mark(Text *text);
+
+typedef struct {
+    Text content;
+    Text ending; /* CR, LF or CRLF; empty for a last line that has none */
+} TextLine;
+
+/* Takes the first line off `rest`. FALSE if nothing is left. */
+gboolean text_take_line(Text *rest, TextLine *line);
 
 /* Appends `key = value` in the standard form, without a newline. */
 void text_print_field(const Field *field, const char *value, GString *out);
@@ -47,6 +60,9 @@ enum {
 /* Calls `func` for each assignment, and appends a Problem for each line that is nothing of the
  * kind. Stops once `problems` has PROBLEMS_PER_TEXT entries. Keys and values are not judged. */
 void text_scan(Text text, TextState state, AssignmentFunc func, gpointer data, GPtrArray *problems);
+
+/* The index of the field that an assignment names, or -1. */
+int assignment_find_field(const Assignment *assignment, RecordReader *keys);
 
 /* The canonical spelling of an assignment's value. NULL if that unsets the field. */
 char *assignment_value(const Assignment *assignment, const Field *field);

@@ -88,10 +88,7 @@ struct Walk {
 static gboolean take_assignment(const Assignment *assignment, gpointer data)
 {
     Walk *walk = data;
-    g_autofree char *label = g_ascii_strdown(assignment->label, -1);
-    int index = record_reader_find(&walk->keys, label);
-    if (index < 0)
-        index = record_reader_find(&walk->keys, assignment->key);
+    const int index = assignment_find_field(assignment, &walk->keys);
     if (index >= 0 && assignment->typed)
         walk->visit(walk, assignment, (guint)index);
     else

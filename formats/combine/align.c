@@ -134,14 +134,6 @@ static void align_stretch(const Lists *lists, Stretch at)
     align_fully(lists, at);
 }
 
-/* Slots are compared by what they say, as they may be of two loadings of a description. */
-static int compare_names(Address a, Address b)
-{
-    if (a.number != b.number)
-        return a.number < b.number ? -1 : 1;
-    return (a.slot->index > b.slot->index) - (a.slot->index < b.slot->index);
-}
-
 guint32 *branches_align(const Branch *a, const Branch *b, gboolean by_content)
 {
     const guint32 count = a ? a->count : 0;
@@ -156,7 +148,7 @@ guint32 *branches_align(const Branch *a, const Branch *b, gboolean by_content)
         return match;
     }
     for (guint32 i = 0, j = 0; i < count && j < b->count;) {
-        const int order = compare_names(branch_at(a, i)->address, branch_at(b, j)->address);
+        const int order = address_compare(branch_at(a, i)->address, branch_at(b, j)->address);
         if (order == 0)
             match[i] = j;
         i += order <= 0;

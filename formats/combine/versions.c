@@ -175,9 +175,8 @@ static void append_line(const Version *version, const char *key, GString *out)
 static gboolean merge_key(const Kind *kind, const Version *const versions[3], const char *key,
                           GString *out)
 {
-    const Field *field = NULL;
-    for (guint i = 0; kind && i < kind->n_fields; i++)
-        field = g_str_equal(kind->fields[i].key, key) ? &kind->fields[i] : field;
+    const int index = kind ? kind_find_field(kind, key) : -1;
+    const Field *field = index >= 0 ? &kind->fields[index] : NULL;
     const char *ours = g_hash_table_lookup(versions[1]->values, key);
     const char *theirs = g_hash_table_lookup(versions[2]->values, key);
     g_autofree char *merged = NULL;

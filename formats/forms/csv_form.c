@@ -199,14 +199,9 @@ static gboolean grid_read(Grid *grid, Text text, Dialect dialect, guint most)
     csv_init(&parser, CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)dialect.separator);
     csv_set_space_func(&parser, dialect.spaced ? is_space : is_never_space);
-    for (gsize start = 0, end = 0; start < text.length && grid->rows->len < most;
-         start = end, grid->line++) {
-        while (end < text.length && text.data[end] != '\n' && text.data[end] != '\r')
-            end++;
-        end += end + 1 < text.length && memcmp(text.data + end, "\r\n", 2) == 0 ? 2
-                                                                                : end < text.length;
-        csv_parse(&parser, text.data + start, end - start, on_cell, on_row, grid);
-    }
+    for (TextLine line; grid->rows->len < most && text_take_line(&text, &line); grid->line++)
+        csv_parse(&parser, line.content.data, line.content.length + line.ending.length, on_cell,
+                  on_row, grid);
     csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
     const gboolean closed = csv_fini(&parser, on_cell, on_row, grid) == 0;
     csv_free(&parser);

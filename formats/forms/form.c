@@ -4,8 +4,6 @@
 #include "formats/combine/align.h"
 #include "formats/stage.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 const char *const FORM_NAMES[] = {"text", "json", "csv", "tmx", NULL};
 
 const Member *page_entry(const Page *page, const char *name)
@@ -99,13 +97,13 @@ static GString *decode(Text text, gboolean lenient)
             g_convert(text.data, (gssize)text.length, "UTF-8", "UTF-16", NULL, &length, NULL);
         return wide ? g_string_new_len(wide, (gssize)length) : NULL;
     }
-    const gsize mark = text.length >= 3 && memcmp(text.data, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
-    g_autofree char *narrow = lenient && !mark && !utf8_is_valid(text)
+    const gboolean marked = text_skip_mark(&text);
+    g_autofree char *narrow = lenient && !marked && !utf8_is_valid(text)
                                   ? g_convert(text.data, (gssize)text.length, "UTF-8",
                                               "WINDOWS-1252", NULL, &length, NULL)
                                   : NULL;
     return narrow ? g_string_new_len(narrow, (gssize)length)
-                  : g_string_new_len(text.data + mark, (gssize)(text.length - mark));
+                  : g_string_new_len(text.data, (gssize)text.length);
 }
 
 Form form_guess(Text text)

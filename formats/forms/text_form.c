@@ -77,11 +77,8 @@ void text_form_parse(Text text, Sheet *sheet)
 {
     g_autoptr(GHashTable) rows = g_hash_table_new(g_str_hash, g_str_equal);
     guint32 number = 1;
-    for (gsize start = 0, end = 0; start < text.length; start = end + 1, number++) {
-        for (end = start; end < text.length && text.data[end] != '\n' && text.data[end] != '\r';)
-            end++;
-        g_autofree char *line = g_strstrip(g_strndup(text.data + start, end - start));
-        parse_line(line, number, rows, sheet);
-        end += end + 1 < text.length && memcmp(text.data + end, "\r\n", 2) == 0;
+    for (TextLine line; text_take_line(&text, &line); number++) {
+        g_autofree char *copy = g_strstrip(g_strndup(line.content.data, line.content.length));
+        parse_line(copy, number, rows, sheet);
     }
 }

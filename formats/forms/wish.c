@@ -43,10 +43,8 @@ static const Field *find_field(const Slot *slot, const char *key)
     if (slot->open_ended)
         return slot->format->ops->find_field(slot->format, slot, key);
     const Kind *kind = slot_kind(slot);
-    for (guint i = 0; i < kind->n_fields; i++)
-        if (g_str_equal(kind->fields[i].key, key))
-            return &kind->fields[i];
-    return NULL;
+    const int index = kind_find_field(kind, key);
+    return index >= 0 ? &kind->fields[index] : NULL;
 }
 
 static gboolean is_unchanged(const Cell *cell, const Field *field, const char *old)

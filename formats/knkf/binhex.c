@@ -164,7 +164,7 @@ static MacFile *file_of(const GString *stream, Problem **damage)
 static const char *line_ending_of(Text intro)
 {
     Text ending = {"\n", 1};
-    for (Line line; line_take(&intro, &line);)
+    for (TextLine line; text_take_line(&intro, &line);)
         if (line.ending.length)
             ending = line.ending;
     return line_ending_bytes(line_ending_name(ending));
@@ -187,7 +187,7 @@ static guint32 line_number_at(Text text, gsize offset)
 {
     guint32 number = 1;
     text.length = offset;
-    for (Line line; line_take(&text, &line);)
+    for (TextLine line; text_take_line(&text, &line);)
         number += line.ending.length > 0;
     return number;
 }
@@ -195,7 +195,7 @@ static guint32 line_number_at(Text text, gsize offset)
 /* The marker starts a line; a mail's subject may quote it. */
 static const char *find_marker(Text text)
 {
-    for (Line line; line_take(&text, &line);) {
+    for (TextLine line; text_take_line(&text, &line);) {
         Text rest = line.content;
         while (rest.length > 0 && g_ascii_isspace(*rest.data))
             rest = (Text){rest.data + 1, rest.length - 1};

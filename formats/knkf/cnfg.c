@@ -62,7 +62,7 @@ static void swap_endings(GString *text)
 static GString *with_endings(Text text, const char *ending)
 {
     GString *out = g_string_sized_new(text.length);
-    for (Line line; line_take(&text, &line);)
+    for (TextLine line; text_take_line(&text, &line);)
         g_string_append(g_string_append_len(out, line.content.data, (gssize)line.content.length),
                         line.ending.length ? ending : "");
     return out;
@@ -128,8 +128,8 @@ static GString *tidy(Text text, const Record *format)
             ? g_convert(text.data, (gssize)text.length, "UTF-8", "UTF-16", NULL, &length, NULL)
             : NULL;
     text = narrow ? (Text){narrow, length} : text;
-    if (!wide && text.length >= 3 && memcmp(text.data, KNKF_BYTE_ORDER_MARK, 3) == 0)
-        text = (Text){text.data + 3, text.length - 3};
+    if (!wide)
+        text_skip_mark(&text);
     g_autofree char *composed =
         !wide && g_utf8_validate_len(text.data, text.length, NULL)
             ? g_utf8_normalize(text.data, (gssize)text.length, G_NORMALIZE_NFC)
@@ -143,12 +143,11 @@ static GString *tidy(Text text, const Record *format)
 static GString *write_text(Text text, const Record *format, Fault *fault)
 {
     const Charset charset = charset_named(format->values[SAVE_ENCODING]);
-    g_autoptr(GString) out =
-        g_string_new(charset == CHARSET_UTF8 && record_is(format, SAVE_BYTE_ORDER_MARK, "yes")
-                         ? KNKF_BYTE_ORDER_MARK
-                         : "");
+    g_autoptr(GString) out = g_string_new(
+        charset == CHARSET_UTF8 && record_is(format, SAVE_BYTE_ORDER_MARK, "yes") ? BYTE_ORDER_MARK
+                                                                                  : "");
     guint32 number = 1;
-    for (Line line; line_take(&text, &line);
+    for (TextLine line; text_take_line(&text, &line);
          number += line.ending.length > 0 && line.ending.data[line.ending.length - 1] == '\n') {
         g_autofree char *complaint =
             utf8_is_valid(line.content) ? NULL : g_strdup("not UTF-8; save the text as UTF-8");

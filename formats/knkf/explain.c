@@ -10,14 +10,15 @@ typedef struct {
     Charset charset;
     Text rest;
     guint32 lines_left; /* before the one that is damaged */
-    Line line;
+    TextLine line;
     gsize taken; /* of the line */
 } Walk;
 
 static gboolean next_line(Walk *walk)
 {
     walk->taken = 0;
-    return walk->lines_left > 0 && walk->lines_left-- > 0 && line_take(&walk->rest, &walk->line);
+    return walk->lines_left > 0 && walk->lines_left-- > 0 &&
+           text_take_line(&walk->rest, &walk->line);
 }
 
 /* Takes the line up to `end`, and one separator or the line's ending. */
@@ -96,7 +97,7 @@ void knkf_explain_text(const Format *self, Span save, Guesses *guesses, Explanat
                  save.bytes, damage ? MAX(damage->line, 1) - 1 : G_MAXUINT32};
     if (damage)
         g_ptr_array_add(explanation->failures, damage);
-    const gsize mark = format.of[SAVE_BYTE_ORDER_MARK] ? strlen(KNKF_BYTE_ORDER_MARK) : 0;
+    const gsize mark = format.of[SAVE_BYTE_ORDER_MARK] ? strlen(BYTE_ORDER_MARK) : 0;
     if (mark)
         explanation_add(explanation, (Span){save.offset, {save.bytes.data, mark}, save.inner},
                         "format/byte_order_mark", "yes");

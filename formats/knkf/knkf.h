@@ -13,7 +13,6 @@ enum {
 };
 
 #define KNKF_FINDER_TYPE "KNKF"
-#define KNKF_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* The fields of `format`. */
 typedef enum {

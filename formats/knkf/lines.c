@@ -24,19 +24,6 @@ const char *line_ending_name(Text ending)
     return ending.length == 1 && *ending.data == '\n' ? "lf" : "cr";
 }
 
-gboolean line_take(Text *rest, Line *line)
-{
-    gsize length = 0;
-    while (length < rest->length && rest->data[length] != '\r' && rest->data[length] != '\n')
-        length++;
-    gsize ending = length < rest->length;
-    if (length + 1 < rest->length && memcmp(rest->data + length, "\r\n", 2) == 0)
-        ending = 2;
-    *line = (Line){{rest->data, length}, {rest->data + length, ending}};
-    *rest = (Text){rest->data + length + ending, rest->length - length - ending};
-    return length + ending > 0;
-}
-
 gboolean line_find_group_count(const char *line, gsize *start, gsize *end)
 {
     g_auto(GStrv) words = words_split(line, BLANKS);
@@ -98,8 +85,8 @@ gboolean lines_resemble_save(Text text)
 {
     text.length = MIN(text.length, SNIFF_SIZE / 2); /* the same, wrapped or bare */
     Evidence found = {0};
-    Line line;
-    for (guint number = 1; number <= KNKF_SQUARE_COUNT + 3 + SLACK && line_take(&text, &line);
+    TextLine line;
+    for (guint number = 1; number <= KNKF_SQUARE_COUNT + 3 + SLACK && text_take_line(&text, &line);
          number++) {
         g_autofree char *copy = g_strndup(line.content.data, line.content.length);
         weigh_line(&found, number, copy);

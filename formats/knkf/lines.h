@@ -10,14 +10,6 @@ const char *line_ending_bytes(const char *name);
 /* The name of a line's ending; "cr" for a line that has none. */
 const char *line_ending_name(Text ending);
 
-typedef struct {
-    Text content;
-    Text ending; /* empty at the end of a text that lacks the last one */
-} Line;
-
-/* Takes the first line off `rest`. FALSE if nothing is left. */
-gboolean line_take(Text *rest, Line *line);
-
 /* Finds the group count in line 1: the first word after the first that equals the number of words
  * after it. */
 gboolean line_find_group_count(const char *line, gsize *start, gsize *end);

@@ -29,9 +29,9 @@ static gboolean unexpected(Reader *reader, const char *what, const char *line)
 /* The next line as UTF-8; NULL at the end of the text, or with damage set. */
 static GString *take_any_line(Reader *reader, const char *place)
 {
-    Line line;
+    TextLine line;
     reader->line_number++;
-    if (!line_take(&reader->rest, &line))
+    if (!text_take_line(&reader->rest, &line))
         return NULL;
     reader->last_line_ended = line.ending.length > 0;
     const char *own = line_ending_name(line.ending);
@@ -269,18 +269,16 @@ static Charset guess_charset(Text text, const char *line_ending)
 Text knkf_detect_spelling(Text text, Values *format, Guesses *guesses)
 {
     Text peek = text;
-    Line first;
-    line_take(&peek, &first);
+    TextLine first;
+    text_take_line(&peek, &first);
     const char *ending = line_ending_name(first.ending);
     const char *given =
         guesses ? g_hash_table_lookup(guesses, KNKF_SPELLING.fields[SAVE_ENCODING].key) : NULL;
     Charset charset = CHARSET_UTF8;
-    if (text.length >= 3 && memcmp(text.data, KNKF_BYTE_ORDER_MARK, 3) == 0) {
-        text = (Text){text.data + 3, text.length - 3};
+    if (text_skip_mark(&text))
         values_take(format, SAVE_BYTE_ORDER_MARK, g_strdup("yes"));
-    } else {
+    else
         charset = given ? charset_named(given) : guess_charset(text, ending);
-    }
     values_take(format, SAVE_LINE_ENDING, g_strdup(ending));
     values_take(format, SAVE_ENCODING, g_strdup(CHARSET_NAMES[charset]));
     return text;

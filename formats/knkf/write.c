@@ -147,8 +147,8 @@ static void put_trailing_lines(Writer *writer)
         return;
     }
     Text rest = text_of_string(text);
-    Line line;
-    for (guint number = 1; line_take(&rest, &line); number++) {
+    TextLine line;
+    for (guint number = 1; text_take_line(&rest, &line); number++) {
         g_autofree char *place = g_strdup_printf("trailing/%u", number);
         put_text(writer, id, SAVE_TRAILING_TEXT, line.content);
         end_line(writer, place);
@@ -159,7 +159,7 @@ static void put_save(Writer *writer)
 {
     const Record *game = table_nth(writer->document, &KNKF_GAME, 0);
     if (writer->charset == CHARSET_UTF8 && record_is(writer->format, SAVE_BYTE_ORDER_MARK, "yes"))
-        g_string_append(writer->out, KNKF_BYTE_ORDER_MARK);
+        g_string_append(writer->out, BYTE_ORDER_MARK);
     put_opening(writer, game);
     put_group(writer, &KNKF_SQUARES);
     put_count(writer, "players", table_count(writer->document, &KNKF_PLAYERS));

@@ -6,11 +6,6 @@
 #include "formats/number.h"
 #include "formats/value.h"
 
-static guint bits_of(const Datum *datum)
-{
-    return datum->width * (datum->type == DATUM_BITS ? 1 : 8);
-}
-
 static gboolean is_flag(const Datum *datum)
 {
     return datum->type == DATUM_BITS && datum->width == 1 && !datum->enumeration;
@@ -38,7 +33,7 @@ Field leaf_field(const Attr *attr, const Datum *datum)
     } else {
         field.type = FIELD_INTEGER;
         field.flags = FIELD_BASE_16;
-        field.max = G_MAXUINT64 >> (64 - bits_of(datum) + datum->is_signed);
+        field.max = G_MAXUINT64 >> (64 - datum_bits(datum) + datum->is_signed);
         field.min = datum->is_signed ? -(gint64)field.max - 1 : 0;
         field.names = datum->enumeration ? &datum->enumeration->names : NULL;
     }
@@ -48,7 +43,7 @@ Field leaf_field(const Attr *attr, const Datum *datum)
 Value leaf_of_bits(const Datum *datum, guint64 bits)
 {
     Value value = {VALUE_INTEGER, .integer = (gint64)bits, .datum = datum};
-    const guint unused = 64 - bits_of(datum);
+    const guint unused = 64 - datum_bits(datum);
     if (datum->type == DATUM_FLOAT || is_flag(datum))
         value.type = is_flag(datum) ? VALUE_BOOLEAN : VALUE_FLOAT;
     else if (datum->is_signed)
@@ -60,7 +55,7 @@ Value leaf_of_bits(const Datum *datum, guint64 bits)
 
 guint64 leaf_bits(const Value *value)
 {
-    return (guint64)value->integer & (G_MAXUINT64 >> (64 - bits_of(value->datum)));
+    return (guint64)value->integer & (G_MAXUINT64 >> (64 - datum_bits(value->datum)));
 }
 
 typedef union {

@@ -30,13 +30,10 @@ static gboolean take_width(const Attr *attr, guint most, Datum *datum)
 static void load_bcd(Loader *loader, const Attr *attr, const Yaml *node)
 {
     Datum *datum = plain_bytes(loader, attr, node, "-savefs-bcd");
-    const char *order = loader_text(loader, node, "-savefs-bcd");
-    if (!datum || !order)
+    if (!datum)
         return;
-    datum->bcd = *order == 'l' ? ORDER_LITTLE : ORDER_BIG;
-    if (!g_str_equal(order, "le") && !g_str_equal(order, "be"))
-        loader_fail(loader, node->line, "-savefs-bcd: expected le or be");
-    else if (!take_width(attr, LONGEST_BCD, datum) || attr->process == PROCESS_ZLIB)
+    datum->bcd = loader_order(loader, node, "-savefs-bcd");
+    if (!take_width(attr, LONGEST_BCD, datum) || attr->process == PROCESS_ZLIB)
         loader_fail(
             loader, node->line,
             "-savefs-bcd needs a \"size\" from 1 to 9, with no terminator, padding or zlib");

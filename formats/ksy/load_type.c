@@ -2,18 +2,10 @@
 #include "formats/ksy/loader.h"
 #include "formats/ksy/parse.h"
 
-static Order load_order(Loader *loader, const Yaml *node, const char *what)
-{
-    const char *text = loader_text(loader, node, what);
-    if (text && !g_str_equal(text, "le") && !g_str_equal(text, "be"))
-        loader_fail(loader, node->line, "%s: expected le or be", what);
-    return text && *text == 'l' ? ORDER_LITTLE : ORDER_BIG;
-}
-
 static Datum *add_order_case(Loader *loader, Attr *attr, const Yaml *outcome, gconstpointer data)
 {
     Datum *datum = description_alloc(loader->description, Datum);
-    datum->order = load_order(loader, outcome, "endian");
+    datum->order = loader_order(loader, outcome, "endian");
     return datum;
 }
 
@@ -27,11 +19,11 @@ static void load_orders(Loader *loader, Type *type, const Yaml *meta)
         type->order_switch->datums = description_array(loader->description);
         load_switch(loader, type->order_switch, endian, add_order_case, NULL);
     } else if (endian) {
-        type->order = load_order(loader, endian, "endian");
+        type->order = loader_order(loader, endian, "endian");
     }
     type->has_order |= endian != NULL;
     if (yaml_get(meta, "bit-endian"))
-        type->bit_order = load_order(loader, yaml_get(meta, "bit-endian"), "bit-endian");
+        type->bit_order = loader_order(loader, yaml_get(meta, "bit-endian"), "bit-endian");
 }
 
 static void load_patterns(Loader *loader, const Yaml *node, const char *what, const char *prefix)

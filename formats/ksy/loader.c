@@ -88,6 +88,14 @@ int loader_byte(Loader *loader, const Yaml *node, const char *what)
     return -1;
 }
 
+Order loader_order(Loader *loader, const Yaml *node, const char *what)
+{
+    const char *text = loader_text(loader, node, what);
+    if (text && !g_str_equal(text, "le") && !g_str_equal(text, "be"))
+        loader_fail(loader, node->line, "%s: expected le or be", what);
+    return text && *text == 'l' ? ORDER_LITTLE : ORDER_BIG;
+}
+
 char *loader_expression_text(Loader *loader, const Yaml *node)
 {
     if (node->type != YAML_LIST)

@@ -27,6 +27,9 @@ const char *loader_name(Loader *loader, const Yaml *node, const char *what);
 gboolean loader_flag(Loader *loader, const Yaml *node, const char *what);
 int loader_byte(Loader *loader, const Yaml *node, const char *what);
 Expr *loader_expression(Loader *loader, const Yaml *node);
+/* "le" or "be". If `node` is wrong, the loader has its problem and the result means nothing. */
+Order loader_order(Loader *loader, const Yaml *node, const char *what);
+
 /* The text of an expression, which YAML may have taken for a list. */
 char *loader_expression_text(Loader *loader, const Yaml *node);
 Expr *loader_parse(Loader *loader, const char *text, guint32 line);

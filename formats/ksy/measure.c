@@ -88,7 +88,7 @@ static gint64 measure_item(const Attr *attr, guint depth)
         return -1;
     if (datum->type == DATUM_OBJECT)
         return measure_type(datum->user_type, depth + 1);
-    return (gint64)datum->width * (datum->type == DATUM_BITS ? 1 : 8);
+    return datum_bits(datum);
 }
 
 static gint64 measure_attr(const Attr *attr, guint depth)

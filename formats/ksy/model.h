@@ -356,6 +356,12 @@ static inline gboolean datum_is_number(const Datum *datum)
     return datum->type <= DATUM_BITS;
 }
 
+/* The width of a number in bits. */
+static inline guint datum_bits(const Datum *datum)
+{
+    return datum->width * (datum->type == DATUM_BITS ? 1 : 8);
+}
+
 /* Whether its bytes are first cut out of the stream, and then read. */
 gboolean datum_has_region(const Attr *attr, const Datum *datum);
 

@@ -178,7 +178,7 @@ gboolean output_reserve_number(Output *output, Site site, const Datum *datum, gs
     if (datum->type != DATUM_BITS || stream->bit_order != datum->order)
         output_align(output, stream);
     const guint left = stream->bits_left;
-    const guint width = datum->width * (datum->type == DATUM_BITS ? 1 : 8);
+    const guint width = datum_bits(datum);
     const guint more = width > left ? (width - left + 7) / 8 : 0;
     *bit = sink_of(stream)->buffer->bytes->len * 8 - left;
     stream->bits_left = 0;
