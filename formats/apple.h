@@ -16,14 +16,17 @@ typedef enum {
     APPLE_FINDER_INFO = 9,
 } AppleEntry;
 
-/* Whether the bytes start so, and have all of their table. The rest is for such bytes only. */
+/* Whether the bytes start with `magic` and hold their whole table. The functions below take only
+ * bytes for which this holds. */
 gboolean apple_has_table(Text bytes, guint32 magic);
 /* As much of the entry as the bytes have. Its data is NULL if there is none. */
 Text apple_find(Text bytes, AppleEntry id);
-/* Whether the entry, if there is one, lies within the bytes, and has those to itself. */
+/* Whether the entry lies within the bytes and overlaps neither the table nor another entry. TRUE if
+ * it is absent or empty. */
 gboolean apple_is_apart(Text bytes, AppleEntry id);
 
 /* A file with no entries. */
 GString *apple_new(guint32 magic);
-/* Gives an entry that is apart another content, or adds it at the end. All else keeps its bytes. */
+/* Replaces the content of an entry for which apple_is_apart holds, or adds the entry at the end.
+ * All other entries keep their bytes. */
 void apple_put(GString *file, AppleEntry id, Text content);

@@ -3,7 +3,7 @@
 #include "formats/merge.h"
 #include "formats/problem.h"
 
-/* The edits at work on a copy of the document. */
+/* One try at applying the edits to a copy of the document. */
 typedef struct {
     const Document *before;
     Document *result;

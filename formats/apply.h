@@ -17,11 +17,13 @@ typedef struct {
  * set of records. */
 Document *document_apply(const Document *document, const GPtrArray *edits, const Setting *setting);
 
-/* Gives each edit the verdict that it has short of encoding: for a set that is not yet complete. */
+/* Gives each edit its verdict without making the bytes, for a set of records that is
+ * not yet complete. */
 void document_judge(const Document *document, const GPtrArray *edits, const Setting *setting);
 
 /* The same, and gives the document that they make, with no bytes; or NULL if one is refused. */
 Document *document_draft(const Document *document, const GPtrArray *edits, const Setting *setting);
 
-/* The last gate before a game file; see FormatOps.encode_verified. */
+/* Makes the bytes of `meant` and checks that they read back as its values. NULL with a fault if
+ * they do not. See FormatOps.encode_verified. */
 Document *document_encode(Document *meant, Extent extent, Fault *fault);

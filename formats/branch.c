@@ -97,7 +97,8 @@ static void insert_page(Branch *branch, guint32 at, PageEntry entry)
     branch->pages[at] = entry;
 }
 
-/* This changes nothing that a caller can tell. */
+/* Makes the records of an unread list. The cast is safe, since the list's content
+ * stays the same. */
 static void read_rows(const Branch *unread)
 {
     Branch *branch = (Branch *)unread;
@@ -111,7 +112,7 @@ static void read_rows(const Branch *unread)
     }
 }
 
-/* The last page, for an index that is behind all members. */
+/* The page that holds `index`; the last page if the index is past the end. */
 static PageEntry *page_of(const Branch *branch, guint32 index)
 {
     if (branch_is_unread(branch))

@@ -35,7 +35,8 @@ typedef struct {
     guint32 start; /* the index of its first member */
 } PageEntry;
 
-/* Outside branch.c, only `count` and `rows` are read. All zeros make an empty one. */
+/* Only branch.c changes these. Elsewhere, `count`, `rows` and `refs` may be read. All zeros make
+ * an empty branch. */
 struct Branch {
     grefcount refs;
     guint32 count;
@@ -43,7 +44,7 @@ struct Branch {
     gboolean changed; /* since it was read from `rows` */
     PageEntry *pages;
     PageEntry first; /* what `pages` points at while there is one */
-    Rows *rows;      /* that it, or the one that it is a copy of, was read from; or NULL */
+    Rows *rows;      /* those that it, or its original, was read from; or NULL */
 };
 
 static inline gboolean member_is_directory(const Member *member)
@@ -69,12 +70,13 @@ const Member *branch_at(const Branch *branch, guint32 index);
 gboolean branch_locate(const Branch *branch, Address address, guint32 *index);
 /* NULL if there is no such member, or `branch` is NULL. */
 const Member *branch_find(const Branch *branch, Address address);
-/* How many members from `index` on are known to be the very ones that `other` has from
- * `other_index` on. This may fall short. */
+/* How many members from `index` on are shared with `other` from `other_index` on. It looks at one
+ * page only, so the run may be longer than this. */
 guint32 branch_shared_run(const Branch *branch, guint32 index, const Branch *other,
                           guint32 other_index);
 
-/* The directory's branch, copied first if it is shared. The rest take only such a one. */
+/* The directory's branch, copied first if it is shared. The functions below change a branch, and so
+ * need one that is not shared. */
 Branch *branch_make_own(Member *directory);
 /* A member that may be changed in place. */
 Member *branch_edit(Branch *branch, guint32 index);

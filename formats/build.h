@@ -12,6 +12,6 @@ GPtrArray *build_lacking(const Format *format, const char *path, const GPtrArray
 /* "a, b, c and 5 more" */
 char *build_list_lacking(const GPtrArray *lacking);
 
-/* A document with its bytes, or NULL if records are lacking or refused. Each edit has its verdict.
- */
+/* A document with its bytes, or NULL if records are lacking or refused. Either way, each edit
+ * gets its verdict. */
 Document *document_build(const Format *format, const GPtrArray *edits, const char *file_name);

@@ -1,5 +1,5 @@
-/* Which format a file is of. A catalog is an array of Formats, in the order in which they are
- * tried. */
+/* Finding out which format a file has. A catalog is an array of Formats, in the order in which
+ * they are tried. */
 #pragma once
 
 #include "formats/document.h"
@@ -24,7 +24,7 @@ Recognition catalog_recognise(const GPtrArray *catalog, Candidate file, GBytes *
 /* Whether the format would look at a file of this name at all. */
 gboolean format_considers(const Format *format, Candidate file);
 
-/* And whether it would read one that starts like this. */
+/* Whether it considers the name, and would also read a file that starts with `head`. */
 gboolean catalog_claims(const Format *format, Candidate file, GBytes *head);
 
 /* Whether a format that goes by names takes this one. */

@@ -6,8 +6,8 @@
 /* Appends every field as `items/001: x = 120`, and a size and a digest for each raw file. */
 void describe_document(const Document *document, GString *out);
 
-/* Appends a line for each field that differs, and for each entry added or removed. Each starts with
- * `prefix`. */
+/* Appends a line for each field that differs, and for each entry added or removed. Each line
+ * starts with `prefix`. */
 void describe_changes(const Document *before, const Document *after, const char *prefix,
                       GString *out);
 /* The lines for one difference, as DifferenceFunc has it. */

@@ -1,8 +1,8 @@
 /* A game file as a tree of records.
  *
  * The bytes are a function of the records alone: `format` holds all the spelling that the others do
- * not show, as hints that apply while they fit. So an edit never changes `format`, and a copy of
- * the records gives the same file. */
+ * not show, as hints that apply while they fit. So an edit of a value never changes `format`, and
+ * a copy of the records gives the same file. */
 #pragma once
 
 #include "formats/branch.h"
@@ -57,8 +57,8 @@ typedef gboolean (*MemberFunc)(const char *path, const Member *member, gpointer 
 
 /* Visits all that is below `directory`, which is at `path`: each directory before its entries. */
 gboolean member_walk(const Member *directory, const char *path, MemberFunc func, gpointer data);
-/* The same from the root, but without the lists that are unread. Nothing can be wrong with those.
- */
+/* The same from the root, but it skips the lists whose records are not made yet (see Rows). Those
+ * hold only what was read from the file, and so need no check. */
 gboolean document_walk_read(const Document *document, MemberFunc func, gpointer data);
 
 /* `before` is NULL for an entry that was added, and `after` for one that was removed. */

@@ -31,7 +31,8 @@ typedef struct {
 
 /* Takes its own references to `text` and `base`. The format must have a record's slot at `path`. */
 Edit *edit_new(const char *path, GBytes *text, const Record *base);
-/* The same text for the same record, with no outcome yet. */
+/* The same text for the same record, with no outcome yet. The copy counts as a finished text of
+ * which no line has been saved. */
 Edit *edit_copy(const Edit *edit);
 void edit_free(Edit *edit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Edit, edit_free)

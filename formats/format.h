@@ -1,12 +1,12 @@
-/* A format: one game's bytes, behind a table of functions. Formats are made at run time, from the
- * tables in builtin/ or from a description, and live as long as a document or a record needs them.
- */
+/* A format: one game's bytes, behind a table of functions. Formats are made at run time, from
+ * a built-in game's tables or from a description. Each lives as long as a document or a
+ * record needs it. */
 #pragma once
 
 #include "formats/schema.h"
 
-/* How far a change goes. A format that has to guess may lean on its last guess more as this grows.
- */
+/* How far a change goes. When a format that guesses a file's layout reads its own bytes back, a
+ * larger extent lets it take more of those guesses from `format`. */
 typedef enum {
     EXTENT_VALUES,
     EXTENT_RECORDS, /* some came or went */
@@ -52,13 +52,14 @@ typedef struct {
 
     /* For slots that are not `expanded`: sets their kind, or adds their children. */
     void (*expand)(Format *self, Slot *slot);
-    /* For slots that are `open_ended`: the field of any key that such a record can have, or NULL.
-     */
+    /* For slots that are `open_ended`: the field for a key, or NULL if no record of the slot can
+     * have that key. */
     const Field *(*find_field)(Format *self, const Slot *slot, const char *key);
 
     /* The rest are optional. */
 
-    /* From "players/1:cash" to what the file has there, where typing it would be refused. */
+    /* The odd values that the file already holds, which are accepted though typing them anew would
+     * be refused. A table from keys such as "players/1:cash" to the text in the file. */
     GHashTable *(*held_values)(const Format *self, const Record *format);
     /* Sets and unsets the values of `format` that follow from its other values. */
     void (*complete)(const Format *self, char **values, const char *file_name);

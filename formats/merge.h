@@ -1,4 +1,4 @@
-/* The centre of savefs: what one text makes of one record. */
+/* What one text makes of one record: which of its values are set, kept or refused. */
 #pragma once
 
 #include "formats/edit.h"
@@ -16,7 +16,6 @@ typedef struct {
  * verdict then says, or is the unfinished start of a new record. */
 Record *edit_merge(Edit *edit, Merging *merging);
 
-/* Refuses the edit if it gives a new value to a key that its record, once encoded, does not have.
- */
+/* Refuses the edit if it gives a new value to a key that the encoded record does not have. */
 void edit_require_keys_used(Edit *edit, const Record *before, const Record *meant,
                             const Record *encoded);

@@ -1,5 +1,5 @@
-/* The values of one record, or the bytes of a raw one. Records never change, so documents share
- * them. */
+/* The values of one record, or the bytes of a raw one. A record never changes, so documents can
+ * share it safely. */
 #pragma once
 
 #include "formats/schema.h"

@@ -15,10 +15,10 @@ enum {
 #define FINDER_NAME_KEY "finder_name" /* of `format`, if a wrapper carries the name */
 #define FIELDS_NAME "fields"          /* the record with a directory's own values */
 #define RAW_SUFFIX ".bin"
-#define HINTS_NAME                                                                                 \
-    FORMAT_RECORD_NAME RAW_SUFFIX /* what else a described file's bytes depend on                  \
-                                   */
-#define HINTS_KEY "hints"         /* of `format`, if there is such a file */
+
+/* The raw record with the bytes of a described file that no other record shows. */
+#define HINTS_NAME FORMAT_RECORD_NAME RAW_SUFFIX
+#define HINTS_KEY "hints" /* of `format`, if there is such a file */
 
 typedef struct Document Document;
 typedef struct Explanation Explanation;

@@ -58,7 +58,7 @@ static Stage stage_between(Corner origin, const gint64 least[2], const gint64 mo
     return stage;
 }
 
-/* It stands upright if more things fit it so. */
+/* The format's screen: in portrait if more things fit that way, and else in landscape. */
 static Stage screen_of(const Format *format, const Branch *list)
 {
     const gint64 zero[2] = {0};

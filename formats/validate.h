@@ -1,5 +1,4 @@
-/* Judging values in the light of their document: references, and the odd values it already holds.
- */
+/* Judging values within their document: references, and the odd values that it already holds. */
 #pragma once
 
 #include "formats/document.h"
@@ -16,8 +15,8 @@ void judge_init(Judge *judge, const Document *document);
 void judge_clear(Judge *judge);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Judge, judge_clear)
 
-/* How many records the stack at `path` has; and counting one more, which an edit is about to add.
- */
+/* judge_height gives how many records the stack at `path` has. judge_grow counts one more, which an
+ * edit is about to add. */
 guint32 judge_height(const Judge *judge, const char *path);
 void judge_grow(Judge *judge, const char *path);
 

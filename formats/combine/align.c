@@ -57,8 +57,8 @@ static gboolean are_equal(const Lists *lists, guint32 i, guint32 j)
            member_equal(branch_at(lists->a, i), branch_at(lists->b, j), FALSE);
 }
 
-/* From 0, for two that have nothing in common, up to ALIKE_SCORE. A directory goes by its own
- * records. */
+/* From 0, for two that have nothing in common, up to ALIKE_SCORE. Two directories are compared by
+ * the named records directly in them. */
 static guint likeness(const Member *a, const Member *b)
 {
     if (a->address.slot->type != b->address.slot->type)
@@ -83,7 +83,8 @@ static guint score(const Lists *lists, guint32 i, guint32 j)
                                   : likeness(branch_at(lists->a, i), branch_at(lists->b, j));
 }
 
-/* The pairing with the highest score. One that is no likelier than another is left unmade. */
+/* Finds the pairing with the highest score. Two elements that are only alike stay unmatched if
+ * another pairing scores as well. */
 static void align_fully(const Lists *lists, Stretch at)
 {
     const gsize width = at.b_end - at.b + 1;

@@ -6,7 +6,8 @@
 typedef struct {
     const char *prefix;
     GString *records;
-    GString *hints; /* they go by numbers, and so say nothing new if elements have come or gone */
+    /* Changes to the hints; left out if elements have come or gone, which renumbers them all. */
+    GString *hints;
     gboolean renumbered;
 } Listing;
 

@@ -20,14 +20,15 @@ static gboolean is_consistent(const Document *document)
     return member_equal(&copy->root, &document->root, TRUE);
 }
 
-/* Hints go by numbers, so a file that has some keeps those. */
+/* Carries the changes from `base` to `from` over to `onto`. Raw hints name elements by their
+ * numbers, so the elements of a file that has such hints are not renumbered. */
 static Document *carry_over(const Document *base, const Document *onto, const Document *from,
                             GArray *conflicts, Fault *fault)
 {
     const WeaveFlags flags = WEAVE_ALIGN_OURS | WEAVE_ALIGN_THEIRS | WEAVE_ONCE |
                              (document_record(onto, HINTS_NAME) ? 0 : WEAVE_RENUMBER);
     g_autoptr(Document) woven = document_weave(base, onto, from, flags, conflicts);
-    /* A fact that is stated twice may have been taken from each side once. */
+    /* Where a file states a fact twice, the merge may have taken one statement from each side. */
     g_autoptr(Document) meant =
         is_consistent(onto) && is_consistent(from) ? corrected(woven) : document_ref(woven);
     return document_validate(meant, fault) ? document_encode(meant, EXTENT_RECORDS, fault) : NULL;
@@ -73,8 +74,8 @@ static Document *without(const Document *document, const GPtrArray *paths)
     return document_settle(document, meant, &fault);
 }
 
-/* What one side has removed first leaves the base and the other side too, so that all three number
- * the rest alike. */
+/* One side has removed elements that others refer to by number. They are first removed from the
+ * base and from the other side too, so that all three number the rest alike. */
 static Document *merge_after_removal(const Document *base, const Document *ours,
                                      const Document *theirs, gboolean by_us, GArray *conflicts)
 {

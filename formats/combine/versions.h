@@ -13,6 +13,6 @@ Document *versions_merge_games(const Document *base, const Document *ours, const
  * a text is no record's. */
 GString *versions_merge_records(const Kind *kind, Text base, Text ours, Text theirs,
                                 guint *conflicts);
-/* Whether a side's record seems to be that of another player, say, who has moved up to its number.
- */
+/* Whether `side` seems to be another element than `base`, such as a later player who has moved up
+ * to this number: its name differs, and so does some other value. */
 gboolean versions_are_of_two(const Slot *slot, Text base, Text side);

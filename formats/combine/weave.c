@@ -181,7 +181,7 @@ static gboolean is_echo(const Work *work, const Member *theirs)
     return FALSE;
 }
 
-/* For one of theirs that we do not have. */
+/* Merges an entry of theirs that we do not have. */
 static void take_theirs(const Work *work, guint32 index)
 {
     const Member *theirs = branch_at(work->theirs, index);
@@ -273,7 +273,7 @@ static Branch *weave_branch(const Loom *loom, Three three, const char *path)
     return number_members(&work);
 }
 
-/* For one that both sides have. */
+/* Merges an entry that both sides have. */
 static Member weave(const Loom *loom, Three three, const char *directory)
 {
     const Address address = three.ours->address;

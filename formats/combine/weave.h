@@ -17,12 +17,12 @@ typedef enum {
 } WeaveFlags;
 
 /* `ours` with their changes, and no bytes. At a conflict it keeps our side, and appends a Fault
- * with our path, or the base's if we have none. The raw hints stay ours, since they go by our
- * numbers. */
+ * with our path, or the base's if we have none. The raw hints stay ours, since they name elements
+ * by our numbers. */
 Document *document_weave(const Document *base, const Document *ours, const Document *theirs,
                          WeaveFlags flags, GArray *conflicts);
 
-/* One value, of which any may be NULL. FALSE at a conflict; `merged` is ours then. `field` may be
- * NULL. */
+/* Merges one value. `field` and each of the three versions may be NULL. Returns FALSE at a
+ * conflict, and `merged` is then a copy of ours. */
 gboolean value_weave(const Field *field, const char *base, const char *ours, const char *theirs,
                      char **merged);

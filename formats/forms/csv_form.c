@@ -14,8 +14,8 @@ enum {
     MOST_TITLE_ROWS = 20,
 };
 
-/* Whether a spreadsheet would take the text for a formula, a number, a date or a boolean, or trim
- * it. */
+/* Whether a spreadsheet would trim the text, or take it for a formula, a number, a date
+ * or a boolean. */
 static gboolean would_be_changed(const char *text)
 {
     static GRegex *pattern;
@@ -189,7 +189,8 @@ static int is_never_space(unsigned char byte)
     return FALSE;
 }
 
-/* It is fed a line at a time, to know their numbers. FALSE if the last quote is not closed. */
+/* Reads up to `most` rows. The parser gets one line at a time, so that each row's line number is
+ * known. FALSE if the last quote is not closed. */
 static gboolean grid_read(Grid *grid, Text text, Dialect dialect, guint most)
 {
     *grid = (Grid){g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),

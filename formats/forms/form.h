@@ -36,7 +36,7 @@ char *file_label(const char *path);
 /* The paths of the lists in a directory that have records, as `form_print` takes them. */
 GPtrArray *directory_lists(const Document *document, const char *directory);
 
-/* For the forms themselves. Their texts are UTF-8 by now. */
+/* The rest is for the forms themselves. The texts that they parse are valid UTF-8. */
 
 /* What a page shows of an entry of its directory; NULL if it has none. */
 const Member *page_entry(const Page *page, const char *name);

@@ -121,7 +121,7 @@ typedef struct {
     Sheet *sheet;
     yajl_handle parser;
     Text text;
-    gsize counted; /* the bytes whose lines are */
+    gsize counted; /* the bytes whose lines have been counted */
     guint32 line;
     GPtrArray *open;  /* Rows */
     GHashTable *seen; /* the paths of all keys */

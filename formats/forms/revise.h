@@ -1,4 +1,5 @@
-/* Making a wish come true: in the game as it is now, with all that follows, as one edit. */
+/* Applying a Wish to the game as it is now, as one edit, with the changes that the game's
+ * rules call for. */
 #pragma once
 
 #include "formats/forms/wish.h"

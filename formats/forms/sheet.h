@@ -40,8 +40,8 @@ typedef struct {
 
 typedef struct {
     GPtrArray *rows;
-    /* The directories, with their slashes, that the text is meant to have all of; to their lines.
-     */
+    /* The directories of which the text should list every entry: a table from each one's path, with
+     * its slash, to its line. */
     GHashTable *wholes;
     char *token; /* or NULL */
     guint32 token_line;

@@ -22,7 +22,8 @@ typedef struct {
 /* The likeliest reading of all of `bytes`, which it points into. FALSE if none fits. */
 gboolean header_find(Text bytes, Endian endian, Header *header);
 
-/* A reading that is hardly less likely than `best`. With `other`, one with other values. */
+/* Finds a reading that is hardly less likely than `best`. If `other` is set, its values must differ
+ * from those of `best`. */
 gboolean header_find_rival(Text bytes, Endian endian, const Header *best, gboolean other,
                            Header *rival);
 

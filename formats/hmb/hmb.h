@@ -7,7 +7,7 @@
 extern const Builtin HMB_FORMAT;
 extern const Kind HMB_SPELLING, HMB_MAP, HMB_ITEMS;
 
-/* An iPhone's screen of the time, in pixels. That the game used it lying down is a guess. */
+/* The screen of an early iPhone, in pixels. That the game used it in landscape is a guess. */
 enum {
     SCREEN_LONG = 480,
     SCREEN_SHORT = 320

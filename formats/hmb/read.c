@@ -130,8 +130,8 @@ Document *hmb_read(const Format *self, GBytes *bytes, Guesses *guesses, Problem 
 static gboolean swallowed_count(const Document *before, const Document *now)
 {
     const char *old = document_format(before)->values[LEVEL_HEADER_SUFFIX];
-    const char *new = document_format(now)->values[LEVEL_HEADER_SUFFIX];
-    return new &&strlen(new) + 1 >= (old ? strlen(old) + 1 : 0) + strlen("00 00 00 00 ") &&
+    const char *suffix = document_format(now)->values[LEVEL_HEADER_SUFFIX];
+    return suffix && strlen(suffix) + 1 >= (old ? strlen(old) + 1 : 0) + strlen("00 00 00 00 ") &&
            table_count(now, &HMB_ITEMS) < table_count(before, &HMB_ITEMS) &&
            record_equal(table_nth(before, &HMB_MAP, 0), table_nth(now, &HMB_MAP, 0));
 }

@@ -49,8 +49,8 @@ static gboolean find_table(Text bytes, Table *best)
     return found > 0;
 }
 
-/* As against having more behind its items, narrower ones, or something else in the count's place.
- */
+/* Whether a count that does not fit the `rest` of the bytes points to a truncated file. It may
+ * instead point to another layout: narrower items, more behind them, or no count here. */
 static gboolean was_cut_short(guint32 count, gsize rest)
 {
     const gboolean other_layout =

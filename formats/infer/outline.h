@@ -33,15 +33,16 @@ typedef struct {
     PartType type;
     guint lead; /* the bytes before it */
     Measure measure;
-    guint factor; /* a text has `factor * measure + extra` bytes, with its terminator; the items'
-                     measure is `factor` times their number */
+    /* A text has `factor * measure + extra` bytes, with its terminator. For the items, the measure
+     * is `factor` times their number. */
+    guint factor;
     guint extra;
 
     Role role;  /* of a text */
     guint unit; /* the bytes in one of its characters */
 
     int terminator;     /* or -1 */
-    gboolean line_feed; /* follows that */
+    gboolean line_feed; /* whether one follows the terminator */
     Padding padding;
     guint room;
 

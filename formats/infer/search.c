@@ -39,7 +39,8 @@ static int find_part(const Outline *outline, guint count, PartType type, Role ro
     return -1;
 }
 
-/* NULL for a part that is not worth one. */
+/* Words for a part's layout, by which rival layouts are told apart. NULL for any part but the items
+ * and the background. */
 static char *part_phrase(const Part *part, Endian endian)
 {
     static const char *const PADDINGS[] = {"no padding", NULL, "padding to a multiple of 4 bytes",

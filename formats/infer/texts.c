@@ -146,7 +146,7 @@ static void try_paddings(const Trial *trial, double cost)
     try_padding(trial, PADDING_OFFSET, 0, cost + 4);
     if (!part->measure.width)
         return;
-    /* At such an offset the two are the same. */
+    /* If the text starts at a multiple of 4, padding by length is the same as padding by offset. */
     if (part_start(trial->outline, trial->outline->n_parts - 1, 0) % 4 != 0)
         try_padding(trial, PADDING_LENGTH, 0, cost + 5);
     try_rooms(trial, cost + 3);

@@ -89,8 +89,8 @@ static double real_of(guint64 bits, guint width)
     return width == 4 ? single.real : wide.real;
 }
 
-/* Returns the cost that the numbers' fractions add to each; less than 0 if they are no such
- * numbers. */
+/* Reads the cell's number in each row. Returns the cost that their fractions add to each, or less
+ * than 0 if the bytes are not plausible as floats. */
 static double read_numbers(const Grid *grid, Cell *cell, double *numbers)
 {
     double fractions = 0;

@@ -1,5 +1,4 @@
-/* A save as a picture: the squares as a ring, clockwise from the lower right, around the players.
- */
+/* A save as a picture: a ring of squares, clockwise from the lower right, around the players. */
 #include "formats/knkf/knkf.h"
 #include "formats/svg.h"
 #include "formats/value.h"

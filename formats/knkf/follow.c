@@ -1,5 +1,5 @@
-/* A save states some facts twice. When an edit changes one side and not the other, the other
- * follows. */
+/* A save states some facts twice, such as who owns a square. When an edit changes only one of the
+ * two places, the other is changed to agree. */
 #include "formats/knkf/knkf.h"
 #include "formats/value.h"
 

@@ -83,7 +83,9 @@ static void weigh_line(Evidence *evidence, guint number, char *line)
 
 gboolean lines_resemble_save(Text text)
 {
-    text.length = MIN(text.length, SNIFF_SIZE / 2); /* the same, wrapped or bare */
+    /* A wrapper takes up some of what is sniffed, so this looks at less, to judge a wrapped save
+     * and a bare one alike. */
+    text.length = MIN(text.length, SNIFF_SIZE / 2);
     Evidence found = {0};
     TextLine line;
     for (guint number = 1; number <= KNKF_SQUARE_COUNT + 3 + SLACK && text_take_line(&text, &line);

@@ -35,8 +35,8 @@ guint16 mac_crc(Text bytes);
 
 typedef struct {
     /* NULL if the bytes are not in this wrapper. If they are damaged or cut short, sets `damage`
-     * and returns as much as could be read. Else puts the wrapper's own fields in `format`, if
-     * given. */
+     * and returns as much as could be read. Else puts the wrapper's own fields in `format`, unless
+     * that is NULL. */
     MacFile *(*unwrap)(Text bytes, Values *format, Problem **damage);
     GString *(*wrap)(const MacFile *file, const Record *format, Fault *fault);
 } Wrapper;

@@ -25,10 +25,9 @@ static gboolean is_save_text(Text text)
     return lines_resemble_save(text_of_string(narrow));
 }
 
-/* The file inside, if it is a save by type or by content. */
 MacFile *wrapper_open(Text bytes, Values *format, Problem **damage)
 {
-    /* AppleSingle, the last, has a magic number; the others only resemble themselves. */
+    /* AppleSingle is tried first, since only it has a magic number that makes it certain. */
     for (gsize turn = 0; turn + 1 < G_N_ELEMENTS(WRAPPERS); turn++) {
         const gsize i = turn == 0 ? G_N_ELEMENTS(WRAPPERS) - 1 : turn;
         g_autoptr(Problem) found = NULL;
@@ -174,7 +173,8 @@ void wrapper_complete_as(const char *type, char **values, const char *file_name)
             g_clear_pointer(&values[i], g_free);
         return;
     }
-    /* That wrapper stays without what it came without, unless a type is given now. */
+    /* An AppleSingle file may lack the name and the codes, and an existing one is not given any.
+     * But a type needs a creator. */
     if (g_str_equal(values[SAVE_WRAPPER], "applesingle") && values[SAVE_APPLESINGLE_HEADER]) {
         if (values[SAVE_FINDER_TYPE] && !values[SAVE_FINDER_CREATOR])
             values[SAVE_FINDER_CREATOR] = g_strdup("WILD");

@@ -1,5 +1,5 @@
-/* A save as a whole file: bare, or inside MacBinary, BinHex or AppleSingle. These serve
- * KNKF_FORMAT. */
+/* A save as a whole file: bare, or inside MacBinary, BinHex or AppleSingle. The first functions are
+ * those of KNKF_FORMAT. */
 #pragma once
 
 #include "formats/knkf/macfile.h"
@@ -14,9 +14,9 @@ GBytes *wrapper_write(const Document *document, Fault *fault);
 void wrapper_explain(const Format *self, Guesses *guesses, Explanation *explanation);
 void wrapper_complete(char **values, const char *file_name);
 
-/* The same for a file of any type. */
+/* The rest are for a file of any Finder type, not only a save. */
 
-/* NULL if it is bare. `format` may be NULL. */
+/* The file inside the wrapper, or NULL if there is no wrapper. `format` may be NULL. */
 MacFile *wrapper_open(Text bytes, Values *format, Problem **damage);
 GBytes *wrapper_enclose(Text content, const Record *format, Fault *fault);
 void wrapper_complete_as(const char *type, char **values, const char *file_name);

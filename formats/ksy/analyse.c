@@ -169,8 +169,8 @@ static const Attr *find_sole(const Type *type)
     return sole;
 }
 
-/* Notes whom each type is in, and returns whether it has a list of objects or a large array itself.
- */
+/* Adds the type to the `holders` of each type that it shows. Returns whether it has a list of
+ * objects or a large array of its own. */
 static gboolean note_holder(Type *type, GHashTable *holders)
 {
     gboolean deep = FALSE;

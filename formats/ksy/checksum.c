@@ -87,8 +87,7 @@ static guint64 reflect(guint64 bits, guint width)
     return reflected;
 }
 
-/* `poly` and `start` are as catalogues of CRCs give them: not reflected, whatever `reflect` says.
- */
+/* `poly` and `start` are never reflected, whatever `reflect` says, as in catalogues of CRCs. */
 static gboolean divide(Run *run, const Tally *tally, Text subject, Value *sum)
 {
     const Checksum *checksum = tally->site.attr->checksum;

@@ -157,7 +157,8 @@ static guint first_tally_behind(const GArray *tallies, gsize offset)
     return low;
 }
 
-/* Those in its range come first. One that was wrong stays so while its range is as it was found. */
+/* Computes a checksum, after any others that lie in its range. One that was wrong in the file keeps
+ * its wrong value as long as the bytes in its range are unchanged. */
 static gboolean fill_tally(const Sums *sums, guint index)
 {
     Run *run = sums->output->run;
@@ -228,7 +229,7 @@ gboolean write_composed(Output *output, Sink *sink)
 {
     const Plan *plan = sink->plan;
     const Site site = sink->stream.site;
-    /* The layout has asked for another pass then, or has found a fault. */
+    /* If the length does not fit, write_layout has asked for another pass or has found a fault. */
     if (sink->alone ? sink->length < sink->reserved : sink->length != sink->reserved)
         return TRUE;
     if (!lay_pieces(output, sink) || !fill_blanks(output, sink))

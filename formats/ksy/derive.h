@@ -3,14 +3,14 @@
 
 #include "formats/ksy/output.h"
 
-/* Its Value has its index among the output's as `length`. */
+/* A field that waits for its value. The `length` of its Value is its index in Output.pending. */
 typedef struct {
     Site site;
     Buffer *buffer;
-    gsize bit;      /* where it starts in that */
+    gsize bit;      /* where it starts in the buffer */
     gint64 guess;   /* what was written there */
     gboolean typed; /* the record has it */
-    gint64 value;   /* that */
+    gint64 value;   /* the record's value, if `typed` */
     Supply supply;  /* where it would be */
 } Pending;
 

@@ -1,6 +1,6 @@
 /* The read hints of a described file are a line for each list with gaps, and an empty line. If the
- * file's own hints are not those that a reader would find, "hints = " and those follow, in Base64.
- */
+ * file's own hints are not those that a reader would find, a last line has "hints = " and those
+ * hints in Base64. */
 #include "formats/ksy/described.h"
 
 #include "formats/catalog.h"
@@ -29,7 +29,7 @@ static const Description *description_of(const Format *format)
 static gboolean suits_name(const Format *self, const char *file_name)
 {
     const GPtrArray *patterns = description_of(self)->patterns;
-    /* A description passes through, whatever its patterns. */
+    /* A description is never taken for a game file, even if a pattern matches its name. */
     for (guint i = 0; i < patterns->len; i++)
         if (file_name_matches(file_name, patterns->pdata[i]))
             return !g_str_has_suffix(file_name, DESCRIPTION_SUFFIX);
@@ -133,8 +133,7 @@ static Document *project(const Format *self, Reading *reading, const char *gaps,
     return g_steal_pointer(&document);
 }
 
-/* A file is shown only if its records give it back, since that is what `pack` and an edit rely on.
- */
+/* A file is shown only if its records give its bytes back, since `pack` and edits rely on that. */
 static Problem *find_loss(const Document *document, GBytes *bytes)
 {
     g_auto(Fault) fault = {0};
@@ -250,8 +249,8 @@ static Document *encode(const Document *meant, const Document *origin, gboolean 
     return document;
 }
 
-/* Records that came out otherwise are written in their turn, until they are what their bytes say.
- */
+/* Where fields overlap, the bytes may read back as other records. Those are then written in their
+ * turn, until the records and the bytes agree. */
 static Document *encode_verified(const Format *self, Document *meant, Extent extent, Fault *fault)
 {
     Document *patched = ksy_patch(description_of(self), meant);

@@ -34,8 +34,8 @@ static void print_value(const Find *find, GString *out)
     }
 }
 
-/* Adds a line for the first of the finds, or for all of a list of numbers. Returns how many it
- * took. */
+/* Adds a line for the first of the finds, or for a whole list of numbers. Returns how many finds
+ * the line covers. */
 static guint add_line(Run *run, const Find *finds, guint count, Explanation *explanation)
 {
     const Find *first = &finds[0];

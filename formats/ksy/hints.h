@@ -20,17 +20,20 @@ typedef enum {
     HINT_VALUE,     /* a first guess at a derived field that an expression reads */
     HINT_SIZE,      /* the same for the size of a stream */
     HINT_CHECKSUM,  /* a wrong one: the fingerprint of its range, and then the field's bytes */
-    HINT_PACKED,   /* the fingerprint of what zlib data holds, and then that data, of which the last
-                      NUMBER bytes are unused */
+    /* The fingerprint of what zlib data holds, and then that data, of which the last NUMBER
+     * bytes are unused. */
+    HINT_PACKED,
     HINT_LEFT_OUT, /* an instance that cannot be read; NUMBER is 1 if it has a place all the same */
 
-    /* pieces.h explains these. */
-    HINT_LEAD,   /* of a stream: the gap behind its sequence, and a first guess at its size */
-    HINT_PLACE,  /* of a piece: the gap behind it, and the pair of its rank and the room that it
-                    leaves if it goes */
-    HINT_SHARED, /* of a piece that starts in another: the pair of that one's rank and the distance
-                  */
-    HINT_LENGTH, /* of a piece that shares bytes */
+    /* pieces.h explains the next five. */
+    HINT_LEAD, /* of a stream: the gap behind its sequence, and a first guess at its size */
+    /* Of a piece: the gap behind it. NUMBER pairs its rank with the room that it leaves
+     * if it goes. */
+    HINT_PLACE,
+    /* Of a piece that starts in another: NUMBER pairs that one's rank with the distance
+     * from its start. */
+    HINT_SHARED,
+    HINT_LENGTH,   /* of a piece that shares bytes */
     HINT_SEQUENCE, /* the same for the sequence of a stream */
 
     HINT_DROPPED, /* none; it is not stored */
@@ -47,8 +50,8 @@ enum {
     FINGERPRINT_SIZE = 16 /* the start of a SHA-256 */
 };
 
-/* A fingerprint of `subject` and then `kept`, as the bytes of a hint. FALSE with the run's error.
- */
+/* Makes the bytes of a hint: a fingerprint of `subject`, followed by `kept`. Returns FALSE with
+ * the run's error. */
 gboolean hint_seal(Run *run, Text subject, Text kept, Text *bytes);
 /* Gives what such a hint keeps, if the subject is still the same. `hint` may be NULL. */
 gboolean hint_unseal(const Hint *hint, Text subject, Text *kept);

@@ -11,8 +11,8 @@ typedef struct {
     GHashTable *hosts; /* the Pieces that are placed, by rank */
     gsize reach;       /* of what is placed */
     gsize floor;       /* the end of the new pieces that cannot move */
-    gsize gap;         /* the length of the one at `reach`, */
-    gsize *gap_at;     /* and where its place is kept */
+    gsize gap;         /* the length of the gap at `reach` */
+    gsize *gap_at;     /* where that gap's offset is kept */
 } Layout;
 
 static gsize length_of(const Piece *piece)

@@ -15,8 +15,8 @@ gint64 leaf_decimal(const Value *value); /* of BCD; -1 if it has another digit *
 /* Appends the canonical text. That is `hex:` and its bytes if no other would give them back. */
 void leaf_print(const Value *value, Endian endian, GString *out);
 
-/* The reverse, for any spelling that a record may hold. FALSE with a complaint, or with the run's
- * error. */
+/* The reverse of leaf_print, for any spelling that a record may hold. FALSE with a complaint, or
+ * with the run's error. */
 gboolean leaf_parse(Run *run, const Datum *datum, Endian endian, const char *text, Value *value,
                     char **complaint);
 

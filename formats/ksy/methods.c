@@ -108,7 +108,8 @@ static gboolean compare(Run *run, Operator op, const Value *left, const Value *r
     } else {
         return unfit(run, op, left, right);
     }
-    const gboolean outcomes[] = {order == 0, order != 0, order <= 0, order >= 0, order<0, order> 0};
+    const gboolean outcomes[] = {order == 0, order != 0,  order <= 0,
+                                 order >= 0, (order < 0), (order > 0)};
     *result = value_of_boolean(outcomes[op - OP_EQUAL]);
     return TRUE;
 }
@@ -174,7 +175,8 @@ static gboolean operate_on_one(Run *run, Operator op, const Value *value, Value 
     return TRUE;
 }
 
-/* For bytes that give no number or no text, as those of a slot that is not in use. */
+/* Bytes that give no number or no text, like those of an unused slot, are unequal to everything.
+ * For any operator but == and !=, the error stands. */
 static gboolean equals_nothing(Run *run, Operator op, Value *result)
 {
     if (run->exhausted || (op != OP_EQUAL && op != OP_UNEQUAL))

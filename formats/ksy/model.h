@@ -1,5 +1,6 @@
-/* A description, loaded: its types, their attributes, and the expressions in those. All of it
- * belongs to the Description, and does not change once that is loaded. */
+/* A description, loaded: its types, their attributes, and the expressions in those.
+ * All of it belongs to the Description. Once that is loaded, only its caches of sizes
+ * and encodings change. */
 #pragma once
 
 #include "formats/bytes.h"
@@ -91,7 +92,7 @@ struct Expr {
     const char *name;   /* or the bytes of a string */
     gsize length;       /* of a string; the bits in the unit of a sizeof */
     guint64 integer;    /* also a boolean's or an enum's value, or a number type's bits */
-    gboolean negative;  /* an enum's value is */
+    gboolean negative;  /* whether an enum's value is negative */
     double real;
     GPtrArray *operands;
     guint height;

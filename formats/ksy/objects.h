@@ -88,7 +88,7 @@ struct Stream {
     Value *anchor;     /* the field that says where the movable piece at hand starts; or NULL */
     gboolean unpacked; /* it lies in zlib data, which is at `start` */
     guint rest_hint;   /* for a reader: 1 more than the index of its HINT_REST */
-    guint first_piece; /* and the index of that, which orders the streams */
+    guint first_piece; /* for a reader: the index of its first piece, which orders the streams */
 };
 
 /* Gives a positioned instance its value, or fails with the run's error. */

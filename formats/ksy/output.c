@@ -237,7 +237,8 @@ static gboolean write_rest(Output *output, Stream *stream, Text rest)
 {
     const Sink *sink = sink_of(stream);
     if (!stream->elastic) {
-        /* In an object of a set size they keep their offsets, and zeros fill what is freed. */
+        /* In an object of a set size, the uncovered bytes keep their offsets. Zeros fill any room
+         * that is freed before them. */
         const gsize room = stream->size - MIN(stream->position, stream->size);
         if (rest.length > room)
             rest = (Text){rest.data + rest.length - room, room};

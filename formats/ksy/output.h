@@ -43,7 +43,7 @@ typedef struct {
     GArray *blanks;
     const Hint *lead;
     gsize lead_at;
-    gboolean overlaps; /* some of its pieces may */
+    gboolean overlaps; /* some of its pieces may lie over the same bytes */
     Value key;         /* of its `process`, once that is known */
     Text packed;       /* what was written in place of it, if it is zlib's */
 } Plan;
@@ -52,10 +52,10 @@ typedef struct {
 typedef struct {
     Stream stream;
     Buffer *buffer; /* that is being written to */
-    Piece *piece;   /* whose that is, or NULL */
+    Piece *piece;   /* that the buffer belongs to, or NULL */
     Buffer *home;   /* where the stream itself lies */
     gsize start;    /* in that */
-    gboolean alone; /* it has that to itself, and so can grow there */
+    gboolean alone; /* it has its home to itself, and so can grow there */
     gsize covered;  /* by its sequence and the hint for its rest */
     gsize reserved; /* in its home */
     gsize length;   /* that it needs */
@@ -136,9 +136,9 @@ void buffer_set_number(Buffer *buffer, Site site, gsize bit, const Value *value)
 /* `size` is NATURAL_SIZE for an elastic one. It goes at the end of `home`, or in a new buffer if
  * that is NULL. NULL with the run's error. */
 Stream *output_stream_begin(Output *output, Site site, Buffer *home, gsize size);
-/* Adds the bytes that no field covers, and room for its pieces. A stream that is too full is left
- * so. */
+/* Adds the bytes that no field covers, and room for its pieces. If the stream already holds more
+ * than its size, that is left for the caller to notice. */
 gboolean output_stream_end(Output *output, Stream *stream);
-/* Makes its plan, if it has none. `supply` is where its faults are laid. NULL with the run's error.
- */
+/* The stream's plan, which is made if it has none. The plan's faults are reported at `supply`. NULL
+ * with the run's error. */
 Plan *output_plan(Output *output, Stream *stream, const Supply *supply);

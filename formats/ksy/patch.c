@@ -4,8 +4,8 @@
 #include "formats/ksy/region.h"
 #include "formats/ksy/table.h"
 
-/* Whether what is in it may be processed, may decide where it ends, or may be read a second time.
- */
+/* Whether a changed byte within the attribute could affect anything else: because its content is
+ * processed, decides where it ends, or is read a second time. */
 static gboolean minds_its_content(const Attr *attr)
 {
     for (guint d = 0; d < attr->datums->len; d++)

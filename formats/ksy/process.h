@@ -1,5 +1,4 @@
-/* Kaitai's `process`, both ways. Each function that returns a gboolean fails with the run's error.
- */
+/* Kaitai's `process`, both ways. A function that returns FALSE has set the run's error. */
 #pragma once
 
 #include "formats/ksy/hints.h"
@@ -10,6 +9,6 @@ void process_bytes(const Attr *attr, const Value *key, gboolean undo, char *data
 
 /* Unpacks zlib data, and gives the hint that keeps it. */
 gboolean process_unpack(Run *run, Text packed, Text *content, Hint *hint);
-/* The data that `found` keeps, if that still has this content; or else new data. `found` may be
- * NULL. */
+/* Packs `content`. If the hint `found`, which may be NULL, keeps packed data with just this
+ * content, that data is used again. */
 gboolean process_pack(Run *run, Text content, const Hint *found, Text *packed);

@@ -191,7 +191,7 @@ void read_stream_end(Reading *reading, Stream *stream)
     stream->rest_hint = reading->hints->len;
 }
 
-/* An object that is not yet whole can be reached, as from its own fields through `_root`. */
+/* Whether an object around it has the same type and place, so that reading would never end. */
 static gboolean contains_itself(const Object *object)
 {
     for (const Object *above = object->site.object; above; above = above->site.object)

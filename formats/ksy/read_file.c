@@ -1,13 +1,12 @@
-/* Reading a whole file: whether it is of this game, its sequence, its instances and its checksums.
- */
+/* Reading a whole file: whether it is of this game, then its sequence, instances and checksums. */
 #include "formats/ksy/checksum.h"
 #include "formats/ksy/eval.h"
 #include "formats/ksy/pieces.h"
 #include "formats/ksy/reader.h"
 #include "formats/value.h"
 
-/* A field that is never shown is kept too, if the instance that would have derived it is left out.
- */
+/* Keeps as hints the derived values and the sizes that expressions have read. A field that is never
+ * shown is kept too, if the instance that would have derived it is left out. */
 static void note_guesses(Reading *reading)
 {
     for (guint i = 0; i < reading->unsure->len; i++) {

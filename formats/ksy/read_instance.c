@@ -100,7 +100,8 @@ static gboolean read_nothing(Reading *reading, Site site)
     return TRUE;
 }
 
-/* It still points at something, which must not be moved from under it; so it is an empty piece. */
+/* An instance that cannot be read is left out. Its position still points into the stream, and must
+ * stay right after an edit, so it is kept as an empty piece. */
 static gboolean leave_out(Reading *reading, Site site, const Attempt *attempt)
 {
     Run *run = reading->run;

@@ -1,5 +1,4 @@
-/* What the parts of the reader share. Each function that returns a gboolean fails with the run's
- * error. */
+/* What the parts of the reader share. A function that returns FALSE has set the run's error. */
 #pragma once
 
 #include "formats/ksy/read.h"
@@ -12,8 +11,8 @@ Stream *read_stream_begin(Reading *reading, Stream model);
 void read_stream_end(Reading *reading, Stream *stream);
 /* Ends the byte that bit fields have begun. */
 void read_align(Reading *reading, Stream *stream);
-/* A size, a count or a position. If it names a field that can be derived, that is no longer shown.
- */
+/* Evaluates a size, a count or a position. A field that can be derived from it is marked as
+ * derived, and so is not shown. */
 gboolean read_amount(Reading *reading, Site site, const Expr *expr, gint64 *amount);
 /* Makes the run's error the damage, unless there is some. */
 gboolean read_fail(Reading *reading, Site site, const Stream *stream, gsize position);

@@ -50,9 +50,8 @@ void region_append_tail(const Attr *attr, const Datum *datum, gsize length, gsiz
     if (found && (found->number < 0 || found->number > LARGEST_GAME_FILE))
         found = NULL;
     const gsize found_size = found ? (gsize)found->number + found->bytes.length : 0;
-    /* One that the file had without its terminator stays so. One with more behind it keeps its
-     * size.
-     */
+    /* A region that the file had without its terminator stays without one. A region with leftovers
+     * behind its terminator keeps its size. */
     if (size == NATURAL_SIZE)
         size =
             found && found->bytes.length == 0 ? length : MAX(length + mark, sized ? found_size : 0);

@@ -1,6 +1,6 @@
 /* Gives each name in a description what it stands for, and finds the mistakes that can be found
- * without a file. Where the type of a value is not known here, its use is checked when it is read.
- */
+ * without a file. Where the type of a value is not known here, its use is checked when a file is
+ * read with it. */
 #include "formats/ksy/loader.h"
 #include "formats/ksy/methods.h"
 #include "formats/number.h"
@@ -268,8 +268,7 @@ static gboolean resolve_member(Scope *scope, Expr *expr, const Known *base, Know
            loader_fail_unknown(scope->loader, expr->line, "method", expr->name, METHOD_NAMES);
 }
 
-/* The bits of one of Kaitai's numbers; 0 for another of its own types, and -1 for any other name.
- */
+/* The bits of one of Kaitai's numbers; 0 for its other built-in types, and -1 for other names. */
 static gint64 built_in_bits(const char *name)
 {
     static const char *const OTHERS[] = {"bytes", "str", "bool", "struct", "io", "any", NULL};

@@ -21,8 +21,7 @@ typedef struct {
     RecordReader reader;
 } Keys;
 
-/* Where the text or the bytes of one item are: at a key of a record, or else in an entry of a
- * directory. */
+/* Where the text or the bytes of one item are: at a record's key, or in a directory's entry. */
 typedef struct {
     Keys *keys;
     const char *key;

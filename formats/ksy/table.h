@@ -35,9 +35,9 @@ gboolean table_is_tidy(const Attr *attr, Text rows);
 /* Sets those of `marks`, one for each byte of the rows, that stand for what follows a string. */
 void table_mark_tails(const Attr *attr, Text rows, char *marks);
 
-/* Makes the list one of these rows, and charges the run for them as for objects. Does nothing and
- * returns FALSE near one of the run's limits, which the objects themselves will then meet or not.
- */
+/* Makes the list a table of these rows, and charges the run for them as for objects. Near one of
+ * the run's limits it does nothing and returns FALSE: the caller then makes the objects, so that a
+ * table reaches a limit exactly when its objects would. */
 gboolean table_adopt(Run *run, Site site, Text rows, List *list);
 
 /* As in Rows; and the same for a row that is given. */

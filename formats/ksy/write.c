@@ -148,8 +148,7 @@ static gboolean write_item(Output *output, Site site, const Supply *given, const
                : output_blame(output, &supply);
 }
 
-/* The elements of a list: the entries of a folder, the keys of a record, or the words of one key.
- */
+/* A list's elements: the entries of a folder, the keys of a record, or the words of one key. */
 typedef struct {
     guint32 count;
     const Folder *folder;
@@ -165,8 +164,7 @@ static void elements_clear(Elements *elements)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Elements, elements_clear)
 
-/* Takes the list as a table, if its records are still those of the rows that they were read from.
- */
+/* Takes the list as a table, if its records are unchanged since they were read from its rows. */
 static gboolean take_table(Output *output, Site site, const Branch *branch, List *list)
 {
     const Rows *rows = site.attr->row_width ? branch_intact_rows(branch) : NULL;
@@ -264,8 +262,8 @@ static gboolean write_list(Output *output, Site site, const Supply *supply, List
     return !elements.folder || end_folder(output, elements.folder);
 }
 
-/* A field without an id is as the hints have it, or zero. If its size is set, they are cut to it.
- */
+/* A field without an id gets its bytes from the hints, or zeros. If it has a set size, the bytes
+ * are cut or padded to that. */
 static gboolean write_unnamed(Output *output, Site site)
 {
     const Attr *attr = site.attr;

@@ -98,7 +98,8 @@ static gboolean write_piece(Output *output, Site site, const Supply *supply, gbo
     Buffer *const buffer = sink->buffer;
     Piece *const outer = sink->piece;
     const Detour detour = detour_begin(site, stream, (gsize)position, anchor);
-    /* This wraps, so that the stream's position is the buffer's length less its start, as ever. */
+    /* output_bytes takes a stream's position to be the buffer's length less `start`. The piece's
+     * buffer begins at `position`, so `start` is negative, and wraps around. */
     stream->start = -(gsize)position;
     sink->buffer = piece->buffer;
     sink->piece = piece;

@@ -1,5 +1,4 @@
-/* Writing the bytes that a size or a terminator cuts out: the content, its tail, and its `process`.
- */
+/* Writing the bytes that a size or a terminator cuts out: their content, tail and `process`. */
 #include "formats/ksy/derive.h"
 #include "formats/ksy/process.h"
 #include "formats/ksy/region.h"
