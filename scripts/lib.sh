@@ -113,7 +113,8 @@ strict=(-Dwerror=true -Doptimization=1 -Db_lundef=false)
 
 # The program and the unit tests, built by gcc under ASan and UBSan.
 build_for_quick_tests() {
-    need_packages "${build_packages[@]}" python3-pytest python3-pytest-xdist git perl
+    need_packages "${build_packages[@]}" python3-pytest python3-pytest-xdist \
+        acl bindfs git librsvg2-bin perl rsync
     CC=gcc build asan checks "${strict[@]}" -Db_sanitize=address,undefined
 }
 
@@ -131,9 +132,9 @@ build_for_tests() {
     need_lint_packages
     # Ubuntu 22.04 has only the program that dsda-doom grew from.
     need_packages "$(clang_runtime)" 'dsda-doom|prboom-plus' \
-        vim neovim emacs-nox nano micro tmux ed libglib2.0-bin gawk patch moreutils rsync \
-        bindfs hfsutils macutils librsvg2-bin bsdutils mount util-linux dpkg-dev man-db zsh \
-        tworld tworld-data freedoom acl fuse-zip fusefat dosfstools e2fsprogs \
+        vim neovim emacs-nox nano micro tmux ed libglib2.0-bin gawk patch moreutils \
+        hfsutils macutils bsdutils mount util-linux dpkg-dev man-db zsh \
+        tworld tworld-data freedoom fuse-zip fusefat dosfstools e2fsprogs \
         jq gnumeric miller tiled entr python3-pil procps lintian
     build_for_quick_tests
     build release all

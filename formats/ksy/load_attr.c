@@ -22,7 +22,7 @@ static Order take_order(const char *suffix, Order fallback, gboolean *known)
 
 gboolean load_number(const Type *owner, const char *name, Datum *datum)
 {
-    if (!strchr("usfb", name[0]) || !g_ascii_isdigit(name[1]) || name[1] == '0')
+    if (!*name || !strchr("usfb", name[0]) || !g_ascii_isdigit(name[1]) || name[1] == '0')
         return FALSE;
     char *suffix = NULL;
     const guint64 width = g_ascii_strtoull(name + 1, &suffix, 10);

@@ -43,6 +43,7 @@ static void mistakes_have_their_line(void)
     assert_mistake(HEAD "seq:\n- id: a\n  size: 1 +\n", 4, "1 +");
     assert_mistake(HEAD "seq:\n- {id: a, type: u1, enum: none}\n", 3, "\"none\"");
     assert_mistake(HEAD "seq:\n- {id: a, type: str}\n", 3, "size");
+    assert_mistake(HEAD "types:\n  t:\n    params: [{id: a, type: \"\"}]\n", 4, "type");
     assert_mistake(HEAD "seq:\n- {id: ../a, type: u1}\n", 3, "../a");
     assert_mistake(HEAD "seq:\n\t- {id: a, type: u1}\n", 3, "");
     assert_mistake("meta: {id: t}\nseq:\n- {id: a, type: u2}\n", 3, "endian");
