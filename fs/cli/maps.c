@@ -13,11 +13,6 @@ typedef struct {
     GPtrArray *contents;
 } Maps;
 
-static int compare_names(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* In a folder, only files with a map's name count, and no link is followed. */
 static gboolean gather(const Maps *maps, int above, const char *name, const char *shown,
                        gboolean named, GError **error)
@@ -40,7 +35,6 @@ static gboolean gather(const Maps *maps, int above, const char *name, const char
     g_autoptr(GPtrArray) names = dir >= 0 ? dir_list(dir) : NULL;
     if (!names)
         return fail(error, errno, "%s: %s", shown, g_strerror(errno));
-    g_ptr_array_sort(names, compare_names);
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *inner = g_build_filename(shown, names->pdata[i], NULL);
         if (*(const char *)names->pdata[i] != '.' &&

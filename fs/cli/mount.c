@@ -1,5 +1,4 @@
 #include <fuse_opt.h>
-#include <stdlib.h>
 
 #include "fs/cli/mounts.h"
 #include "fs/cli/place.h"

@@ -6,6 +6,7 @@
 #include "fs/store/disk.h"
 
 enum {
+    SECTOR_SIZE = 512,
     /* While the lease is held, others wait to open the file, or fail if they will not wait. So a
      * larger file is compared just before. */
     COMPARED_UNDER_LEASE = 64 << 10,

@@ -4,10 +4,6 @@
 
 #include "fs/store/io.h"
 
-enum {
-    SECTOR_SIZE = 512
-};
-
 /* The number of the one sector in which two files of the same size differ; or else -1. */
 gint64 sector_of_change(GBytes *before, GBytes *after);
 

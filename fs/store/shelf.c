@@ -86,7 +86,7 @@ static ShelfNews read_entry(const Shelf *shelf, ShelfEntry *entry, int dir,
     return 0;
 }
 
-static int compare_sheets(gconstpointer a, gconstpointer b)
+static int compare_entries(gconstpointer a, gconstpointer b)
 {
     return strcmp((*(const ShelfEntry *const *)a)->name, (*(const ShelfEntry *const *)b)->name);
 }
@@ -148,7 +148,7 @@ ShelfNews shelf_refresh(Shelf *shelf, int dir, gboolean patient)
         news |= read_entry(shelf, entry, dir, &status);
         news |= entry->imports && entry->imports->len > 0 ? SHELF_IMPORTS : 0;
     }
-    g_ptr_array_sort(shelf->entries, compare_sheets);
+    g_ptr_array_sort(shelf->entries, compare_entries);
     return news | drop_missing(shelf, missing, patient);
 }
 

@@ -10,6 +10,7 @@
 #define FILES_NAME "files"
 #define WRITER_PREFIX "writer-"
 #define MADE_HERE_NAME RESERVED_PREFIX "made-here"
+#define DEFAULT_BUDGET (G_GUINT64_CONSTANT(1) << 30)
 #define ADVICE "move it away, or mount with -o ro, or with -o state=DIR"
 
 enum {

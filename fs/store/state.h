@@ -20,8 +20,6 @@ typedef struct {
     gboolean counted;
 } Budget;
 
-#define DEFAULT_BUDGET (G_GUINT64_CONSTANT(1) << 30)
-
 Budget *state_budget(State *state);
 
 /* A burst is the changes, to any files, that are less than STEP_GAP apart. It is known by the time

@@ -101,7 +101,7 @@ gboolean node_spot(const Node *node, Spot *spot)
     return node->parent && folder_spot(node->parent, node->name, spot);
 }
 
-int backing_look(Node *node, struct stat *status)
+static int look_on_disk(Node *node, struct stat *status)
 {
     g_auto(Spot) spot = SPOT_INIT;
     const Handle *handle = node->handles ? node->handles->data : NULL;
@@ -119,7 +119,7 @@ int backing_look(Node *node, struct stat *status)
 
 int backing_stat(Node *node, const Handle *handle, struct stat *status, gboolean *lasting)
 {
-    const int code = backing_look(node, status);
+    const int code = look_on_disk(node, status);
     if (code != 0 && node->parent)
         folder_retry_if_passing(node->parent, code);
     if (code != 0)

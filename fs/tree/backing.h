@@ -54,8 +54,6 @@ gboolean folder_spot(const Node *folder, const char *name, Spot *spot);
 
 /* Whether `status`, of what lies at its name in `dir`, is still that of the node's own file. */
 gboolean backing_is_same(const Node *node, int dir, const struct stat *status);
-/* The file's status as it is on disk. */
-int backing_look(Node *node, struct stat *status);
 int backing_stat(Node *node, const Handle *handle, struct stat *status, gboolean *lasting);
 int backing_access(Node *node, int mask);
 int backing_set_attributes(Node *node, const Attributes *attributes);

@@ -129,17 +129,16 @@ Node *home_add(Node *dir, const char *name, const NodeOps *ops)
     return node;
 }
 
+static mode_t usual_mode(const GameHome *home)
+{
+    return game_status(home->game)->st_mode & 0666;
+}
+
 void home_leave(Node *node)
 {
     node->last_mode =
-        (guint16)(node->home ? home_usual_mode(node->home) & (node_is_shared(node) ? 0600 : 0666)
-                             : 0);
+        (guint16)(node->home ? usual_mode(node->home) & (node_is_shared(node) ? 0600 : 0666) : 0);
     node->home = NULL;
-}
-
-mode_t home_usual_mode(const GameHome *home)
-{
-    return game_status(home->game)->st_mode & 0666;
 }
 
 void home_set_mode(Node *node, mode_t mode)
@@ -148,7 +147,7 @@ void home_set_mode(Node *node, mode_t mode)
         return;
     mode &= 07777;
     const gboolean record = node_type(node) == NODE_RECORD && node->home;
-    node->mode = record && mode == home_usual_mode(node->home) ? 0 : (guint16)(mode | S_IFREG);
+    node->mode = record && mode == usual_mode(node->home) ? 0 : (guint16)(mode | S_IFREG);
     g_autofree char *path = record ? home_path(node) : NULL;
     if (path)
         game_set_mode(node->home->game, path, node->mode);
@@ -156,7 +155,7 @@ void home_set_mode(Node *node, mode_t mode)
 
 static mode_t mode_of(const Node *node)
 {
-    mode_t mode = node->home ? home_usual_mode(node->home) : node->last_mode;
+    mode_t mode = node->home ? usual_mode(node->home) : node->last_mode;
     if (node->twin)
         return node->twin->status.st_mode;
     if (node_is_shared(node))

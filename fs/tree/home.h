@@ -50,7 +50,6 @@ void home_leave(Node *node);
 
 /* The owner is the game file's, and so is the mode until someone sets another. In a shared mount no
  * one can, since that would let others at the file. */
-mode_t home_usual_mode(const GameHome *home);
 void home_set_mode(Node *node, mode_t mode);
 int home_stat(const Node *node, off_t size, struct stat *status);
 int home_stat_directory(Node *node, const Handle *handle, struct stat *status, gboolean *lasting);

@@ -192,8 +192,7 @@ static int put_staged(const Load *load, Spot to, Temporary *temporary, PutMode o
  * gets it back from the temporary. */
 static int withdraw_record(const Load *load, Spot to, Temporary *temporary)
 {
-    const int code =
-        dir_sync(to.dir) ? record_withdraw(load->move->node, REMOVAL_OR_NOTHING) : errno;
+    const int code = dir_sync(to.dir) ? record_withdraw(load->move->node) : errno;
     if (code != 0 && temporary->name)
         temporary_put(temporary, to.name, PUT_OVER, NULL);
     else if (code != 0)

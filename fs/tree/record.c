@@ -53,11 +53,11 @@ static int record_access(Node *node, int mask)
     return game_file_may_write(game_file(node->home->game));
 }
 
-int record_withdraw(Node *node, Removal removal)
+int record_withdraw(Node *node)
 {
     g_autofree char *path = home_path(node);
     node_text_hold(node);
-    const int code = game_remove(node->home->game, path, removal);
+    const int code = game_remove(node->home->game, path, REMOVAL_OR_NOTHING);
     if (code != 0)
         node_text_release(node);
     return node->home ? code : ESTALE;

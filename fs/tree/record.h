@@ -6,7 +6,7 @@
 extern const NodeOps RECORD_OPS;
 
 /* Removes the record from its game. The node keeps its name, and holds its text. */
-int record_withdraw(Node *node, Removal removal);
+int record_withdraw(Node *node);
 
 /* Makes a node, which has a record's name already, that record. Its writers go on from `written`.
  */

@@ -39,7 +39,7 @@ static gint64 local_offset(time_t time)
     return localtime_r(&time, &local) ? local.tm_gmtoff : 0;
 }
 
-gint64 hfs_time_to_ns(guint32 time)
+static gint64 mac_time_to_ns(guint32 time)
 {
     return timespec_to_ns((struct timespec){time - MAC_EPOCH - local_offset(time - MAC_EPOCH)});
 }
@@ -247,7 +247,7 @@ static void describe_file(const Hfs *hfs, const Leaf *leaf, Item *item)
     const char *record = leaf->data.data;
     item->mode = S_IFREG | (record[FILE_FLAGS] & FILE_LOCKED ? 0444 : 0644);
     item->size = hfs_get(record + FILE_SIZE, 4);
-    item->mtime = hfs_time_to_ns(hfs_get(record + FILE_MODIFIED, 4));
+    item->mtime = mac_time_to_ns(hfs_get(record + FILE_MODIFIED, 4));
     item->index = leaf->at;
     memcpy(item->finder_type, record + FILE_TYPE, FINDER_TYPE_SIZE - 1);
     if (item->size > ALWAYS_READ)
@@ -272,7 +272,7 @@ static gboolean take_entry(const Hfs *hfs, const Leaf *leaf, gpointer data, GErr
         return fail(error, EFBIG, "too large: it has more than 100,000 entries");
     Found *found = g_new(Found, 1);
     *found = (Found){{name_of((Text){leaf->key.data + KEY_SIZE, length}), S_IFDIR | 0755,
-                      .mtime = hfs_time_to_ns(hfs_get(record + FOLDER_MODIFIED, 4))},
+                      .mtime = mac_time_to_ns(hfs_get(record + FOLDER_MODIFIED, 4))},
                      hfs_get(leaf->key.data + 2, 4),
                      hfs_get(record + (folder ? FOLDER_ID : FILE_ID), 4)};
     if (!folder)

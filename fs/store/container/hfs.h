@@ -56,8 +56,7 @@ typedef struct {
 } Hfs;
 
 guint32 hfs_get(const char *at, gsize size);
-/* Between the Mac's time, which is local, and nanoseconds since 1970. */
-gint64 hfs_time_to_ns(guint32 time);
+/* As the Mac counts it: in seconds since 1904, local time. */
 guint32 hfs_time_now(void);
 
 /* Lists the volume that lies at `start`. An Item's index is where the image has its record. */

@@ -3,6 +3,8 @@
 #include "formats/problem.h"
 #include "fs/store/replace.h"
 
+#define MOST_UNPACKED (G_GUINT64_CONSTANT(4) << 30)
+
 static void item_free(Item *item)
 {
     g_free(item->path);

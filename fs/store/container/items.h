@@ -9,7 +9,6 @@ enum {
     LONGEST_ITEM_PATH = 1024,
     FINDER_TYPE_SIZE = 5, /* with its NUL */
 };
-#define MOST_UNPACKED (G_GUINT64_CONSTANT(4) << 30)
 
 typedef struct {
     char *path;

@@ -1,5 +1,4 @@
 /* Zip archives. libzip copies the compressed bytes of each entry that has not changed. */
-#include <stdio.h>
 
 #include "formats/problem.h"
 #include "fs/store/container/kind.h"
