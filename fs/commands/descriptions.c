@@ -44,15 +44,9 @@ guint descriptions_report_above(Node *node, const char *shown, Severity severity
     return count;
 }
 
-static GBytes *read_plain(const Node *node, gsize most)
-{
-    g_auto(Spot) spot = SPOT_INIT;
-    return node_spot(node, &spot) ? file_read(spot.dir, spot.name, most) : NULL;
-}
-
 gboolean description_check(Node *node, const char *shown, GString *out)
 {
-    g_autoptr(GBytes) text = read_plain(node, DESCRIPTION_READ_LIMIT);
+    g_autoptr(GBytes) text = node_read_file(node, DESCRIPTION_READ_LIMIT);
     g_autoptr(Problem) problem = text ? NULL : problem_new(0, "cannot read: %s", g_strerror(errno));
     g_auto(Fd) dir = folder_open(node_parent(node));
     g_autoptr(GPtrArray) imports = imports_new();
@@ -74,9 +68,10 @@ char *descriptions_advice(Node *node)
     for (guint i = 0; i < shipped->len; i++)
         ((Format *)shipped->pdata[i])->asked_for = TRUE;
     const Candidate file = {node_name(node), TRUE};
-    g_autoptr(GBytes) head = node_type(node) == NODE_PLAIN ? read_plain(node, SNIFF_SIZE) : NULL;
+    g_autoptr(GBytes) head =
+        node_type(node) == NODE_PLAIN ? node_read_file(node, SNIFF_SIZE) : NULL;
     g_autoptr(GBytes) bytes =
-        head ? read_plain(node, catalog_wanted_size(shipped, file, head)) : NULL;
+        head ? node_read_file(node, catalog_wanted_size(shipped, file, head)) : NULL;
     g_auto(Recognition) found = bytes ? catalog_recognise(shipped, file, bytes) : (Recognition){0};
     return found.format ? g_strdup_printf("; it can be read with -o formats=%s", found.format->name)
                         : g_strdup("");

@@ -2,12 +2,6 @@
 #include "formats/explanation.h"
 #include "fs/commands/verbs.h"
 
-static GBytes *read_file(Node *node)
-{
-    g_auto(Spot) spot = SPOT_INIT;
-    return node_spot(node, &spot) ? file_read(spot.dir, spot.name, LARGEST_GAME_FILE + 1) : NULL;
-}
-
 static Explanation *explain_as(const Format *format, GBytes *bytes, const char *const *questions)
 {
     Explanation *explanation = explanation_new(bytes);
@@ -52,7 +46,8 @@ static void print_problems(const GPtrArray *problems, Severity severity, const c
 void command_explain(const Target *target, const Request *request, Reply *reply)
 {
     Node *node = target->node;
-    g_autoptr(GBytes) bytes = node_type(node) == NODE_FOLDER ? NULL : read_file(node);
+    g_autoptr(GBytes) bytes =
+        node_type(node) == NODE_FOLDER ? NULL : node_read_file(node, LARGEST_GAME_FILE + 1);
     if (!bytes) {
         reply_fail(reply, request, "%s",
                    node_type(node) == NODE_FOLDER ? "this is a folder; name a file in it"

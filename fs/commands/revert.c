@@ -15,15 +15,9 @@ static void revert_below(Node *node, const char *within, const Request *request,
     }
 }
 
-static gboolean is_below(gpointer path, gpointer why, gpointer ancestor)
-{
-    return path_below(ancestor, path) != NULL;
-}
-
 void command_revert(const Target *target, const Request *request, Reply *reply)
 {
-    g_hash_table_foreach_remove(tree_losses(node_tree(target->node)), is_below,
-                                (gpointer)request->path);
+    paths_remove_below(tree_losses(node_tree(target->node)), request->path);
     container_revert(tree_source(node_tree(target->node))->container, request->path);
     revert_below(target->node, target->rest, request, reply);
 }

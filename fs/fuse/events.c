@@ -165,7 +165,7 @@ static void raise_one(const char *path, dev_t device)
     if (pinned < 0 || fstat(pinned, &status) != 0 || status.st_dev != device ||
         !S_ISREG(status.st_mode))
         return;
-    g_autofree char *own = g_strdup_printf("/proc/self/fd/%d", pinned);
+    g_autofree char *own = fd_path(pinned);
     utimensat(AT_FDCWD, own, (struct timespec[]){{0, UTIME_OMIT}, {0, UTIME_NOW}}, 0);
     fd_close(open(own, O_WRONLY | O_NONBLOCK | O_CLOEXEC));
 }

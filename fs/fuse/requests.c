@@ -173,10 +173,10 @@ static void reply_xattr(fuse_req_t request, GBytes *value, size_t size)
 /* Access lists are shown only where the kernel judges by them. */
 static void on_getxattr(fuse_req_t request, fuse_ino_t id, const char *name, size_t size)
 {
-    const gboolean is_list = g_str_equal(name, ACCESS_LIST) || g_str_equal(name, DEFAULT_LIST);
     Node *node = node_of(request, id);
-    g_autoptr(GBytes) value = server_of(request)->shared && is_list ? node_access_list(node, name)
-                                                                    : node_get_xattr(node, name);
+    g_autoptr(GBytes) value = server_of(request)->shared && name_is_access_list(name)
+                                  ? node_access_list(node, name)
+                                  : node_get_xattr(node, name);
     reply_xattr(request, value, size);
 }
 

@@ -71,6 +71,12 @@ gboolean path_is_view(const char *path)
     return g_str_has_prefix(path, VIEWS_NAME "/") || strstr(path, "/" VIEWS_NAME "/");
 }
 
+const char *game_file_name(const Game *game)
+{
+    const char *slash = strrchr(game->file.path, '/');
+    return slash ? slash + 1 : game->file.path;
+}
+
 int game_complain(const Game *game, const GError *error)
 {
     g_message("%s: %s", game->file.path, error->message);

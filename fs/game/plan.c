@@ -197,6 +197,5 @@ Document *plan_change(const Game *game, const Proposal *proposal, Change *change
     if (undoes)
         plan_returns(&plan);
     plan_retries(&plan);
-    const char *slash = strrchr(game->file.path, '/');
-    return document_apply_pending(game->document, change, slash ? slash + 1 : game->file.path);
+    return document_apply_pending(game->document, change, game_file_name(game));
 }

@@ -79,6 +79,7 @@ void marks_clear(Marks *marks);
 void game_store_later(Game *game);
 void game_report_change(Game *game, const char *path);
 void game_report_view(Game *game, const char *path);
+const char *game_file_name(const Game *game); /* without its folder */
 /* Logs a failure that has no record, and returns its errno. */
 int game_complain(const Game *game, const GError *error);
 /* Copies of the table's keys that are `path` or lie within it. */

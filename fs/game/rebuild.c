@@ -66,8 +66,7 @@ gboolean game_rebuild(Game *game, const Format *format)
     gather_shown(game, format, "", edits);
     const guint shown = edits->len;
     gather_scratch(game, format, "", edits);
-    g_autofree char *name = g_path_get_basename(game->file.path);
-    g_autoptr(Document) document = document_build(format, edits, name);
+    g_autoptr(Document) document = document_build(format, edits, game_file_name(game));
     if (!document || game_commit_document(game, document) != 0)
         return FALSE;
     marks_clear(&game->marks);

@@ -16,6 +16,13 @@ static void say(const Reporter *reporter, Severity severity, const char *path,
     reporter->func(severity, name, problem, reporter->data);
 }
 
+static void say_all(const Reporter *reporter, Severity severity, const char *path,
+                    const GPtrArray *problems)
+{
+    for (guint i = 0; i < problems->len; i++)
+        say(reporter, severity, path, problems->pdata[i]);
+}
+
 /* Takes the problem. */
 static void tell(const Reporter *reporter, Severity severity, const char *path, Problem *problem)
 {
@@ -36,18 +43,10 @@ static void in_order(const Reporter *reporter, GHashTable *table, PathFunc func)
 static void report_draft(const Reporter *reporter, const char *path)
 {
     const GPtrArray *problems = draft_at(reporter->game, path)->edit->problems;
-    for (guint i = 0; i < problems->len; i++)
-        say(reporter, SEVERITY_ERROR, path, problems->pdata[i]);
+    say_all(reporter, SEVERITY_ERROR, path, problems);
     g_autofree char *element = new_element_around(reporter->game, path);
     if (problems->len == 0 && !element)
         tell(reporter, SEVERITY_ERROR, path, problem_new(1, "not saved; save it again"));
-}
-
-static void say_all(const Reporter *reporter, Severity severity, const char *path,
-                    const GPtrArray *problems)
-{
-    for (guint i = 0; i < problems->len; i++)
-        say(reporter, severity, path, problems->pdata[i]);
 }
 
 static void report_view_draft(const Reporter *reporter, const char *path)
@@ -136,8 +135,7 @@ static void report_ambiguities(const Reporter *reporter, const char *path)
     if (record)
         text_find_ambiguities(text_of_bytes(g_hash_table_lookup(reporter->game->marks.typed, path)),
                               record, problems);
-    for (guint i = 0; i < problems->len; i++)
-        say(reporter, SEVERITY_WARNING, path, problems->pdata[i]);
+    say_all(reporter, SEVERITY_WARNING, path, problems);
 }
 
 /* The warning for a key of Marks.doubts, and its record's path. NULL if the value has changed. */

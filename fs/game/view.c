@@ -28,12 +28,6 @@ void view_clear(View *view)
     g_free(view->list);
 }
 
-const char *game_file_name(const Game *game)
-{
-    const char *slash = strrchr(game->file.path, '/');
-    return slash ? slash + 1 : game->file.path;
-}
-
 GPtrArray *game_view_names(Game *game, const char *directory)
 {
     game_load(game);

@@ -13,5 +13,3 @@ typedef struct {
 View view_at(const char *path);
 void view_clear(View *view);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(View, view_clear)
-
-const char *game_file_name(const Game *game);

@@ -15,6 +15,11 @@ enum {
     PERMISSIONS_AT = 2,
 };
 
+gboolean name_is_access_list(const char *attribute)
+{
+    return g_str_equal(attribute, ACCESS_LIST) || g_str_equal(attribute, DEFAULT_LIST);
+}
+
 GBytes *access_list_read(const char *path, const char *which)
 {
     g_autofree char *value = g_malloc(XATTR_SIZE_MAX);

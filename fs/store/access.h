@@ -7,6 +7,8 @@
 #define ACCESS_LIST "system.posix_acl_access"
 #define DEFAULT_LIST "system.posix_acl_default"
 
+gboolean name_is_access_list(const char *attribute); /* either of the two */
+
 /* A list of the file at `path`. NULL with errno, which is ENODATA if it has none. */
 GBytes *access_list_read(const char *path, const char *which);
 

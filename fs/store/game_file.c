@@ -40,7 +40,7 @@ Fd game_file_open(const GameFile *file)
 GBytes *game_file_access_list(const GameFile *file)
 {
     g_auto(Fd) fd = game_file_open(file);
-    g_autofree char *path = fd >= 0 ? g_strdup_printf("/proc/self/fd/%d", fd) : NULL;
+    g_autofree char *path = fd >= 0 ? fd_path(fd) : NULL;
     return path ? access_list_read(path, ACCESS_LIST) : NULL;
 }
 

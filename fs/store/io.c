@@ -43,6 +43,11 @@ void fd_close(Fd fd)
     errno = kept;
 }
 
+char *fd_path(int fd)
+{
+    return g_strdup_printf("/proc/self/fd/%d", fd);
+}
+
 void spot_clear(Spot *spot)
 {
     fd_close(spot->dir);
@@ -346,6 +351,16 @@ const char *path_below(const char *ancestor, const char *path)
     if (!*ancestor || !*rest || g_str_has_suffix(ancestor, "/"))
         return rest;
     return *rest == '/' ? rest + 1 : NULL;
+}
+
+static gboolean is_below(gpointer path, gpointer value, gpointer ancestor)
+{
+    return path_below(ancestor, path) != NULL;
+}
+
+guint paths_remove_below(GHashTable *table, const char *ancestor)
+{
+    return g_hash_table_foreach_remove(table, is_below, (char *)ancestor);
 }
 
 gint64 timespec_to_ns(struct timespec time)

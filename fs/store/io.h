@@ -20,6 +20,9 @@ typedef int Fd;
 void fd_close(Fd fd);
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Fd, fd_close, -1)
 
+/* A path that leads to the open file itself, for calls that take no descriptor. */
+char *fd_path(int fd);
+
 /* A name in a directory that is open. */
 typedef struct {
     Fd dir;
@@ -84,6 +87,8 @@ char *path_resolve(const char *path);
 char *path_split(const char *path, const char **name);
 /* What follows `ancestor` in `path`: "" if they are the same, NULL if it is no ancestor. */
 const char *path_below(const char *ancestor, const char *path);
+/* Removes the keys that are `ancestor` or lie below it, and returns how many there were. */
+guint paths_remove_below(GHashTable *table, const char *ancestor);
 
 gint64 timespec_to_ns(struct timespec time);
 struct timespec timespec_of_ns(gint64 ns);

@@ -18,7 +18,7 @@ int watcher_add(int watcher, int dir)
 {
     if (watcher < 0 || disk_is_remote(dir))
         return -1;
-    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", dir);
+    g_autofree char *path = fd_path(dir);
     return inotify_add_watch(watcher, path, DONE | BUSY | IN_ONLYDIR | IN_EXCL_UNLINK);
 }
 

@@ -93,7 +93,7 @@ static char *pin_file(const Node *node, Fd *pinned)
 {
     errno = ESTALE;
     *pinned = node_has_name(node) ? game_file_open(game_file(node->home->game)) : -1;
-    return *pinned >= 0 ? g_strdup_printf("/proc/self/fd/%d", *pinned) : NULL;
+    return *pinned >= 0 ? fd_path(*pinned) : NULL;
 }
 
 static int game_node_set_xattr(Node *node, const char *name, Text value, int flags)

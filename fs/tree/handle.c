@@ -209,7 +209,7 @@ char *descriptor_path(const Node *node, Spot spot, Fd *pinned)
     if (spot.dir >= 0)
         *pinned = openat(spot.dir, spot.name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
     const int fd = spot.dir < 0 && node->handles ? ((Handle *)node->handles->data)->fd : *pinned;
-    return fd >= 0 ? g_strdup_printf("/proc/self/fd/%d", fd) : NULL;
+    return fd >= 0 ? fd_path(fd) : NULL;
 }
 
 int descriptor_set_attributes(const char *path, const Attributes *attributes)
@@ -227,8 +227,7 @@ int descriptor_set_attributes(const char *path, const Attributes *attributes)
 
 int descriptor_set_xattr(const char *path, const char *name, Text value, int flags)
 {
-    if (!g_str_has_prefix(name, "user.") && !g_str_equal(name, ACCESS_LIST) &&
-        !g_str_equal(name, DEFAULT_LIST))
+    if (!g_str_has_prefix(name, "user.") && !name_is_access_list(name))
         return EOPNOTSUPP;
     const int result = value.data ? setxattr(path, name, value.data, value.length, flags)
                                   : removexattr(path, name);

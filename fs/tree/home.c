@@ -224,10 +224,7 @@ int home_set_attributes(Node *node, const Attributes *attributes)
  * then fall back on chmod. */
 int home_set_xattr(Node *node, const char *name, Text value, int flags)
 {
-    return node_is_shared(node) &&
-                   (g_str_equal(name, ACCESS_LIST) || g_str_equal(name, DEFAULT_LIST))
-               ? 0
-               : EOPNOTSUPP;
+    return node_is_shared(node) && name_is_access_list(name) ? 0 : EOPNOTSUPP;
 }
 
 GBytes *home_access_list(Node *node, const char *which)

@@ -83,6 +83,12 @@ gboolean node_is_born_here(const Node *node)
     return node->backing->born_here;
 }
 
+GBytes *node_read_file(const Node *node, gsize most)
+{
+    g_auto(Spot) spot = SPOT_INIT;
+    return node_spot(node, &spot) ? file_read(spot.dir, spot.name, most) : NULL;
+}
+
 GBytes *node_background(const Node *game, const Document *document)
 {
     const char *name = document_background(document);

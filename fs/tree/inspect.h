@@ -57,6 +57,8 @@ const struct stat *node_status(const Node *node);
 gboolean node_is_born_here(const Node *node);
 /* Where a node of the source is. Sets errno, to ESTALE if the node has lost its name. */
 gboolean node_spot(const Node *node, Spot *spot);
+/* Up to `most` bytes of the file that such a node stands for, or NULL with errno. */
+GBytes *node_read_file(const Node *node, gsize most);
 
 /* The picture that a game names as its background, if that lies beside the game's node; or NULL. */
 GBytes *node_background(const Node *game, const Document *document);

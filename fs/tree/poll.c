@@ -1,5 +1,7 @@
 #include "fs/tree/poll.h"
 
+#include "fs/tree/review.h"
+
 enum {
     NAMES_PER_POLL = 200
 };
@@ -19,9 +21,7 @@ static void find_news(Node *folder, int dir)
     g_clear_pointer(&poll->news, g_ptr_array_unref);
     poll->news = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; names && i < names->len; i++) {
-        const char *stored = names->pdata[i];
-        const char *name =
-            folder->id == ROOT_ID && g_str_equal(stored, STORED_GIT_NAME) ? GIT_NAME : stored;
+        const char *name = folder_shown_name(folder, names->pdata[i]);
         g_hash_table_add(listed, (char *)name);
         if (name_is_description(name) || (folder->listed && !node_child(folder, name)))
             add_name(poll->news, name);

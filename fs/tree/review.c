@@ -39,7 +39,7 @@ static void finding_clear(Finding *finding)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Finding, finding_clear)
 
-static const char *shown_name(const Node *folder, const char *stored)
+const char *folder_shown_name(const Node *folder, const char *stored)
 {
     return folder->id == ROOT_ID && g_str_equal(stored, STORED_GIT_NAME) ? GIT_NAME : stored;
 }
@@ -272,8 +272,9 @@ int review_name(Node *folder, const char *name, Doubt doubt, Node **found)
     g_auto(Fd) dir = open_watched(folder);
     if (dir < 0)
         return errno;
-    return review((Look){folder, dir, doubt == DOUBT_NONE ? name : shown_name(folder, name), doubt},
-                  found);
+    return review(
+        (Look){folder, dir, doubt == DOUBT_NONE ? name : folder_shown_name(folder, name), doubt},
+        found);
 }
 
 static int review_all(Node *folder, Doubt doubt, gboolean pausing)
@@ -297,7 +298,8 @@ static int review_all(Node *folder, Doubt doubt, gboolean pausing)
             tree_pause(folder->tree);
         if (!node_has_name(folder) || node_type(folder) != NODE_FOLDER)
             return 0;
-        review((Look){folder, dir, shown_name(folder, names->pdata[i]), doubt, TRUE}, &found);
+        review((Look){folder, dir, folder_shown_name(folder, names->pdata[i]), doubt, TRUE},
+               &found);
         if (earlier->len > 0)
             g_hash_table_add(seen, found);
     }

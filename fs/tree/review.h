@@ -9,6 +9,8 @@ typedef enum {
     DOUBT_FORMAT,  /* besides, other formats may apply now */
 } Doubt;
 
+/* The name that the mount shows for one on disk. */
+const char *folder_shown_name(const Node *folder, const char *stored);
 gboolean folder_is_mounts_git(const Node *folder);
 
 /* Whether savefs keeps this name in the folder for itself; and whether a mount of one file leaves

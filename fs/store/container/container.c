@@ -465,17 +465,12 @@ void container_report(const Container *container, ContainerProblemFunc func, gpo
         func, data);
 }
 
-static gboolean is_below(gpointer path, gpointer value, gpointer ancestor)
-{
-    return path_below(ancestor, path) != NULL;
-}
-
 void container_revert(Container *container, const char *path)
 {
     if (!container)
         return;
-    g_hash_table_foreach_remove(container->refusals, is_below, (char *)path);
-    if (g_hash_table_foreach_remove(container->conflicts, is_below, (char *)path) > 0)
+    paths_remove_below(container->refusals, path);
+    if (paths_remove_below(container->conflicts, path) > 0)
         paths_write(container->home, CONFLICTS_NAME, container->conflicts, NULL);
 }
 
