@@ -11,7 +11,8 @@ enum {
     FLAG_FOR_GIT
 };
 
-/* With several paths, the games' own get theirs in front. Returns whether any is a folder. */
+/* With several operands, each game's path gets its operand in front. Returns whether any operand
+ * is a folder. */
 static gboolean gather_all(const Call *call, GArray *games, Reply *reply)
 {
     gboolean folders = FALSE;

@@ -30,7 +30,7 @@ GPtrArray *git_catalog(const Call *call, const char *folder)
     g_auto(Place) place = {0};
     g_auto(Options) none = options_new();
     const Options *options = path_is_in_mount(folder) ? &none : &call->options;
-    /* Of a container, that unpacks only the descriptions. */
+    /* For a name that is not there, a container unpacks only its descriptions. */
     g_autofree char *nothing = path_join(folder, "-");
     if (!place_open_beside(&place, nothing, options, NULL))
         return formats_new();

@@ -14,6 +14,6 @@ GPtrArray *git_catalog(const Call *call, const char *folder);
 /* NULL if the bytes are not those of a game file of this name. */
 Document *git_load(const GPtrArray *catalog, const char *name, GBytes *bytes);
 
-/* `savefs cat --for-git`: a game by its fields, a text as it is, and all else by size and digest.
- */
+/* `savefs cat --for-git` prints a game by its fields, a text as it is, and any other file by its
+ * size and digest. */
 Status git_print_file(const Call *call, const char *path);

@@ -44,8 +44,8 @@ static gboolean gather(const Maps *maps, int above, const char *name, const char
     return TRUE;
 }
 
-/* The search has seen that the layout fits; this is for what else may keep a map from being shown.
- */
+/* The search has shown only that the layout fits. Loading each map with the description finds
+ * whatever else may keep it from being shown. */
 static Status try_out(const Maps *maps, const char *text)
 {
     g_autoptr(Problem) mistake = NULL;

@@ -25,7 +25,7 @@ static void merge_clear(Merge *merge)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Merge, merge_clear)
 
-/* A mount keeps the names of our temporaries for itself, so there git's own is written over. */
+/* A mount refuses the names of savefs's temporaries, so there the file is written in place. */
 static gboolean put_bytes(const char *path, GBytes *bytes, GError **error)
 {
     if (path_is_in_mount(path)) {
@@ -146,7 +146,8 @@ static Status merge_records(const Merge *merge, const Slot *slot)
     return bytes && put_result(merge, bytes) && conflicts == 0 ? STATUS_DONE : STATUS_ERRORS;
 }
 
-/* Git would merge the lines of two different players without a word. */
+/* Records that move up can leave two different players under one number, and git would merge their
+ * lines without a conflict. Returns TRUE if it has written one. */
 static gboolean merge_strangers(const Merge *merge, const Slot *slot)
 {
     const Text base = text_of_bytes(merge->bytes[BASE]);

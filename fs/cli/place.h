@@ -1,5 +1,5 @@
-/* From a path on the command line to the tree that it is in: a mount's, or one opened for the
- * occasion. */
+/* From a path on the command line to the tree that it is in. That is the tree of a mount, or one
+ * that is opened just for this command. */
 #pragma once
 
 #include "fs/cli/cli.h"

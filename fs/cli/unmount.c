@@ -52,7 +52,8 @@ static gboolean await_end(pid_t pid, int process)
     return TRUE;
 }
 
-/* The thread that asks cannot be woken, so this one speaks for it. */
+/* The thread that waits for the daemon cannot be interrupted, so this one reports the timeout and
+ * ends the process. */
 static gpointer give_up_in_time(gpointer answered)
 {
     if (g_async_queue_timeout_pop(answered, (guint64)ANSWER_TIME * G_USEC_PER_SEC))

@@ -206,7 +206,7 @@ static gboolean require_named(const Job *job, GError **error)
     return node_parent(job->node) || fail(error, ESTALE, "the game file is gone");
 }
 
-/* It is a step of its own, also if others edit the game in a pause. */
+/* The write is a step of its own, even if others edit the game during a pause. */
 static gboolean write_job(Job *job, GError **error)
 {
     tree_pause(node_tree(job->node));

@@ -272,7 +272,7 @@ typedef struct {
     const char *own; /* the path of its node */
 } Inside;
 
-/* An archive that could not be written is for `unmount` itself to tell of. */
+/* `unmount` reports an archive that could not be written by itself, so that is left out there. */
 static void say_of_container(Severity severity, const char *path, const char *message,
                              gpointer data)
 {

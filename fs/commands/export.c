@@ -70,8 +70,8 @@ static gboolean has_all_but_format(const Format *format, int dir)
     return found > 0;
 }
 
-/* A directory may have such a file by chance; but not with the name of a description that we ship.
- */
+/* For a directory whose `format` names a kind that is not known here. It may have such a file by
+ * chance, but hardly one that names a description that comes with savefs. */
 static void remark_on_kind(Plan *plan, const char *kind, const char *path)
 {
     g_autofree char *quoted = quote(kind);
@@ -90,8 +90,8 @@ static void remark_on_kind(Plan *plan, const char *kind, const char *path)
                            quoted));
 }
 
-/* A game directory that has lost its `format` is an ordinary one, which its owner may not expect.
- */
+/* A game directory that has lost its `format` is copied like any other directory, which its owner
+ * may not expect. */
 static void warn_if_formatless(Plan *plan, Node *folder, const char *path)
 {
     g_autoptr(GPtrArray) catalog = folder_catalog(folder);

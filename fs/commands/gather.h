@@ -10,6 +10,6 @@ typedef struct {
 
 /* An array that owns its Gathered. */
 GArray *gathered_new(void);
-/* Appends the games, and tells of those that are damaged. Returns whether the target is a folder.
- */
+/* Appends the games to `games`, and reports the damaged ones in `reply`. Returns whether the target
+ * is a folder of games. */
 gboolean games_gather(const Target *target, const Request *request, GArray *games, Reply *reply);

@@ -21,8 +21,8 @@ typedef struct {
 #define VERB_REVERT "revert"
 #define VERB_CAT "cat"
 #define VERB_DRAW "draw"
-#define VERB_EXPLAIN                                                                               \
-    "explain" /* "colour" or nothing; then each expression, behind a QUESTION_MARK */
+/* Takes "colour" or nothing; then each expression, behind a QUESTION_MARK. */
+#define VERB_EXPLAIN "explain"
 #define QUESTION_MARK "\037"
 #define VERB_HELP "help" /* says nothing unless the path lies in a described game */
 #define VERB_LOG "log"
@@ -36,8 +36,8 @@ typedef struct {
 #define APPLY_DELETE "d"
 #define APPLY_FILE_ORDER "f" /* the input numbers the records as the file has them */
 
-#define VERB_OPTIONS                                                                               \
-    "options" /* how the source is read: `-o` options, each behind a QUESTION_MARK */
+/* Answers with the `-o` options that the source is read with, each behind a QUESTION_MARK. */
+#define VERB_OPTIONS "options"
 
 /* What the user calls the place that is `rest` above the one that they call `shown`. */
 char *shown_above(const char *shown, const char *rest);

@@ -2,7 +2,7 @@
 #include "fs/commands/subject.h"
 #include "fs/store/sidecars.h"
 
-/* One step back is the newest that has a file, and another than the present one. */
+/* Finds the newest step that has a file, and one that differs from the present file. */
 static gboolean read_previous(const Subject *subject, guint *index, Content *content,
                               GError **error)
 {

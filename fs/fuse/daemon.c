@@ -79,7 +79,7 @@ static void serve_burst(Daemon *daemon, struct fuse_buf *buffer)
     }
 }
 
-/* The request that waits still lies in the daemon's own buffer. */
+/* This needs a buffer of its own, since the paused request still lies in the daemon's. */
 static void serve_in_pause(gpointer data)
 {
     Daemon *daemon = data;

@@ -8,8 +8,8 @@
 
 #include "fs/store/io.h"
 
-#define EVENTS_COMMAND                                                                             \
-    "--raise-events" /* with the mountpoint and its device; paths on standard input */
+/* It is followed by the mountpoint and its device, and reads the paths from standard input. */
+#define EVENTS_COMMAND "--raise-events"
 
 typedef struct Events Events;
 

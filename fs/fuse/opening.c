@@ -44,7 +44,7 @@ void opening_answer(Server *server, fuse_req_t request, Node *node, struct fuse_
     handle_end_open(handle);
     if (!heard)
         handle_close(handle);
+    /* grep and git go on to the next record, so that is cached while they read this one. */
     if (reads)
-        fill_cache(server, node_next(node),
-                   FALSE); /* while the reader reads; grep and git go on to it */
+        fill_cache(server, node_next(node), FALSE);
 }

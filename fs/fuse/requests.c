@@ -26,7 +26,7 @@ static Handle *handle_of(const struct fuse_file_info *file)
     return file ? GSIZE_TO_POINTER(file->fh) : NULL;
 }
 
-/* See events.h. What it opens has no Handle. */
+/* Whether the request comes from the process of events.h. A file that it opens has no Handle. */
 static gboolean only_raises_event(fuse_req_t request)
 {
     return events_own_process(server_of(request)->events, fuse_req_ctx(request)->pid);
@@ -157,7 +157,7 @@ static void on_removexattr(fuse_req_t request, fuse_ino_t id, const char *name)
     fuse_reply_err(request, node_set_xattr(node_of(request, id), name, NULL, 0, 0));
 }
 
-/* Only the access lists, and only where the kernel judges by them. ENOSYS ends the asking. */
+/* ENOSYS would make the kernel stop asking for attributes in the whole mount. */
 static void reply_xattr(fuse_req_t request, GBytes *value, size_t size)
 {
     if (!value)

@@ -1,5 +1,5 @@
-/* Every change takes one path: look at the file, plan, write the result, and let the marks follow.
- */
+/* Every change goes the same way: read the file again, plan the change, write the result, and bring
+ * the marks up to date. */
 #include "formats/forms/revise.h"
 #include "fs/game/private.h"
 #include "fs/store/budget.h"
@@ -119,8 +119,8 @@ static gboolean is_worth_another_try(const Game *game, const GError *error)
            (errno_is_full(error->code) && budget_make_room(game->file.source->state));
 }
 
-/* Takes `planned`. It stands as it is if the game's rules lead to nothing that the file can hold.
- */
+/* With `-o follow`, adds what the game's rules call for. Takes `planned`, and returns it as it is
+ * if the file could not hold the result. */
 static Document *with_consequences(const Game *game, Document *planned)
 {
     if (!game->file.source->options.follow || !game->format->ops->follow ||
@@ -192,7 +192,7 @@ int game_revise(Game *game, ReviseFunc func, gpointer data, GError **error)
 
 int game_apply_pending(Game *game, const char *path)
 {
-    /* The bulk of an `rm -r`, which must not cost a look at the file each. */
+    /* Most removals of an `rm -r` end here, and so do not read the file each time. */
     if (path && change_is_held_up(game, path))
         return 0;
     return game_commit(game, path, &(Proposal){0});

@@ -20,8 +20,8 @@ static Document *without_referent(const Document *now, gpointer path)
     return document_settle(now, meant, &fault);
 }
 
-/* With `-o follow`, the later ones move up. Returns FALSE if this is to be a removal like others.
- */
+/* With `-o follow`, removing an element that others refer to makes the later ones move up. Returns
+ * FALSE if this is to be an ordinary removal. */
 static gboolean remove_referent(Game *game, const char *path, int *code)
 {
     const Member *member = document_member(game->document, path);

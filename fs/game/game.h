@@ -71,8 +71,8 @@ void game_set_mode(Game *game, const char *path, mode_t mode);
 
 /* Changing records. */
 
-/* Whether the file can be changed, after a fresh look at it. A refusal leaves a note on the record
- * at `path`, which may be NULL. */
+/* 0 if the file can be changed, after a fresh look at it. A refusal leaves a note on the record at
+ * `path`, which may be NULL. */
 int game_may_change(Game *game, const char *path);
 
 /* A new, empty file at a record's name. */
@@ -92,7 +92,7 @@ int game_write(Game *game, Edit *edit, Arrival arrival);
 int game_put(Game *game, Edit *edit, const char *leaving);
 /* Judges a text, and changes nothing. */
 gboolean game_would_accept(Game *game, Edit *edit);
-/* Keeps a text that was so judged and found bad as a draft. */
+/* Keeps a text that game_would_accept has refused as a draft. */
 void game_refuse(Game *game, const Edit *edit);
 /* Keeps a text as a draft without judging it. */
 void game_keep_unsaved(Game *game, const char *path, GBytes *text, const char *why);
@@ -137,7 +137,8 @@ void game_set_path(Game *game, const char *path);
 /* After a rename onto a name with a history of its own, notes it in both histories. */
 void game_record_move(Game *game, const char *old_path);
 
-/* For a restore: before the file is replaced, and after. */
+/* For a restore. The first stores the overlay for `content` before that replaces the file; the
+ * second takes the new document afterwards. */
 gboolean game_expect_file(Game *game, const Content *content, GError **error);
 void game_take_restored(Game *game, const Document *document);
 
@@ -155,7 +156,7 @@ void game_tick(Game *game, gint64 now);
 void game_add_new_directories(Game *game);
 /* Stores all that is not in the file. FALSE if the disk refuses. */
 gboolean game_store(Game *game);
-/* Ends the step first. */
+/* As game_store, but ends the step that is under way first. */
 void game_put_away(Game *game);
 
 /* Gets a problem at `path`, which has no final slash and is "" for the file itself. */

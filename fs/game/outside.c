@@ -1,5 +1,5 @@
-/* A game whose file another program has changed. The file wins; drafts stay, but are not retried.
- */
+/* A game whose file another program has changed. The file wins. Drafts stay, but they are not tried
+ * again by themselves. */
 #include "fs/game/private.h"
 
 static void take_difference(const char *path, const Member *before, const Member *after,

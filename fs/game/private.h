@@ -104,14 +104,16 @@ void marks_drop(Game *game, const char *path);
 void marks_show_parents(Game *game, const char *path);
 /* The outermost new element that `path` is, or is in; or NULL. */
 char *new_element_around(const Game *game, const char *path);
-/* Starts that element's quiet second again. Returns whether there is one. */
+/* Starts again the second of quiet after which that element is added to the file. Returns whether
+ * `path` is in a new element. */
 gboolean new_element_disturb(Game *game, const char *path);
 
 /* stored.c */
 
 void game_begin(Game *game, const Document *document);
-/* Most games are only ever looked at, and their marks would take more memory than their records.
- * So the first leaves Marks all NULL if there are none, and the second makes its tables. */
+/* Both load the document and the overlay. Most games are only ever read, and empty tables of marks
+ * would take more memory than their records. So the first leaves Marks all NULL if there is no
+ * overlay, and the second always makes the tables. */
 void game_load_to_read(Game *game);
 void game_load(Game *game);
 /* Stores the overlay now: for the file as it is, or as it is about to be with `next`. */
@@ -122,15 +124,15 @@ gboolean game_store_state(Game *game, const Content *next, GError **error);
 /* Writes the file. Fails with EAGAIN if it changed meanwhile. */
 gboolean step_write(Game *game, const Document *document, GError **error);
 void step_end(Game *game);
-/* Does what is due of that. Returns when the rest is, or 0. */
+/* Ends the step and records it, as far as either is due. Returns when to call again, or 0. */
 gint64 step_tick(Game *game, gint64 now);
 /* Makes a new file durable, and a step of its own. */
 void step_record_birth(Game *game);
 
 /* outside.c has game_refresh and its kin. */
 
-/* Takes a document that no text of a record has led to. It wins over the marks of all it changes.
- */
+/* Takes a document that did not come from the texts of records. Wherever it differs from the old
+ * one, the marks are dropped, except for drafts. */
 void game_take_document(Game *game, const Document *document);
 
 /* doubts.c */
@@ -144,8 +146,8 @@ char *doubt_explain(const Field *field, const char *value, const char *doubt);
 
 /* The missing record that holds up the removal of `path`, or NULL. */
 char *removal_holder(const Game *game, const char *path);
-/* Whether a change at `path` cannot alter the file, because a directory above it is half removed.
- */
+/* Whether a change at `path` cannot alter the file for now, because a directory above it is missing
+ * a record that it needs. */
 gboolean change_is_held_up(const Game *game, const char *path);
 /* The drafts in a new element. The array does not own them. */
 GPtrArray *drafts_within(const Game *game, const char *directory);
@@ -164,6 +166,6 @@ Document *plan_change(const Game *game, const Proposal *proposal, Change *change
 int game_commit(Game *game, const char *path, const Proposal *proposal);
 /* Writes a document that was made from the present one. Nothing is tried again. */
 int game_commit_document(Game *game, const Document *document);
-/* Brings the file in line with the absences after a change at `path`, and tries the drafts again.
- */
+/* Brings the file in line with the absences after a change at `path`, which may be NULL, and tries
+ * the waiting drafts again. */
 int game_apply_pending(Game *game, const char *path);

@@ -96,7 +96,7 @@ static void report_absence(const Reporter *reporter, const char *path)
 {
     const Game *game = reporter->game;
     const Member *member = document_member(game->document, path);
-    /* The records of a directory that every game has speak for it. */
+    /* A directory that every game has is not reported, since its missing records are. */
     if (!member || draft_at(game, path) ||
         (member_is_directory(member) &&
          (member->address.slot->shape == SHAPE_SINGLE || !member_has_records(member))))
@@ -172,7 +172,7 @@ void game_report_doubts(Game *game, ProblemFunc func, gpointer data)
     }
 }
 
-/* A note only says that an edit was refused, which its writer was told. */
+/* Notes do not count: one only says that an edit was refused, and its writer was told so. */
 static gboolean would_lose_marks(const Game *game)
 {
     const Marks *marks = &game->marks;

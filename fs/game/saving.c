@@ -61,7 +61,8 @@ void saving_free(Saving *saving)
     g_free(saving);
 }
 
-/* What others have changed since then stays, except in the records that the save had added. */
+/* `now` without the changes of one save. What others have changed since that save stays, except in
+ * the records that it had added. */
 static Document *undo(const Game *game, const Take *take, const Document *now)
 {
     if (!take->before || take->after == now)

@@ -41,7 +41,7 @@ gboolean step_write(Game *game, const Document *document, GError **error)
     state_join_burst(game->file.source->state);
     if (!step_begin(game, error))
         return FALSE;
-    /* Record numbers are on disk before the file that needs them. */
+    /* The read hints, which give the records their numbers, are stored before the file changes. */
     const Content next = {document->bytes, document->read_hints};
     if (!g_str_equal(next.read_hints ? next.read_hints : "",
                      game->stored_hints ? game->stored_hints : "") &&

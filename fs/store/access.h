@@ -15,13 +15,13 @@ GBytes *access_list_read(const char *path, const char *which);
 /* What a game file's permissions allow in its directory: whoever may read it may list that, and
  * whoever may write it may make and remove records. */
 mode_t access_directory_mode(mode_t file);
-/* The same for its list; and that list for a record, which is never executable. */
+/* A game file's access list, as its directory or one of its records shows it. */
 GBytes *access_list_adapt(GBytes *list, gboolean directory);
 
-/* While this is held, what the thread makes belongs to that user, if the daemon is root; and has
- * their umask, unless the directory has a default list. */
+/* While this is held, new files get the caller's umask, unless their directory has a default list.
+ * If the daemon is root, those that this thread makes belong to the caller too. */
 typedef struct {
-    gboolean foreign; /* another user's, and will not be theirs */
+    gboolean foreign; /* the caller is another user, who will not own the files */
     gboolean switched;
     mode_t umask;
 } Maker;

@@ -4,8 +4,8 @@
 
 enum {
     VERSIONS_SPARED = 2,
-    SLACK_SHARE =
-        10, /* a tenth more is dropped, so that not every step has to look at all others */
+    /* A tenth more is dropped than needed, so that not every step has to list all histories. */
+    SLACK_SHARE = 10,
 };
 
 /* A copy that may go. */
@@ -47,7 +47,8 @@ static gint compare_copies(gconstpointer a, gconstpointer b)
     return (gint)first->step.number - (gint)second->step.number;
 }
 
-/* In the order in which they go. Sets the budget's count. */
+/* The copies that may be dropped, in the order in which to drop them. Sets the budget's count of
+ * used bytes to their size. */
 static GArray *list_copies(State *state)
 {
     GArray *copies = g_array_new(FALSE, FALSE, sizeof(Copy));

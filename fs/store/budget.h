@@ -8,8 +8,8 @@
 /* To be called when a copy of this size was added. */
 void budget_charge(State *state, guint64 size);
 
-/* For a full disk: drops the copies of all files that pass through. Returns whether there were any.
- */
+/* For a full disk: drops the history's copies of all files that pass through. Returns whether there
+ * were any to drop. */
 gboolean budget_make_room(State *state);
 
 /* Drops every history at and below `path`, and adds the size of its copies to `freed`. Returns the

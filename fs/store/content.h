@@ -1,5 +1,5 @@
-/* What a name holds, on its way to another place: a file of any size, a symbolic link, or nothing.
- */
+/* What a name holds, on its way to another place: a file of any size, a symbolic link, or nothing
+ * at all if the name is free. */
 #pragma once
 
 #include "fs/store/replace.h"
@@ -22,7 +22,7 @@ typedef struct {
 void content_clear(Content *content);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Content, content_clear)
 
-/* What is at a name now; nothing is an answer too. */
+/* Reads what is at a name now. If nothing is there, it succeeds and leaves `bytes` NULL. */
 gboolean content_read(Spot spot, Content *content, GError **error);
 guint64 content_size(const Content *content);
 /* Huge files are equal only if they are one file. */

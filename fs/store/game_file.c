@@ -111,7 +111,8 @@ gboolean game_file_sync(GameFile *file, GBytes *bytes, struct stat *status)
     g_autoptr(GError) error = NULL;
     if (!find(file, &spot) || (file->patched && !sync_sector(file, spot) && !file->sync_lost))
         return FALSE;
-    /* What another program has written since is not ours to keep. */
+    /* The kernel does not write a page again after a failed sync, so the file is replaced. If
+     * another program has changed it since, there is nothing of ours left to save. */
     if (file->sync_lost && !game_file_write(file, bytes, bytes, status, &error) &&
         error->code != EAGAIN) {
         errno = error->code;
@@ -155,7 +156,7 @@ Overlay *game_file_load_overlay(const GameFile *file, GError **error)
 gboolean game_file_store_overlay(const GameFile *file, const Overlay *overlay, GError **error)
 {
     State *state = file->source->state;
-    /* That of version 1 may hold the only copy of a scratch file. */
+    /* An overlay of version 1 may hold the only copy of a scratch file, so migrate first. */
     if (state_is_version_1(state) && !state_begin(state, error))
         return FALSE;
     if (!overlay || overlay_is_empty(overlay))

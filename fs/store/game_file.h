@@ -11,14 +11,14 @@ typedef struct {
     Overlay *of_version_1; /* with its scratch files, once those were asked for */
     /* What game_file_sync has yet to do: */
     gboolean renamed;
-    gint64 patched;     /* 1 more than the sector that was written in place, or 0 */
-    gboolean sync_lost; /* that of a sector has failed, and a second would not write it again */
+    gint64 patched;     /* 1 + the number of the sector that was written in place, or 0 */
+    gboolean sync_lost; /* a sector's sync failed, so the file must be written whole */
 } GameFile;
 
 void game_file_clear(GameFile *file);
 
-/* Up to `most` bytes, or NULL with errno; that is ESTALE if no file is there. If the file holds
- * `known`, those are given. */
+/* Up to `most` bytes, or NULL with errno, which is ESTALE if no file is there. If the file holds
+ * just the bytes `known`, the result is a new reference to those. */
 GBytes *game_file_read(const GameFile *file, GBytes *known, gsize most, struct stat *status);
 /* For its owner, mode and extended attributes; or -1 with errno. */
 Fd game_file_open(const GameFile *file);
@@ -26,11 +26,13 @@ Fd game_file_open(const GameFile *file);
 GBytes *game_file_access_list(const GameFile *file);
 /* 0 or an errno. */
 int game_file_may_write(const GameFile *file);
-/* Fails with EAGAIN unless the file still holds `expected`. The file is whole at every moment, but
- * only game_file_sync makes the new one outlast a power cut. */
+/* Writes one sector in place where sector.h allows that, and otherwise replaces the file. Fails
+ * with EAGAIN unless the file still holds `expected`. The file is whole at every moment, but only
+ * game_file_sync makes the new content outlast a power cut. */
 gboolean game_file_write(GameFile *file, GBytes *expected, GBytes *bytes, struct stat *status,
                          GError **error);
-/* `bytes` were written last. Sets errno. */
+/* Makes the last write durable. `bytes` are what it wrote: the file is replaced with them if a
+ * sector cannot be synced. Sets errno. */
 gboolean game_file_sync(GameFile *file, GBytes *bytes, struct stat *status);
 /* With `keep`, the history gets the file itself, if the disk has any room for that. */
 gboolean game_file_remove(const GameFile *file, gboolean keep, GError **error);

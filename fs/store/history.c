@@ -146,7 +146,7 @@ static gboolean record(State *state, const char *path, const Addition *addition,
 gboolean history_record(State *state, const char *path, Cause cause, const Content *content,
                         GError **error)
 {
-    /* A restore leaves the history of the sort that it was. */
+    /* A restore does not turn the history of a plain file into that of a game file. */
     return content->huge_size ||
            record(state, path, &(Addition){cause, content, cause == CAUSE_RESTORE}, error);
 }

@@ -12,8 +12,8 @@ GArray *history_list(const State *state, const char *path);
 gboolean history_read(const State *state, const char *path, const Step *step, Content *content,
                       GError **error);
 
-/* Adds a step, durably, unless the last one has this content already. Of a huge file it adds none.
- */
+/* Adds a step, durably, unless the last one has this content already. For a huge file it succeeds
+ * without adding one. */
 gboolean history_record(State *state, const char *path, Cause cause, const Content *content,
                         GError **error);
 

@@ -176,7 +176,7 @@ gboolean file_status(int dir, const char *name, struct stat *status)
     errno = ENOENT;
     if (shunned_device && makedev(found.stx_dev_major, found.stx_dev_minor) == shunned_device)
         return FALSE;
-    /* A filesystem that has a device of its own has nothing to ask. */
+    /* Only network and FUSE filesystems cache a status, and they have no block device. */
     if (found.stx_dev_major == 0 &&
         statx(dir, name, flags | AT_STATX_FORCE_SYNC, STATX_BASIC_STATS, &found) != 0)
         return FALSE;

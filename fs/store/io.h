@@ -56,8 +56,8 @@ int rename_new(int from_dir, const char *from, int to_dir, const char *to);
 /* The status of a name, or of `dir` itself for "". It is asked for anew where the filesystem caches
  * it. Sets errno. */
 gboolean file_status(int dir, const char *name, struct stat *status);
-/* Has that fail with ENOENT on this device: a daemon that asked its own mount would wait for ever.
- */
+/* Makes file_status fail with ENOENT for all files on this device. A daemon that asked its own
+ * mount would wait for ever. */
 void file_status_shun(dev_t device);
 /* The device that a path is on, without asking its filesystem; or 0. */
 dev_t path_device(const char *path);

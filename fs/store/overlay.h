@@ -53,8 +53,8 @@ void edition_set_digest(Edition *edition, const char *digest, const char *read_h
 OverlayEntry *overlay_add(Overlay *overlay, Role role, const char *path);
 void overlay_add_copy(Overlay *overlay, const OverlayEntry *entry);
 
-/* The hints to load `bytes` with. `known` says whether the overlay was made for those very bytes.
- */
+/* The hints to load `bytes` with. Sets `known` to whether the overlay was made for those very
+ * bytes, and not for some other version of the file. */
 const char *overlay_hints_for(const Overlay *overlay, GBytes *bytes, gboolean *known);
 
 gboolean overlay_is_empty(const Overlay *overlay);

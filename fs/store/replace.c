@@ -117,8 +117,8 @@ gboolean temporary_write(Temporary *temporary, int dir, GBytes *bytes, Likeness 
            temporary_finish(temporary, likeness, error);
 }
 
-/* Where the two cannot be exchanged, a crash in between leaves the directory under a visible name.
- */
+/* Where the filesystem cannot exchange two names, the directory is first renamed aside. It gets a
+ * visible name, so that a crash in between does not have it swept away as litter. */
 static int swap_with_directory(const Temporary *temporary, const char *name)
 {
     const int dir = temporary->dir;
@@ -192,13 +192,13 @@ gboolean file_replace(Spot spot, GBytes *expected, GBytes *bytes, Worker *reaper
     if (model < 0)
         return fail_with_errno(error, "cannot open");
     g_auto(Temporary) temporary = TEMPORARY_INIT;
-    /* Writing to a file takes these bits away too. */
+    /* An ordinary write would clear the setuid and setgid bits too. */
     const Likeness likeness = {model, old.st_mode & ~(mode_t)(S_ISUID | S_ISGID), TRUE};
     if (!temporary_write(&temporary, spot.dir, bytes, likeness, error) ||
         !file_still_holds(spot, expected, error))
         return FALSE;
-    /* There, a file that is open is moved aside first, or cannot be replaced at all. Closing is not
-     * waited for, but the next request is. */
+    /* On a network filesystem, a file that is open is renamed aside first, or cannot be replaced at
+     * all. close does not wait for the server, so a request that does wait follows it. */
     if (disk_is_remote(model)) {
         fd_close(g_steal_fd(&model));
         file_status(spot.dir, spot.name, &old);

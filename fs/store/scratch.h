@@ -19,7 +19,7 @@ gboolean scratch_is_listed(GameFile *file, const char *path); /* as disk_lists_n
 Fd scratch_pin(GameFile *file, const char *path); /* a file or a directory, for its attributes */
 Fd scratch_open_to_read(GameFile *file, const char *path);
 
-/* Readies a change at `path`. The spot borrows its name from that. */
+/* Makes the directories that lead to `path`, and opens the last. The spot borrows from `path`. */
 gboolean scratch_spot(GameFile *file, const char *path, Spot *spot, GError **error);
 
 /* Where to write a temporary that is to be a scratch file. Among those it would count as the

@@ -7,8 +7,9 @@
 
 enum {
     SECTOR_SIZE = 512,
-    /* While the lease is held, others wait to open the file, or fail if they will not wait. So a
-     * larger file is compared just before. */
+    /* While the lease is held, others wait to open the file, or fail if they will not
+     * wait. So a larger file is compared before the lease is taken, and only its one
+     * sector under the lease. */
     COMPARED_UNDER_LEASE = 64 << 10,
 };
 
@@ -27,15 +28,16 @@ gint64 sector_of_change(GBytes *before, GBytes *after)
     return found;
 }
 
-/* Another link, as in a backup, must keep the old bytes. */
+/* Another hard link, as in a backup, must keep the old bytes. Setuid and setgid bits must be
+ * cleared, which a write by root would not do. */
 static gboolean is_ordinary(const struct stat *status)
 {
     return S_ISREG(status->st_mode) && status->st_nlink == 1 &&
            !(status->st_mode & (S_ISUID | S_ISGID));
 }
 
-/* It ends when the file is closed. A program that wants the file raises a signal here: SIGURG is
- * ignored, where SIGIO would end this one. */
+/* The lease ends when the file is closed. If another program opens the file meanwhile, the kernel
+ * signals this one: SIGURG is ignored by default, where SIGIO would end the process. */
 static gboolean take_lease(int fd)
 {
     return fcntl(fd, F_SETSIG, SIGURG) == 0 && fcntl(fd, F_SETLEASE, F_WRLCK) == 0;

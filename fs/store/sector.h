@@ -7,6 +7,7 @@
 /* The number of the one sector in which two files of the same size differ; or else -1. */
 gint64 sector_of_change(GBytes *before, GBytes *after);
 
-/* Writes that sector, without a sync, if the file still holds `before`. `status` gets the new one.
- * FALSE leaves the file as it was, to be replaced; that will find any error again. */
+/* Writes that sector, without a sync, if the file still holds `before`. `status` gets the file's
+ * new status. FALSE means that the file is as it was and has to be replaced instead; any real error
+ * will show again then. */
 gboolean sector_write(Spot spot, GBytes *before, GBytes *after, gint64 sector, struct stat *status);

@@ -42,7 +42,8 @@ void shelf_free(Shelf *shelf)
     g_free(shelf);
 }
 
-/* One that never said which files it describes is an ordinary file, whatever is wrong with it. */
+/* A .ksy file that was not asked for, and has never said which files it describes, is an ordinary
+ * file. Its mistakes are not reported. */
 static ShelfNews take_text(const Shelf *shelf, ShelfEntry *entry, int dir)
 {
     const Text text = text_of_bytes(entry->text);

@@ -20,9 +20,9 @@ typedef struct {
     char *path;  /* absolute, if the shelf lies outside the source */
     char *only;  /* the one name to take, or NULL */
     uid_t owner; /* whose files to take; -1 for anyone's */
-    gboolean
-        asked_for; /* by an option, so that its descriptions need not say which files they take */
-    gboolean by_name_only;      /* and yet they do not try a file that is singled out */
+    /* Named in an option, so that its descriptions need not say which files they take. */
+    gboolean asked_for;
+    gboolean by_name_only;      /* they are not tried on a file just because a command names it */
     const GPtrArray *libraries; /* the folders that absolute imports are looked for in */
     GPtrArray *entries;         /* sorted by name */
 } Shelf;
@@ -36,8 +36,7 @@ void shelf_free(Shelf *shelf);
 typedef enum {
     SHELF_CHANGED = 1 << 0, /* other formats apply now */
     SHELF_UNSURE = 1 << 1,  /* a file has only just gone; look again soon */
-    SHELF_IMPORTS =
-        1 << 2, /* it depends on files that may lie elsewhere; look again now and then */
+    SHELF_IMPORTS = 1 << 2, /* it imports files that may lie elsewhere; look again now and then */
 } ShelfNews;
 
 /* Makes the shelf agree with a directory. With `patient`, a file that has gone is given a moment to

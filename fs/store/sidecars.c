@@ -135,7 +135,7 @@ FinderType finder_type_of(const Source *source, const char *path)
     return type_in_attributes(source, path);
 }
 
-/* STYLES if it has none. */
+/* The style of the sidecars in a folder; STYLES if it has none. */
 static Style style_of_folder(const Source *source, const char *folder)
 {
     g_auto(Fd) dir = container_is_image(source->container) ? -1 : dir_open(source->root, folder, 0);
@@ -158,7 +158,8 @@ gboolean sidecars_are_used(const Source *source, const char *folder)
     return style_of_folder(source, folder) != STYLES;
 }
 
-/* `text` is the sidecar, or is empty. FALSE if it is none that can be mended. */
+/* Puts the type into `text`, which holds the sidecar, or is empty for a new one. FALSE if that is
+ * not a sidecar that can be mended. */
 static gboolean write_type(GString *text, Style style, const char *type)
 {
     char fresh[FINDER_INFO_SIZE] = {0};
@@ -219,7 +220,8 @@ static void complain(const char *path, const char *why)
     g_message("%s: this sidecar did not go with its file: %s", path, why);
 }
 
-/* In a shared mount, the kernel has judged the caller by the game file alone. */
+/* In a shared mount, the kernel has checked the caller's rights to the game file alone. So only a
+ * sidecar with the same owner goes along. */
 static gboolean goes_along(const Source *source, const Sidecar *sidecar, const char *path,
                            int model)
 {

@@ -29,12 +29,14 @@ enum {
 };
 gint64 state_burst(const State *state);
 gint64 state_burst_end(const State *state); /* monotonic, if no change follows */
-/* To be called before a change, and after it. */
+/* The first is to be called before a change, and the second after it. */
 void state_join_burst(State *state);
 void state_prolong_burst(State *state);
-/* While this is on, all changes are one burst, which has no others. */
+/* While a burst is held, all changes belong to it, however far apart. It is kept apart from the
+ * changes before and after. */
 void state_hold_burst(State *state, gboolean held);
-/* Lets go of that one with 0, while others are served; and takes it again with what that gave. */
+/* Sets the held burst, and returns the one that was held. A command that pauses passes 0, so that
+ * the changes of others do not join its burst, and passes the result back afterwards. */
 gint64 state_swap_held_burst(State *state, gint64 burst);
 
 /* Fails if the directory exists and this release must keep its hands off it. */

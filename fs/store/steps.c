@@ -121,7 +121,7 @@ gboolean steps_are_of_plain_file(int dir)
     return faccessat(dir, PLAIN_MARK_NAME, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
-/* Without the mark a history is only kept for longer. */
+/* A failure is harmless: without the mark, a history is only kept for longer. */
 void steps_set_of_plain_file(int dir, gboolean plain)
 {
     if (plain)

@@ -16,8 +16,8 @@ typedef void (*EventFunc)(int watch, const char *name, Event event, gpointer dat
 /* A descriptor to poll, or -1 if inotify cannot be had. */
 int watcher_open(void);
 
-/* The number of a new watch; -1 if there can be none, or if it would miss other machines' changes.
- */
+/* The number of a new watch. It is -1 if there can be no watch, or if one would miss the changes
+ * that other machines make. */
 int watcher_add(int watcher, int dir);
 void watcher_remove(int watcher, int watch);
 

@@ -59,7 +59,8 @@ int backing_may_alter(const Node *dir, const char *name, gboolean leaving)
     return code == 0 && leaving ? container_expect_removal(container, path) : code;
 }
 
-/* Someone may be working in a folder, so that is not given up just for a new number. */
+/* Where inode numbers are not stable, a folder with a new number counts as the same one, since
+ * someone may be working in it. */
 gboolean backing_is_same(const Node *node, int dir, const struct stat *status)
 {
     const struct stat *known = &node->backing->status;
@@ -68,7 +69,8 @@ gboolean backing_is_same(const Node *node, int dir, const struct stat *status)
             status->st_dev == known->st_dev && !disk_keeps_inode_numbers(dir));
 }
 
-/* The kernel has judged the caller by the node, so no other file may stand in for it. */
+/* In a shared mount, the kernel has checked the caller's rights against the node. So no other file
+ * may stand in for the node's own. */
 static gboolean is_as_judged(const Node *node, int fd)
 {
     struct stat status;
@@ -127,8 +129,8 @@ int backing_stat(Node *node, const Handle *handle, struct stat *status, gboolean
     /* A change through another link raises no event here. */
     const Node *folder = node->parent ? node->parent : node;
     *lasting = (S_ISDIR(status->st_mode) || status->st_nlink == 1) && folder->backing->watch >= 0;
-    /* The source does not count game files as directories; 1 tells find not to rely on the count.
-     */
+    /* The source's link count leaves out the game files, which are directories here. A count of 1
+     * tells find not to rely on it. */
     if (S_ISDIR(status->st_mode))
         status->st_nlink = MIN(status->st_nlink, 1);
     return 0;

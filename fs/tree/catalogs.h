@@ -13,5 +13,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalogs, catalogs_free)
 /* Reads the folder's descriptions again; at the root, the outer ones too. Plans the next look. */
 ShelfNews folder_refresh_shelves(Node *folder, gboolean patient);
 
-/* Has that done soon, by the folder's tick. */
+/* Makes the folder's tick read its descriptions again soon. */
 void folder_doubt_descriptions(Node *folder);

@@ -91,7 +91,7 @@ char *folder_find_obstacle(const Node *folder, const Unpacked *unpacked)
     return obstacle;
 }
 
-/* In the game file they would be open to its owner. */
+/* Records of other users would become readable by the owner of the game file. */
 gboolean folder_has_foreign_records(const Node *folder, const Unpacked *unpacked)
 {
     return node_is_shared(folder) && !unpacked->one_owner;
@@ -112,7 +112,7 @@ static gboolean put_scratch(const Copying *copying, Spot to, GBytes *content, Li
            temporary_put_at(&temporary, to, copying->error);
 }
 
-/* The folder goes, and with it the only other copy. */
+/* Each copy is synced, since the original is about to go with the folder. */
 static gboolean copy_to_scratch(Spot from, const char *path, const struct stat *status,
                                 gpointer data)
 {
@@ -182,7 +182,8 @@ static void convert_children(Node *dir, GHashTable *texts)
     }
 }
 
-/* A built-in game is made while it is still being copied, and the copy's mkdir must succeed. */
+/* A built-in game becomes a file while it is still being copied. Its empty lists are hidden, so
+ * that the copy's mkdir for them succeeds. */
 static void hide_lists_to_come(Node *dir)
 {
     Game *game = dir->home->game;
@@ -257,7 +258,7 @@ static gboolean convert(Node *folder, const Unpacked *unpacked, GError **error)
     return TRUE;
 }
 
-/* A save with no fate sets is valid, but more likely still being copied. */
+/* A game with an empty stack is valid, but more likely it is still being copied. */
 static gboolean has_empty_stack(const Document *document)
 {
     const Branch *root = document->root.branch;
@@ -271,8 +272,8 @@ static gboolean has_empty_stack(const Document *document)
     return FALSE;
 }
 
-/* A described game waits for its quiet second: a large one would be written once for each record.
- */
+/* A described game waits for a second without changes. Otherwise a large one would become a file
+ * early, and then be written once for each further record. */
 static gboolean may_be_complete(Node *folder, const GPtrArray *catalog, int dir, gboolean quiet)
 {
     for (guint i = 0; i < catalog->len; i++) {

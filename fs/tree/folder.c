@@ -72,7 +72,7 @@ static int folder_make(Node *folder, const char *name, const Creation *creation,
         source_shield_git(folder->tree->source);
     if ((flags & O_EXCL) && name_is_description(name))
         folder->backing->shelf_checked_out = TRUE;
-    /* A new game around it is not being left alone. */
+    /* Any folder above that waits to become a game is still being filled, and so waits longer. */
     for (Node *node = *made; node; node = node->parent)
         if (node == *made || node->backing->quiet_until)
             backing_await_quiet(node);
@@ -109,7 +109,8 @@ static int folder_sync(Node *folder)
     return dir >= 0 && dir_sync(dir) ? 0 : errno;
 }
 
-/* A folder may still become a game in a later mount. Those inside a new game cannot. */
+/* Remembers that the folder was made through a mount, so that it can still become a game in a later
+ * one. The folders inside a new game need no such note. */
 static void note_made_here(Node *folder)
 {
     for (Node *above = folder->parent; above; above = above->parent)

@@ -96,7 +96,8 @@ static Node *follow_name(Node *dir, const char *name)
     return NULL;
 }
 
-/* A new inode is not yet known to the kernel, but its name is. */
+/* The event is raised first. A change may give the record a new inode, and none is raised for an
+ * inode that the kernel does not know. */
 static void follow_text(Node *node)
 {
     node_announce_content(node);

@@ -58,9 +58,9 @@ int descriptor_write(Handle *handle, off_t offset, const char *data, gsize *size
 int descriptor_truncate(Handle *handle, off_t size);
 int descriptor_allocate(Handle *handle, int mode, off_t offset, off_t length);
 int descriptor_flush(Handle *handle);
-/* A path that reaches the node's very file: even if it is a symbolic link, or has lost its name. It
- * opens `spot` as `pinned`; or, if that was not opened, uses one of the handles. NULL with errno.
- */
+/* A path that leads to the node's own file, even if that is a symbolic link or has lost its name.
+ * If `spot` has a directory, the file is opened from there as `pinned`. Otherwise one of the node's
+ * handles serves, or else `pinned` as it was given. NULL with errno. */
 char *descriptor_path(const Node *node, Spot spot, Fd *pinned);
 /* Sets the attributes of the file at such a path: 0 or an errno. */
 int descriptor_set_attributes(const char *path, const Attributes *attributes);

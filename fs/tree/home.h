@@ -21,8 +21,8 @@ struct GameHome {
 /* What a `.views` folder is called among the scratch files, for the editors' files in it. */
 #define STORED_VIEWS_NAME RESERVED_PREFIX "views"
 
-/* The path that the Game knows a node by; or that of a name in a directory, for a file or for a
- * directory. */
+/* The path that the Game knows a node by. The second gives it for a name in a directory, taken as
+ * the name of a file or of a directory. */
 char *home_path(const Node *node);
 char *home_path_in(const Node *dir, const char *name, gboolean directory);
 /* The path within the game directory, with no final slash. */
@@ -48,8 +48,8 @@ void home_enlist(GameHome *home, Node *node);
 Node *home_add(Node *dir, const char *name, const NodeOps *ops);
 void home_leave(Node *node);
 
-/* The owner is the game file's, and so is the mode until someone sets another. In a shared mount no
- * one can, since that would let others at the file. */
+/* A node has the game file's owner, and its mode too until someone sets another. In a shared mount
+ * no one can, since that would let others at the file. */
 void home_set_mode(Node *node, mode_t mode);
 int home_stat(const Node *node, off_t size, struct stat *status);
 int home_stat_directory(Node *node, const Handle *handle, struct stat *status, gboolean *lasting);

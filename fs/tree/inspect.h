@@ -36,8 +36,8 @@ void tree_pause(Tree *tree);
  * called again, and at last without pauses. */
 void tree_survey(Tree *tree, void (*pass)(gpointer data), gpointer data);
 
-/* Walks `path` as far as it exists, but not into a game directory; `rest` points at what is left.
- */
+/* Walks `path` as far as it exists, but not into a game directory. Sets `rest` to the part of the
+ * path that is left. */
 Node *tree_resolve(Tree *tree, const char *path, const char **rest);
 
 NodeType node_type(const Node *node);
@@ -89,8 +89,8 @@ void folder_reload_descriptions(Node *folder);
 /* How the file `name` in the folder is to be recognised. */
 Candidate folder_candidate(const Node *folder, const char *name);
 
-/* Whether a folder holds a game's records as ordinary files; and those, with errors that call it
- * `shown`. */
+/* The first tells whether a folder holds a game's records as ordinary files. The second reads them,
+ * and its errors call the folder `shown`. */
 gboolean folder_is_unpacked(Node *folder);
 Unpacked *folder_read_unpacked(Node *folder, const char *shown, const char *file_name);
 /* Whether it was made through a mount, and so may become a game file. */

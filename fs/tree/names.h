@@ -3,8 +3,8 @@
 
 #include "fs/tree/node.h"
 
-/* The listed node of a name; or NULL, with the reason in `code`, which is EPERM for an unlisted
- * one. */
+/* The node of a name; or NULL, with the reason in `code`. That is EPERM for a name that can be
+ * opened but is not listed. */
 Node *name_find(Node *dir, const char *name, int *code);
 
 /* Whether the entries of `dir` can change at all: 0 or an errno. */

@@ -32,7 +32,8 @@ static void find_news(Node *folder, int dir)
     poll->until_listing = names ? names->len / NAMES_PER_POLL : 0;
 }
 
-/* The names that are known, a few at a time. A description would have the folder listed. */
+/* Looks at the known names, and at those that have come or gone, a few at a time. Known
+ * descriptions are skipped, since a look at one has the whole folder listed. */
 static void poll_children(Node *folder)
 {
     Poll *poll = folder->backing->poll;

@@ -1,5 +1,5 @@
-/* Looking for outside changes in a folder that cannot be watched, at a cost that its size does not
- * raise. */
+/* Looking for outside changes in a folder that cannot be watched. A large folder is spread over
+ * many polls, so that it costs no more than a small one. */
 #pragma once
 
 #include "fs/tree/backing.h"

@@ -8,6 +8,6 @@ extern const NodeOps RECORD_OPS;
 /* Removes the record from its game. The node keeps its name, and holds its text. */
 int record_withdraw(Node *node);
 
-/* Makes a node, which has a record's name already, that record. Its writers go on from `written`.
- */
+/* Turns a node that already has a record's name into that record. Those who have it open for
+ * writing go on from the text `written`. */
 void record_take_over(Node *node, GBytes *written);

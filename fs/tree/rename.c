@@ -28,8 +28,8 @@ static void move_state(Node *node, const char *old_path)
     State *state = node->tree->source->state;
     g_autofree char *path = node_path(node);
     g_autoptr(GError) error = NULL;
-    /* An overlay that is left from an earlier file of the new name would be taken for this one's.
-     */
+    /* An overlay that is left from an earlier file of the new name is removed, or it would be taken
+     * for this game's. */
     if (node_type(node) == NODE_GAME)
         game_file_store_overlay(game_file(node->home->game), NULL, NULL);
     if (!state_move(state, old_path, path, &error))
@@ -90,7 +90,7 @@ static void finish_move_in_source(const Move *move, gboolean born_here)
         node->backing->born_here &= born_here;
         backing_await_quiet(node);
     }
-    /* A file that was made here has no part in what its name has had before. */
+    /* A plain file that was made here does not take along the history of its old name. */
     if (has_own_past || gains_claim || (was_in_git && !node_is_in_git(node)))
         move_state(node, old_path);
     if (plain && old_name)

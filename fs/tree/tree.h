@@ -107,8 +107,8 @@ int tree_exchange(Node *dir, const char *name, Node *other_dir, const char *othe
 
 /* Attributes. `handle` may be NULL. `lasting` says whether the observer will hear of a change. */
 int node_stat(Node *node, const Handle *handle, struct stat *status, gboolean *lasting);
-/* Adds a size that takes long to find, if the caller may read the file. That of `.problems` does.
- */
+/* Fills in the size of `.problems`, which takes long to find, if the caller may read that file.
+ * Does nothing for any other node. */
 void node_measure(Node *node, uid_t caller, struct stat *status);
 int node_access(Node *node, int mask);
 int node_read_link(Node *node, char target[PATH_MAX]);
@@ -140,10 +140,10 @@ typedef enum {
 
 /* To be called before a node is opened for reading. Its id may be another node's afterwards. */
 void node_glance_at_file(Node *node);
-/* What to put in the kernel's cache before a record is opened for reading, at `offset`; or NULL. No
- * one has it open. That is all of a text that was never opened, which counts as cached from then
- * on. With `now`, it may be the last byte of one that has changed, for the kernel to learn the
- * size. */
+/* What to put in the kernel's cache, at `offset`, for a record that no one has open; or NULL. For a
+ * record that was never opened, that is its whole text, which counts as cached from then on. With
+ * `now`, the record is about to be opened; if its text has changed, this is the last byte, from
+ * which the kernel learns the new size. */
 GBytes *node_content_to_cache(Node *node, gboolean now, off_t *offset);
 /* The node that is listed after this one, or NULL. */
 Node *node_next(const Node *node);

@@ -100,7 +100,8 @@ static void doubt_watched(gpointer watch, gpointer folder, gpointer data)
     doubt_all(folder, BUSY_DELAY);
 }
 
-/* Then the event is most likely ours, and one look will do for many. Each save looks first. */
+/* An event for a game that was just saved is most likely our own, so it can wait and share one look
+ * with others. No outside change is lost by that: each save reads the file first. */
 static gboolean is_being_saved(const Node *node)
 {
     return node && node_type(node) == NODE_GAME &&
@@ -155,8 +156,8 @@ void tree_follow_mounts(Tree *tree)
     follow_mounts(tree->root);
 }
 
-/* The kernel forgets an absent name a moment late. An entry that other values decide on comes with
- * the edit of those, and git looks for it in that very moment. */
+/* The kernel learns of a new name a moment late. An optional entry appears when the value that
+ * decides on it is edited, and git looks for it at once; so its absence must not be cached. */
 gboolean tree_reports_new_name(const Node *dir, const char *name)
 {
     if (node_type(dir) == NODE_VIEWS || g_str_equal(name, VIEWS_NAME))

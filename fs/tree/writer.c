@@ -159,7 +159,7 @@ static int judge_lines(Handle *handle, gsize end)
     return handle_fail(handle, EBADMSG);
 }
 
-/* Whether the record was taken away by someone else than the mount's users. */
+/* Whether the record has gone through an outside change, and not through the mount. */
 static gboolean is_bereft(const Handle *handle)
 {
     return (handle->node->vanished || (handle->node->twin && !handle_game_node(handle))) &&

@@ -8,9 +8,8 @@
 #define HOME_PREFIX RESERVED_PREFIX "in-"
 #define FOLDER_NAME "work"
 #define OWNER_NAME "container"
-#define GIT_TEMPORARY                                                                              \
-    ".merge_file_" /* git's merge drivers get such files at the top of its tree                    \
-                    */
+/* Git's merge drivers get such files at the top of its tree. */
+#define GIT_TEMPORARY ".merge_file_"
 
 enum {
     POLL_INTERVAL = G_USEC_PER_SEC * 2 / 5,
@@ -158,7 +157,7 @@ Container *container_open(const ContainerOptions *options, GError **error)
     struct stat status;
     g_auto(Fd) fd = file_open(container->file.dir, container->file.name, &status);
     container->mirror.kind = fd >= 0 ? kind_of(fd) : NULL;
-    /* What cannot be read leaves nothing behind. */
+    /* It is read once here, so that no folder is made for one that cannot be read. */
     g_autoptr(GHashTable) items = items_new();
     gpointer reader =
         container->mirror.kind ? container->mirror.kind->open(fd, items, error) : NULL;
@@ -202,7 +201,7 @@ const char *container_finder_type(const Container *container, const char *path)
     return item ? item->finder_type : NULL;
 }
 
-/* The manifest vouches for the copies, so those are on disk first. */
+/* The manifest says that the copies are complete, so they must be on disk first. */
 static gboolean write_manifest(Container *container, GError **error)
 {
     if (container->options.read_only)
@@ -225,7 +224,7 @@ static gboolean take_in(Container *container, GError **error)
     if (!mirror_follow(&container->mirror, fd, unchanged, error))
         return FALSE;
     set_stamp(container, &status);
-    /* The folder of an image has no edits, and is put right whatever its manifest says. */
+    /* An image's folder never has edits of its own, so a stale manifest does no harm there. */
     return (unchanged && !container->mirror.wrote) || container_is_image(container) ||
            write_manifest(container, error);
 }

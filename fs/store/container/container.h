@@ -27,7 +27,7 @@ Container *container_open(const ContainerOptions *options, GError **error);
 void container_close(Container *container);
 const char *container_folder(const Container *container);
 const char *container_state(const Container *container);
-/* Fills it, and finishes what a crash has left. Borrows the state. */
+/* Fills the working folder, and finishes what a crash has left. Borrows the state. */
 gboolean container_begin(Container *container, State *state, GError **error);
 
 gboolean container_is_image(const Container *container);
@@ -38,17 +38,17 @@ const char *container_finder_type(const Container *container, const char *path);
 void container_expect_change(Container *container);
 /* Whether a game file can be saved now. */
 gboolean container_may_save(const Container *container, GError **error);
-/* Whether anything else can be done to the name `path`: 0 or an errno, with a note of the reason.
- */
+/* Whether the name `path` may be made, removed, renamed or written like an ordinary file: 0 or an
+ * errno. A refusal in a disk image leaves a note for container_report. */
 int container_may_alter(Container *container, const char *path);
 /* To be called before `path` is removed or renamed: 0 or an errno. */
 int container_expect_removal(Container *container, const char *path);
-/* To be called before a file of the folder is replaced. Fails with EAGAIN unless the container has
- * `expected` for it. */
+/* To be called before a file of the folder gets new content. A disk image gets it now, and fails
+ * with EAGAIN unless it has `expected` for that file. */
 gboolean container_replace(Container *container, const char *path, GBytes *expected, GBytes *bytes,
                            GError **error);
 
-/* To be called if the folder's file could not be replaced after that. */
+/* To be called if the folder's file could not be written after container_replace. */
 void container_doubt(Container *container);
 
 /* Takes in what another program has done to the container. */

@@ -43,7 +43,7 @@ static gboolean read_item(const Pass *pass, Item *item, int fd, GString *target,
     return TRUE;
 }
 
-/* One that neither side has had is read just once, when it is copied. */
+/* An item that is new to the folder gets its digest later, while it is copied. */
 static gboolean find_digest(const Pass *pass, Item *item, GError **error)
 {
     const Item *agreed = g_hash_table_lookup(pass->mirror->agreed, item->path);
@@ -69,7 +69,8 @@ static gboolean lies_within_file(const Pass *pass, const char *path)
     return FALSE;
 }
 
-/* Decides whether an edit at this path stays, or is kept elsewhere. */
+/* An edit at this path stays if the container has not changed there. Otherwise it gives way, and
+ * goes to `keep_edit` first. */
 static gboolean judge(const Pass *pass, const char *path, GError **error)
 {
     const Mirror *mirror = pass->mirror;

@@ -127,8 +127,9 @@ gboolean hfs_read_fork(const Hfs *hfs, const Item *item, SinkFunc sink, gpointer
     return TRUE;
 }
 
-/* It stops at a block that is in use already: one such is enough to keep the volume from being
- * written, and a stranger's extents could cover each block any number of times. */
+/* Counts the uses of each block. An extent is given up at the first block that is in use already:
+ * one such is enough to keep the volume from being written, and a crafted image could cover each
+ * block any number of times. */
 static void note_uses(const Hfs *hfs, const char *record)
 {
     for (gsize i = 0; i < HFS_EXTENTS; i++) {

@@ -39,8 +39,8 @@ static gboolean find_disk_copy(const char *head, guint64 size, Site *site)
            COPY_HEADER_SIZE + data + hfs_get(head + COPY_TAG_SIZE, 4) <= size;
 }
 
-/* The first partition of that type. Discs have their map in blocks of 512 bytes, or of their own.
- */
+/* Finds the first Apple_HFS partition. The map is in blocks of 512 bytes, or of the size that the
+ * image's first block gives, as on some CDs. */
 static gboolean find_partition(int fd, const char *head, guint64 size, Site *site)
 {
     char entry[HFS_SECTOR];
@@ -64,7 +64,8 @@ static gboolean find_partition(int fd, const char *head, guint64 size, Site *sit
     return number > 1 && memcmp(head, "ER", 2) == 0;
 }
 
-/* Two letters are little to go by, so a block size must follow. HFS+ has its own further on. */
+/* A volume with no header or partition map. Its signature is only two letters, so the block size
+ * must be plausible too. */
 static gboolean find_bare(int fd)
 {
     enum {
@@ -212,7 +213,7 @@ static gboolean replace(Spot file, const char *path, GBytes *expected, GBytes *b
     g_auto(Fd) fd = openat(file.dir, file.name, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
         return fail_with_errno(error, "cannot open the disk image");
-    /* This keeps out an emulator that starts just now, if it asks. */
+    /* This keeps out an emulator that starts just now, if that takes locks too. */
     if (fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 && errno == EAGAIN)
         return in_use("another program has locked it", error);
     Site site;

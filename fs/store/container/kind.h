@@ -1,5 +1,5 @@
-/* One kind of container, behind a table of functions. Each error's message follows the container's
- * name. */
+/* One kind of container, behind a table of functions. An error's message is worded to follow the
+ * name of the container. */
 #pragma once
 
 #include "fs/store/container/items.h"
@@ -24,8 +24,9 @@ typedef struct {
     /* A kind that can only be written whole has this: it writes to `new` what `old` holds, with an
      * array of ItemChange made from the files below `folder`. */
     gboolean (*rewrite)(int old, int new, int folder, const GArray *changes, GError **error);
-    /* Any other has these. The first fails with EBUSY while another program is using it. The second
-     * fails with EAGAIN unless the file at `path` holds `expected`. */
+    /* A kind whose files can be changed one by one has these instead. `is_free` fails with EBUSY
+     * while another program is using the container. `replace` fails with EAGAIN unless the file at
+     * `path` holds `expected`. */
     gboolean (*is_free)(Spot file, GError **error);
     gboolean (*replace)(Spot file, const char *path, GBytes *expected, GBytes *bytes,
                         GError **error);

@@ -61,7 +61,8 @@ GHashTable *mirror_scan(const Mirror *mirror, GError **error)
     return scan(mirror, mirror->folder, "", items, error) ? g_steal_pointer(&items) : NULL;
 }
 
-/* A file that is missing from the folder for any other reason must not leave the container. */
+/* Whether the path, or a folder above it, was removed or renamed through savefs. A file that is
+ * missing from the working folder for any other reason must stay in the container. */
 static gboolean was_removed(const Mirror *mirror, const char *path)
 {
     g_autofree char *at = g_strdup(path);
@@ -86,7 +87,8 @@ static gboolean same_type(const Item *a, const Item *b)
     return a && b && (a->mode & S_IFMT) == (b->mode & S_IFMT);
 }
 
-/* Files that are alike in this are paired in order, which the rename of a folder keeps. */
+/* Old and new files with the same key are paired in the order of their paths, which the rename of
+ * a folder keeps. */
 static char *likeness_of(const Item *item)
 {
     return g_strdup_printf("%o %s", item->mode & S_IFMT, item->digest);
@@ -97,9 +99,9 @@ static char *likeness_of(const Item *item)
 GArray *mirror_edits(const Mirror *mirror, GHashTable *present)
 {
     GArray *changes = g_array_new(FALSE, FALSE, sizeof(ItemChange));
+    /* From a likeness to the indices in `changes`, plus one, of the files that have gone. */
     g_autoptr(GHashTable) gone =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                              (GDestroyNotify)g_queue_free); /* to their indices, plus one */
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
     g_autoptr(GPtrArray) agreed = items_sorted(mirror->agreed);
     for (guint i = 0; i < agreed->len; i++) {
         const Item *item = agreed->pdata[i];

@@ -1,5 +1,4 @@
 /* Zip archives. libzip copies the compressed bytes of each entry that has not changed. */
-
 #include "formats/problem.h"
 #include "fs/store/container/kind.h"
 #include "fs/store/container/zip_stream.h"
@@ -42,7 +41,7 @@ static gboolean list(zip_t *archive, GHashTable *items, GError **error)
         if (quoted)
             return fail(error, EBADMSG,
                         "the entry %s is encrypted; unpack the archive with its password", quoted);
-        /* It has no stamp: files that end in their own CRC-32 all have the same one. */
+        /* The CRC-32 is no use as a stamp: all files that end in their own have the same one. */
         const Item item = {(char *)entry.name, mode_of(archive, &entry), entry.size,
                            timespec_to_ns((struct timespec){entry.mtime}), .index = i + 1};
         if (!items_admit(items, &item, error))
@@ -119,7 +118,7 @@ static zip_int64_t put_content(zip_t *archive, int folder, const Item *item, con
                : index;
 }
 
-/* unzip believes these fields more than the entry's own time. */
+/* unzip prefers the times in these extra fields to the entry's own, so they must go. */
 static gboolean set_time(zip_t *archive, zip_uint64_t index, gint64 time)
 {
     static const zip_uint16_t TIMES[] = {0x000a, 0x000d, 0x5455, 0x5855};
