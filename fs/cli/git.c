@@ -82,8 +82,9 @@ Status git_print_file(const Call *call, const char *path)
                    ? STATUS_DONE
                    : cli_fail("cannot write the output: %s", g_strerror(errno));
     g_auto(Reply) reply = reply_new();
-    g_autofree char *digest =
-        document ? NULL : g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, content.bytes);
+    g_autofree char *digest = document ? NULL : content_hash(&content);
+    if (!document && !digest)
+        return cli_fail("%s: cannot read: %s", path, g_strerror(errno));
     if (document)
         describe_document(document, reply.out);
     else

@@ -141,7 +141,8 @@ const Command COMMAND_MOUNT = {
     .most = 2,
     .summary = "Show game files as text: a folder, a disk image, a zip archive, or one file.",
     .details =
-        "Returns when the mount is usable. -o also takes ro, follow, and the options of libfuse.\n"
+        "Returns when the mount is usable. -o also takes ro, follow, allow_other, and the other\n"
+        "options of libfuse.\n"
         "Refusals are logged to syslog, or to standard error with -f.",
     .flags = {{"foreground", 'f', "Stay in the foreground"}},
     .options = OPTIONS_ALL,

@@ -70,6 +70,21 @@ char *content_digest(const Content *content)
     return g_strdup_printf("%" G_GINT64_MODIFIER "x%s", content_size(content), strchr(digest, '.'));
 }
 
+char *content_hash(const Content *content)
+{
+    if (!content->huge_size)
+        return hash_of(text_of_bytes(content->bytes));
+    g_autofree char *buffer = g_malloc(COPY_SIZE);
+    Hash hash = hash_begin();
+    for (guint64 at = 0; at < content->huge_size; at += COPY_SIZE) {
+        const Text part = {buffer, MIN(content->huge_size - at, COPY_SIZE)};
+        if (!fd_read_at(content->huge, buffer, part.length, at))
+            return NULL;
+        hash_add(&hash, part);
+    }
+    return hash_end(&hash);
+}
+
 gboolean content_has_digest(const Content *content, const char *digest)
 {
     if (!content->huge_size)

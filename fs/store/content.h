@@ -30,6 +30,8 @@ gboolean content_equal(const Content *a, const Content *b);
 
 /* A checksum as bytes_digest gives it. That of a huge file covers its size and its start. */
 char *content_digest(const Content *content);
+/* The SHA-256 of all of it, even if it is huge; or NULL with errno. */
+char *content_hash(const Content *content);
 gboolean content_has_digest(const Content *content, const char *digest);
 
 /* Writes a file's content to a descriptor, or sets errno. */

@@ -241,10 +241,11 @@ void sidecars_move(const Source *source, const char *from, const char *to)
         if (!goes_along(source, &old, to, -1))
             continue;
         g_auto(Sidecar) new = sidecar_of(source, to, style, TRUE);
-        if ((new.exists && !goes_along(source, &new, to, -1)) ||
-            (errno = container_expect_removal(source->container, old.path)) != 0 ||
-            renameat(old.spot.dir, old.spot.name, new.spot.dir, new.spot.name) != 0)
-            complain(old.path, g_strerror(errno ? errno : EPERM));
+        errno = new.exists && !goes_along(source, &new, to, -1)
+                    ? EPERM
+                    : container_expect_removal(source->container, old.path);
+        if (errno != 0 || renameat(old.spot.dir, old.spot.name, new.spot.dir, new.spot.name) != 0)
+            complain(old.path, g_strerror(errno));
     }
 }
 

@@ -154,3 +154,11 @@ def test_a_square_that_both_sides_sold_is_in_our_list_alone(rig, files):
 def test_an_item_that_may_be_either_of_two_is_a_conflict(files):
     said = files.merge("e map.hmb 'items/011: removed' 'items/012: x = 200'", "e map.hmb 'items/011: y = 5'", status=1)
     assert "conflict in map.hmb/items/011" in said
+
+
+def test_the_digest_in_a_diff_covers_all_of_a_huge_file(rig):
+    with (rig.home / "huge").open("wb") as file:
+        file.seek(65 << 20)
+        file.write(b"end")
+    digest = rig.run("sha256sum", "huge").stdout[:16]
+    assert rig.savefs("cat", "--for-git", "huge").stdout == f"{(65 << 20) + 3} bytes, SHA-256 {digest}\n"
