@@ -85,13 +85,17 @@ static int record_remove(Node *node)
 
 void record_take_over(Node *node, GBytes *written)
 {
+    const gboolean closed_temporary = node_type(node) == NODE_SCRATCH_FILE && !node->set_aside &&
+                                      !node->handles && g_bytes_get_size(written) <= MOST_FILLED;
     node->ops = &RECORD_OPS;
     g_clear_pointer(&node->text, g_bytes_unref);
     node->text = g_bytes_ref(written);
     node_rebind(node);
     node_text_reload(node);
     g_autoptr(GBytes) shown = node_text(node);
-    node->stale = TRUE;
+    /* The kernel has its size, so the cache can be filled as for a record that is new to it. */
+    node->opened &= !closed_temporary;
+    node->stale = !closed_temporary;
     if (!g_bytes_equal(shown, written))
         node_text_changed(node);
 }
