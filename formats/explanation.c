@@ -87,8 +87,8 @@ static void print_bytes(GString *out, Text bytes, gsize room)
     static const char DIGITS[] = "0123456789abcdef";
     for (gsize i = 0; i < room; i++) {
         const guint byte = i < bytes.length ? (guchar)bytes.data[i] : 0;
-        g_string_append_len(
-            out, i < bytes.length ? (char[]){' ', DIGITS[byte >> 4], DIGITS[byte & 15]} : "   ", 3);
+        const char digits[] = {' ', DIGITS[byte >> 4], DIGITS[byte & 15]};
+        g_string_append_len(out, i < bytes.length ? digits : "   ", 3);
     }
 }
 
