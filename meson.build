@@ -12,6 +12,8 @@ add_project_arguments(
   cc.get_supported_arguments(
     '-Wconversion', '-Wformat=2', '-Wmissing-prototypes', '-Wshadow', '-Wstrict-prototypes',
     '-Wvla', '-Wno-sign-conversion', '-Wno-missing-field-initializers',
+    # Named constants are enums, also where they weigh a double.
+    '-Wno-enum-float-conversion',
     # Callbacks have the parameters that GLib and libfuse give them.
     '-Wno-unused-parameter'),
   language: 'c')

@@ -1,5 +1,6 @@
 """Runs each case of the unit tests in C."""
 
+import re
 import subprocess
 
 import pytest
@@ -12,8 +13,8 @@ PROGRAMS = [
 CASES = [
     pytest.param(program, line, id=program.name + line)
     for program in PROGRAMS
-    for line in subprocess.check_output([program, "-l"], text=True).splitlines()
-    if line.startswith("/")
+    # Newer GLib lists them as comments.
+    for line in re.findall(r"^(?:# )?(/.*)", subprocess.check_output([program, "-l"], text=True), re.M)
 ]
 
 
