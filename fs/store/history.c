@@ -25,13 +25,18 @@ static char *read_hints_of(int dir, const Step *step)
     return bytes ? g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
 }
 
+static gboolean has_digest_of(const Step *step, const Content *content)
+{
+    return content_has_digest(content, strrchr(step->file, '-') + 1);
+}
+
 static gboolean read_step(int dir, const Step *step, Content *content, GError **error)
 {
     if (step->cause == CAUSE_REMOVAL)
         return TRUE;
     if (!content_read((Spot){dir, step->file}, content, error))
         return FALSE;
-    if (!content->bytes || !content_has_digest(content, strrchr(step->file, '-') + 1))
+    if (!content->bytes || !has_digest_of(step, content))
         return fail(error, EIO, "the copy is damaged");
     content->read_hints = read_hints_of(dir, step);
     return TRUE;
@@ -51,7 +56,8 @@ static gboolean is_copy_of(int dir, const Step *step, const Content *content)
 {
     if (content->bytes && !content->is_link && !content->huge_size)
         return step->cause != CAUSE_REMOVAL &&
-               file_still_holds((Spot){dir, step->file}, content->bytes, NULL);
+               file_still_holds((Spot){dir, step->file}, content->bytes, NULL) &&
+               has_digest_of(step, content);
     g_auto(Content) copy = CONTENT_INIT;
     return read_step(dir, step, &copy, NULL) && content_equal(&copy, content);
 }

@@ -180,3 +180,18 @@ def test_a_restore_keeps_the_outside_change_that_it_replaces(fs):
     fs.savefs("restore", "src/map.hmb", "--original")
     fs.savefs("restore", "src/map.hmb")
     fs.assert_files()
+
+
+def test_a_copy_that_fails_its_checksum_does_not_stand_in_for_the_file(fs):
+    """Not even if the damage has given it the very bytes that the file has now."""
+    fs.write("save/players/1", "cash = 1\n")
+    fs.unmount()
+    fs.save.players[0]["cash"] = "1"
+    fs.assert_files()
+    outside = (fs.src / "save").read_bytes().replace(b"Iron,", b"Boot,")
+    assert outside != (fs.src / "save").read_bytes()
+    (fs.src / "save").write_bytes(outside)
+    (last,) = (fs.src / ".savefs/files/save").glob("*-edit-*")
+    last.write_bytes(outside)
+    fs.mount().sh("echo 'cash = 2' > save/players/1; savefs restore save")
+    assert (fs.src / "save").read_bytes() == outside
