@@ -40,6 +40,7 @@ def lay_out_examples(rig):
         (rig.home / f"odd/map{level}.hmb").write_bytes(header + b"".join(struct.pack("<3i", *item) for item in items))
 
 
+SHORT_PAGES = ("docs/real-files.md", "docs/safety.md")
 PAGES = [
     str(page.relative_to(ROOT))
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -57,7 +58,7 @@ def test_the_transcript_is_true(rig, page):
     assert [(command, timeless(output)) for (command, _), output in zip(steps, outputs)] == [
         (command, timeless(output)) for command, output in steps
     ]
-    assert steps and not is_mounted(rig.mnt)
+    assert len(steps) > (1 if page in SHORT_PAGES else 3) and not is_mounted(rig.mnt)
 
 
 def test_every_link_leads_somewhere():
