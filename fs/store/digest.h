@@ -1,4 +1,4 @@
-/* SHA-256, from Nettle: GLib's takes five times as long, which shows with a large game file. */
+/* SHA-256, from Nettle: GLib's is several times slower, which shows with a large game file. */
 #pragma once
 
 #include <nettle/sha2.h>
