@@ -71,9 +71,7 @@ GBytes *hmb_patch(const Document *meant, Guesses *guesses)
     Splice splice = {document_format(meant), items, old.data + start, 0, out, start, written};
 
     g_string_append_len(out, old.data, (gssize)start - 4);
-    bytes_append(out, 4,
-                 record_is(splice.format, LEVEL_BYTE_ORDER, "big") ? ENDIAN_BIG : ENDIAN_LITTLE,
-                 count);
+    bytes_append(out, 4, hmb_endian(splice.format), count);
     document_compare(meant->origin, meant, take_change, &splice);
     copy_rows(&splice, items->count);
     return !splice.reaches_further && reads_back(meant, &splice, guesses)

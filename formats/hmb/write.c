@@ -70,7 +70,7 @@ static gboolean put_header(GString *out, const Document *document, Endian endian
     return TRUE;
 }
 
-static Endian endian_of(const Record *format)
+Endian hmb_endian(const Record *format)
 {
     return record_is(format, LEVEL_BYTE_ORDER, "big") ? ENDIAN_BIG : ENDIAN_LITTLE;
 }
@@ -78,7 +78,7 @@ static Endian endian_of(const Record *format)
 void hmb_write_item(const Record *format, const Record *item, GString *out)
 {
     const guint first = record_is(format, LEVEL_ITEM_ORDER, "xyt") ? ITEM_X : ITEM_TYPE;
-    const Endian endian = endian_of(format);
+    const Endian endian = hmb_endian(format);
     for (guint column = 0; column < 3; column++)
         bytes_append(out, 4, endian,
                      (guint32)g_ascii_strtoll(item->values[(first + column) % 3], NULL, 10));
@@ -87,7 +87,7 @@ void hmb_write_item(const Record *format, const Record *item, GString *out)
 GBytes *hmb_write(const Document *document, Fault *fault)
 {
     const Record *format = document_format(document);
-    const Endian endian = endian_of(format);
+    const Endian endian = hmb_endian(format);
     const guint32 count = table_count(document, &HMB_ITEMS);
     g_autoptr(GString) out = g_string_sized_new(64 + (gsize)count * 12);
     if (!put_header(out, document, endian, fault))

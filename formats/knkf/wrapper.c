@@ -28,16 +28,17 @@ static gboolean is_save_text(Text text)
 MacFile *wrapper_open(Text bytes, Values *format, Problem **damage)
 {
     /* AppleSingle is tried first, since only it has a magic number that makes it certain. */
-    for (gsize turn = 0; turn + 1 < G_N_ELEMENTS(WRAPPERS); turn++) {
-        const gsize i = turn == 0 ? G_N_ELEMENTS(WRAPPERS) - 1 : turn;
+    static const gsize ORDER[] = {3, 1, 2};
+    G_STATIC_ASSERT(G_N_ELEMENTS(ORDER) + 1 == G_N_ELEMENTS(WRAPPERS));
+    for (gsize i = 0; i < G_N_ELEMENTS(ORDER); i++) {
         g_autoptr(Problem) found = NULL;
-        MacFile *file = WRAPPERS[i]->unwrap(bytes, format, &found);
-        if (file && format)
-            values_take(format, SAVE_WRAPPER, g_strdup(WRAPPER_NAMES[i]));
-        if (file) {
-            *damage = g_steal_pointer(&found);
-            return file;
-        }
+        MacFile *file = WRAPPERS[ORDER[i]]->unwrap(bytes, format, &found);
+        if (!file)
+            continue;
+        if (format)
+            values_take(format, SAVE_WRAPPER, g_strdup(WRAPPER_NAMES[ORDER[i]]));
+        *damage = g_steal_pointer(&found);
+        return file;
     }
     return NULL;
 }

@@ -35,7 +35,7 @@ gboolean reading_allows_patches(const Reading *reading)
 static gboolean write_cell(Run *run, const Attr *field, const char *text, GString *row)
 {
     const Datum *datum = attr_datum(field, 0);
-    const gsize width = (gsize)field->bits / 8;
+    const gsize width = table_cell_width(field);
     const gsize start = row->len;
     g_autofree char *complaint = NULL;
     Value meant = {0};

@@ -28,11 +28,6 @@ static gboolean is_cell(const Attr *field)
            !field->includes_terminator && terminator_size(datum) <= 1;
 }
 
-static gsize cell_width(const Attr *field)
-{
-    return (gsize)field->bits / 8;
-}
-
 guint32 table_row_width(const Description *description, const Attr *attr)
 {
     if (!is_plain(attr) || (attr->repeat != REPEAT_COUNT && attr->repeat != REPEAT_TO_END) ||
@@ -44,7 +39,8 @@ guint32 table_row_width(const Description *description, const Attr *attr)
         return 0;
     gsize width = 0;
     for (guint a = 0; a < type->n_stored; a++)
-        if (!is_cell(type_attr(type, a)) || (width += cell_width(type_attr(type, a))) > WIDEST_ROW)
+        if (!is_cell(type_attr(type, a)) ||
+            (width += table_cell_width(type_attr(type, a))) > WIDEST_ROW)
             return 0;
     return (guint32)width;
 }
@@ -52,7 +48,7 @@ guint32 table_row_width(const Description *description, const Attr *attr)
 Value table_take_cell(const Attr *field, const char **rest)
 {
     const Datum *datum = attr_datum(field, 0);
-    const Text cell = {*rest, cell_width(field)};
+    const Text cell = {*rest, table_cell_width(field)};
     *rest += cell.length;
     if (datum_is_number(datum))
         return leaf_of_bits(datum, bytes_get_wide(cell.data, cell.length, table_endian(datum)));
@@ -71,7 +67,7 @@ static gboolean all_tails(const Attr *attr, Text rows, TailFunc func, gpointer d
     for (guint a = 0; a < type->n_stored; a++) {
         const Attr *field = type_attr(type, a);
         const Datum *datum = attr_datum(field, 0);
-        const gsize width = cell_width(field);
+        const gsize width = table_cell_width(field);
         const gboolean tailed = !datum_is_number(datum) && region_has_tail(field, datum);
         for (gsize at = offset; tailed && at < rows.length; at += attr->row_width) {
             const gsize length = region_content_length(field, datum, (Text){rows.data + at, width});

@@ -23,6 +23,11 @@ static inline const Type *table_row_type(const Attr *attr)
     return attr_datum(attr, 0)->user_type;
 }
 
+static inline gsize table_cell_width(const Attr *field)
+{
+    return (gsize)field->bits / 8;
+}
+
 static inline Endian table_endian(const Datum *cell)
 {
     return cell->order == ORDER_LITTLE ? ENDIAN_LITTLE : ENDIAN_BIG;

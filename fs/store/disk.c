@@ -18,20 +18,15 @@ static guint32 type_of(int fd)
     return fstatfs(fd, &status) == 0 ? (guint32)status.f_type : FUSE_MAGIC;
 }
 
-static gboolean is_among(guint32 type, const guint32 *types, gsize count)
-{
-    for (gsize i = 0; i < count; i++)
-        if (type == types[i])
-            return TRUE;
-    return FALSE;
-}
-
 static gboolean type_is_remote(guint32 type)
 {
     static const guint32 TYPES[] = {NFS_SUPER_MAGIC,  SMB_SUPER_MAGIC, CIFS_SUPER_MAGIC,
                                     SMB2_SUPER_MAGIC, V9FS_MAGIC,      AFS_FS_MAGIC,
                                     CEPH_SUPER_MAGIC, FUSE_MAGIC,      VBOXSF_MAGIC};
-    return is_among(type, TYPES, G_N_ELEMENTS(TYPES));
+    for (gsize i = 0; i < G_N_ELEMENTS(TYPES); i++)
+        if (type == TYPES[i])
+            return TRUE;
+    return FALSE;
 }
 
 gboolean disk_is_remote(int fd)

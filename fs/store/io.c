@@ -318,6 +318,12 @@ gboolean fd_read_at(int fd, void *data, gsize length, guint64 offset)
     return TRUE;
 }
 
+GVariant *variant_little_endian(GVariant *value)
+{
+    g_autoptr(GVariant) given = g_variant_ref_sink(value);
+    return G_BYTE_ORDER == G_LITTLE_ENDIAN ? g_steal_pointer(&given) : g_variant_byteswap(given);
+}
+
 char *path_join(const char *first, const char *second)
 {
     const gboolean slash = *first && *second && !g_str_has_suffix(first, "/");

@@ -79,6 +79,10 @@ gboolean fd_write(int fd, GBytes *bytes);
 gboolean fd_write_at(int fd, const void *data, gsize length, guint64 offset);
 gboolean fd_read_at(int fd, void *data, gsize length, guint64 offset);
 
+/* Turns a value from the machine's byte order to that of stored files, or back. Consumes a floating
+ * reference, and returns a full one. */
+GVariant *variant_little_endian(GVariant *value);
+
 /* "a/b", where either part may be empty. */
 char *path_join(const char *first, const char *second);
 /* Absolute and without links, as far as the path exists. */

@@ -103,11 +103,6 @@ static GVariant *entry_encode(const OverlayEntry *entry)
         g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, text, TRUE), &problems);
 }
 
-static GVariant *little_endian(GVariant *value)
-{
-    return G_BYTE_ORDER == G_BIG_ENDIAN ? g_variant_byteswap(value) : g_variant_ref(value);
-}
-
 static char *header_for(GBytes *body)
 {
     g_autofree char *sum = hash_of(text_of_bytes(body));
@@ -123,7 +118,7 @@ GBytes *overlay_encode(const Overlay *overlay)
     g_autoptr(GVariant) native = g_variant_ref_sink(g_variant_new(
         "(^ay^ay^ay^ay@*)", overlay->current.digest, overlay->current.read_hints,
         overlay->earlier.digest, overlay->earlier.read_hints, g_variant_builder_end(&entries)));
-    g_autoptr(GVariant) stored = little_endian(native);
+    g_autoptr(GVariant) stored = variant_little_endian(native);
     g_autoptr(GBytes) body = g_variant_get_data_as_bytes(stored);
     g_autofree char *header = header_for(body);
     GString *file = g_string_new(header);
@@ -166,7 +161,7 @@ Overlay *overlay_decode(GBytes *bytes)
     if (memcmp(data, header, HEADER_LENGTH) != 0 || !g_variant_is_normal_form(stored))
         return NULL;
 
-    g_autoptr(GVariant) native = little_endian(stored);
+    g_autoptr(GVariant) native = variant_little_endian(stored);
     g_autoptr(GVariant) entries = NULL;
     char *texts[4] = {NULL};
     g_variant_get(native, "(^ay^ay^ay^ay@*)", &texts[0], &texts[1], &texts[2], &texts[3], &entries);
@@ -203,6 +198,5 @@ Overlay *overlay_read(int dir, GError **error)
 gboolean overlay_write(int dir, const Overlay *overlay, GError **error)
 {
     g_autoptr(GBytes) bytes = overlay_encode(overlay);
-    return file_put((Spot){dir, OVERLAY_NAME}, bytes, (Likeness){-1, 0600}, PUT_OVER, error) &&
-           dir_commit(dir, error);
+    return file_put_private((Spot){dir, OVERLAY_NAME}, bytes, error);
 }

@@ -167,6 +167,12 @@ gboolean file_put(Spot spot, GBytes *bytes, Likeness likeness, PutMode mode, GEr
            temporary_put(&temporary, spot.name, mode, error);
 }
 
+gboolean file_put_private(Spot spot, GBytes *bytes, GError **error)
+{
+    return file_put(spot, bytes, (Likeness){-1, 0600}, PUT_OVER, error) &&
+           dir_commit(spot.dir, error);
+}
+
 /* Times cannot tell: two writes within one tick of the clock share theirs. */
 gboolean file_still_holds(Spot spot, GBytes *expected, GError **error)
 {

@@ -66,6 +66,9 @@ gboolean temporary_put_at(Temporary *temporary, Spot spot, GError **error);
 /* Writes a temporary and puts it in place. The rename itself is durable only after dir_sync. */
 gboolean file_put(Spot spot, GBytes *bytes, Likeness likeness, PutMode mode, GError **error);
 
+/* The same, durably and over what is there, for a file that only its owner may read. */
+gboolean file_put_private(Spot spot, GBytes *bytes, GError **error);
+
 /* Fails with EAGAIN if the file has other bytes. */
 gboolean file_still_holds(Spot spot, GBytes *expected, GError **error);
 

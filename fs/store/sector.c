@@ -16,10 +16,10 @@ enum {
 gint64 sector_of_change(GBytes *before, GBytes *after)
 {
     const Text old = text_of_bytes(before);
-    const Text new = text_of_bytes(after);
+    const Text now = text_of_bytes(after);
     gint64 found = -1;
-    for (gsize at = 0; old.length == new.length &&at < old.length; at += SECTOR_SIZE) {
-        if (memcmp(old.data + at, new.data + at, MIN(old.length - at, SECTOR_SIZE)) == 0)
+    for (gsize at = 0; old.length == now.length && at < old.length; at += SECTOR_SIZE) {
+        if (memcmp(old.data + at, now.data + at, MIN(old.length - at, SECTOR_SIZE)) == 0)
             continue;
         if (found >= 0)
             return -1;

@@ -6,17 +6,11 @@
 #define MANIFEST_MARK "savefs container 1"
 #define ITEM_TYPE "(ayutxxssay)"
 
-static GVariant *little_endian(GVariant *value)
-{
-    g_autoptr(GVariant) given = g_variant_ref_sink(value);
-    return G_BYTE_ORDER == G_LITTLE_ENDIAN ? g_steal_pointer(&given) : g_variant_byteswap(given);
-}
-
 GHashTable *manifest_read(int home, char **stamp)
 {
     GHashTable *items = items_new();
     g_autoptr(GBytes) bytes = file_read(home, MANIFEST_NAME, G_MAXINT32);
-    g_autoptr(GVariant) all = bytes ? little_endian(g_variant_new_from_bytes(
+    g_autoptr(GVariant) all = bytes ? variant_little_endian(g_variant_new_from_bytes(
                                           G_VARIANT_TYPE("(ssa" ITEM_TYPE ")"), bytes, FALSE))
                                     : NULL;
     g_autoptr(GVariantIter) each = NULL;
@@ -37,12 +31,6 @@ GHashTable *manifest_read(int home, char **stamp)
     return items;
 }
 
-static gboolean put(int home, const char *name, GBytes *bytes, GError **error)
-{
-    return file_put((Spot){home, name}, bytes, (Likeness){-1, 0600}, PUT_OVER, error) &&
-           dir_commit(home, error);
-}
-
 static void add_item(gpointer path, gpointer value, gpointer builder)
 {
     const Item *item = value;
@@ -57,9 +45,9 @@ gboolean manifest_write(int home, GHashTable *items, const char *stamp, GError *
     g_variant_builder_init(&each, G_VARIANT_TYPE("a" ITEM_TYPE));
     g_hash_table_foreach(items, add_item, &each);
     g_autoptr(GVariant) all =
-        little_endian(g_variant_new("(ssa" ITEM_TYPE ")", MANIFEST_MARK, stamp, &each));
+        variant_little_endian(g_variant_new("(ssa" ITEM_TYPE ")", MANIFEST_MARK, stamp, &each));
     g_autoptr(GBytes) bytes = g_variant_get_data_as_bytes(all);
-    return put(home, MANIFEST_NAME, bytes, error);
+    return file_put_private((Spot){home, MANIFEST_NAME}, bytes, error);
 }
 
 GHashTable *paths_read(int home, const char *name)
@@ -85,7 +73,7 @@ gboolean paths_write(int home, const char *name, GHashTable *paths, GError **err
     GString *text = g_string_new(NULL);
     g_hash_table_foreach(paths, append_path, text);
     g_autoptr(GBytes) bytes = g_string_free_to_bytes(text);
-    return put(home, name, bytes, error);
+    return file_put_private((Spot){home, name}, bytes, error);
 }
 
 gboolean paths_append(int home, const char *name, const char *path)

@@ -90,7 +90,8 @@ static void close_archive(gpointer archive)
 /* libzip opens a file only when it writes that entry. */
 static zip_source_t *source_of(zip_t *archive, int folder, const Item *item)
 {
-    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d/%s", folder, item->path);
+    g_autofree char *above = fd_path(folder);
+    g_autofree char *path = path_join(above, item->path);
     char *target = S_ISLNK(item->mode) ? g_file_read_link(path, NULL) : NULL;
     if (target)
         return zip_source_buffer(archive, target, strlen(target), TRUE);
