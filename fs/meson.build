@@ -137,7 +137,9 @@ program_sources = files(
   'fuse/events.c',
   'fuse/notify.c',
   'fuse/opening.c',
+  'fuse/raiser.c',
   'fuse/requests.c',
+  'fuse/watchers.c',
 )
 
 store = declare_dependency(

@@ -26,7 +26,8 @@ static gboolean detach(const char *point, GError **error)
            (status == 0 || fail(error, strstr(said, "busy") ? EBUSY : EIO, "%s", g_strstrip(said)));
 }
 
-/* The process that raises events keeps the mount busy for a moment. */
+/* The process that raises events may keep the mount busy for a moment; fs/fuse/raiser.h says when.
+ */
 static gboolean detach_patiently(const char *point, GError **error)
 {
     for (guint attempt = 1; !detach(point, error); attempt++) {

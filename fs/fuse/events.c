@@ -3,18 +3,16 @@
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/sysmacros.h>
 #include <sys/wait.h>
 
+#include "fs/fuse/raiser.h"
+#include "fs/fuse/watchers.h"
 #include "fs/store/worker.h"
 
 enum {
     GATHERING_TIME = G_USEC_PER_SEC / 25, /* in which the kernel forgets the names that changed */
     WAIT_STEP = 1000,
-    KERNEL_MINOR_BITS = 20,
-    LONGEST_LISTING = 64 << 20,
 };
 
 struct Events {
@@ -37,47 +35,11 @@ Events *events_start(const char *mountpoint, dev_t device, gboolean always)
     return events;
 }
 
-/* Only the text of each link is read: following one could lead into this mount. */
-static gboolean process_watches(int process, const char *mark)
-{
-    g_auto(Fd) dir = dir_open(process, "fd", 0);
-    g_autoptr(GPtrArray) names = dir >= 0 ? dir_list(dir) : NULL;
-    for (guint i = 0; names && i < names->len; i++) {
-        char target[32] = {0};
-        if (readlinkat(dir, names->pdata[i], target, sizeof target - 1) < 0 ||
-            !g_str_equal(target, "anon_inode:inotify"))
-            continue;
-        g_autofree char *path = path_join("fdinfo", names->pdata[i]);
-        g_auto(Fd) fd = openat(process, path, O_RDONLY | O_CLOEXEC);
-        g_autoptr(GBytes) watches = fd >= 0 ? fd_read(fd, 0, LONGEST_LISTING) : NULL;
-        if (watches && g_bytes_get_size(watches) > 0 &&
-            memmem(g_bytes_get_data(watches, NULL), g_bytes_get_size(watches), mark, strlen(mark)))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static gboolean is_watched(dev_t device)
-{
-    g_autofree char *mark =
-        g_strdup_printf(" sdev:%x ", major(device) << KERNEL_MINOR_BITS | minor(device));
-    g_auto(Fd) all = open("/proc", O_PATH | O_DIRECTORY | O_CLOEXEC);
-    g_autoptr(GPtrArray) names = all >= 0 ? dir_list(all) : NULL;
-    for (guint i = names ? names->len : 0; i-- > 0;) {
-        g_auto(Fd) process = g_ascii_isdigit(*(const char *)names->pdata[i])
-                                 ? dir_open(all, names->pdata[i], 0)
-                                 : -1;
-        if (process >= 0 && process_watches(process, mark))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 /* The lock is held until the process is known, so that none of its requests is taken for real. */
 static void spawn(Events *events, int input)
 {
     g_autofree char *device = g_strdup_printf("%" G_GUINT64_FORMAT, (guint64)events->device);
-    char *words[] = {"savefs", EVENTS_COMMAND, events->mountpoint, device, NULL};
+    char *words[] = {"savefs", RAISER_COMMAND, events->mountpoint, device, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
@@ -117,8 +79,9 @@ static void raise_all(gpointer data)
     g_hash_table_remove_all(events->paths);
     pthread_mutex_unlock(&events->lock);
 
-    g_auto(Fd) input =
-        events->always || is_watched(events->device) ? memfd_create("paths", MFD_CLOEXEC) : -1;
+    g_auto(Fd) input = events->always || device_is_watched(events->device)
+                           ? memfd_create("paths", MFD_CLOEXEC)
+                           : -1;
     g_autoptr(GBytes) bytes = g_bytes_new_static(list->str, list->len);
     if (input >= 0 && fd_write(input, bytes))
         spawn(events, input);
@@ -155,30 +118,4 @@ void events_free(Events *events)
     pthread_mutex_destroy(&events->lock);
     g_free(events->mountpoint);
     g_free(events);
-}
-
-/* The mount may be gone, or covered, so the file is touched only if it is on its device. */
-static void raise_one(const char *path, dev_t device)
-{
-    g_auto(Fd) pinned = open(path, O_PATH | O_NOFOLLOW | O_CLOEXEC);
-    struct stat status;
-    if (pinned < 0 || fstat(pinned, &status) != 0 || status.st_dev != device ||
-        !S_ISREG(status.st_mode))
-        return;
-    g_autofree char *own = fd_path(pinned);
-    utimensat(AT_FDCWD, own, (struct timespec[]){{0, UTIME_OMIT}, {0, UTIME_NOW}}, 0);
-    fd_close(open(own, O_WRONLY | O_NONBLOCK | O_CLOEXEC));
-}
-
-int events_main(const char *mountpoint, const char *device)
-{
-    g_autoptr(GBytes) list = fd_read(STDIN_FILENO, 0, G_MAXSSIZE);
-    gsize size = 0;
-    const char *paths = list ? g_bytes_get_data(list, &size) : NULL;
-    for (gsize at = 0; at < size; at += strnlen(paths + at, size - at) + 1) {
-        g_autofree char *within = g_strndup(paths + at, strnlen(paths + at, size - at));
-        g_autofree char *path = path_join(mountpoint, within);
-        raise_one(path, g_ascii_strtoull(device, NULL, 10));
-    }
-    return list ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -2,14 +2,11 @@
  *
  * FUSE has no call for that. But setting a file's time raises IN_MODIFY, and closing it after
  * opening it for writing raises IN_CLOSE_WRITE. A process that waits for its own mount could never
- * be killed, so another one makes these calls, and the daemon answers them without doing anything.
- * That process keeps the mount busy for a moment, so it runs only if someone has a watch there. */
+ * be killed, so another one makes these calls (raiser.h), and the daemon answers them without doing
+ * anything. That process is started only if someone may have a watch on the mount. */
 #pragma once
 
 #include "fs/store/io.h"
-
-/* It is followed by the mountpoint and its device, and reads the paths from standard input. */
-#define EVENTS_COMMAND "--raise-events"
 
 typedef struct Events Events;
 
@@ -20,6 +17,3 @@ void events_raise(Events *events, const char *path);
 /* Whether a request comes from that other process. `events` may be NULL. */
 gboolean events_own_process(Events *events, pid_t pid);
 void events_free(Events *events);
-
-/* What that process does. Returns its exit status. */
-int events_main(const char *mountpoint, const char *device);

@@ -5,15 +5,11 @@ import fcntl
 import os
 import shutil
 import signal
-import tempfile
-from pathlib import Path
 
 import pytest
 
-from harness import RELEASE, SAVEFS, fails_with, is_mounted, pass_a_step
-
-# A private namespace, in which a test may lay out /dev and mounts as on another machine.
-NAMESPACE = ["unshare", "--mount"] + ([] if os.geteuid() == 0 else ["--map-root-user"])
+from harness import RELEASE, fails_with, is_mounted, pass_a_step
+from namespaces import AS_ORDINARY_USER, NAMESPACE, open_home
 
 
 @pytest.mark.parametrize("command", [["mount"], []])
@@ -134,19 +130,9 @@ grep -a 'Chance 2,0,1,' src/save; cmp src/map.hmb src/copy.hmb; grep " $PWD/mnt 
 
 
 def test_an_ordinary_user_can_mount_and_lets_no_one_else_in(rig):
-    with tempfile.TemporaryDirectory() as name:
-        home = Path(name)
-        home.chmod(0o777)
-        shutil.copy(SAVEFS, home)
+    with open_home() as home:
         rig.env["SOURCE"] = str(shutil.copytree(rig.src, home / "given"))
-        command = ["bash", "-ec", AS_USER]
-        if os.geteuid() == 0:
-            # Without udev, /dev/fuse is root's alone; the namespace gets a node as users have it.
-            setup = """mkdir dev; mount -t tmpfs none dev; mknod -m 666 dev/fuse c 10 229
-                mount --bind dev/fuse /dev/fuse
-                exec setpriv --reuid 65534 --regid 65534 --clear-groups "$@" """
-            command = [*NAMESPACE, "bash", "-ec", setup, "-", *command]
-        done = rig.run(*command, cwd=home)
+        done = rig.run(*AS_ORDINARY_USER, "bash", "-ec", AS_USER, cwd=home)
     assert done.stderr.count("Permission denied") == 2
     assert "fuse.savefs" in done.stdout and "allow_other" not in done.stdout
 

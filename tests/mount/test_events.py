@@ -2,12 +2,16 @@
 
 import contextlib
 import ctypes
+import json
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from games import item
 from harness import eventually
+from namespaces import AS_ORDINARY_USER, NAMESPACE, open_home
 
 RECORD, VIEW = "map.hmb/items/001", "map.hmb/.views/items.tmx"
 IN_DELETE_SELF = 0x400
@@ -29,7 +33,6 @@ def watching(fs, *command, given=b""):
     finally:
         watcher.kill()
         watcher.wait()
-        eventually(lambda: not fs.run("pgrep", "-P", str(fs.daemon.pid), status=None).stdout)
 
 
 def the_game_saves(fs):
@@ -93,3 +96,32 @@ def test_a_file_that_passes_through_is_heard_and_not_touched(fs):
     after = (fs.src / "notes").stat()
     assert (after.st_mtime_ns, after.st_ctime_ns) == (before.st_mtime_ns, before.st_ctime_ns)
     assert not (fs.src / ".savefs").exists()
+
+
+def unmount_amid_events(rig, *wrapper):
+    script = Path(__file__).with_name("interrupted_events.py").read_text()
+    with open_home() as home:
+        for x in (1, 2):
+            rig.map.items = {number: item(1, x, 200) for number in range(1, 1001)}
+            (home / f"{x}.hmb").write_bytes(rig.map.to_bytes())
+        rig.env["PATH"] = f"{home}:{rig.env['PATH']}"
+        start = 'mkdir src mnt; cp 2.hmb src/map.hmb; exec /usr/bin/python3 -c "$0" 1.hmb 2.hmb'
+        return json.loads(rig.run(*wrapper, "sh", "-ec", start, script, cwd=home).stdout)
+
+
+PROPAGATING = [*NAMESPACE, "sh", "-ec", 'mount --make-rshared /; exec "$@"', "-"]
+
+
+@pytest.mark.parametrize(
+    "wrapper", [NAMESPACE, PROPAGATING, AS_ORDINARY_USER], ids=["root", "propagating", "user"]
+)
+def test_raising_events_keeps_neither_the_mount_busy_nor_the_daemon_alive(rig, wrapper):
+    outcome = unmount_amid_events(rig, *wrapper)
+    assert not outcome["busy"] and outcome["before"] > 0
+    assert outcome["after"] <= 2  # the one that was under way, and the end of the watch
+
+
+def test_events_are_raised_where_no_namespace_may_be_made(rig):
+    """The limit holds only within the user namespace that is made here."""
+    forbid = ["sh", "-ec", 'echo 0 > /proc/sys/user/max_mnt_namespaces; exec "$@"', "-"]
+    assert unmount_amid_events(rig, *NAMESPACE, "unshare", "-Urm", *forbid)["before"] > 0

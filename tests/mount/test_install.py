@@ -5,6 +5,7 @@ import re
 import subprocess
 
 from harness import ROOT, is_mounted
+from namespaces import NAMESPACE
 
 INSTALLED = [
     "bin/savefs",
@@ -66,7 +67,7 @@ def assert_mount_finds_it(rig, prefix):
         )
         script = f"""mount --bind {prefix}/bin /usr/local/bin; mount --fstab fstab {rig.mnt}
             cat mnt/map.hmb/format; /usr/local/bin/savefs unmount mnt"""
-        assert "item_order = xyt" in rig.run("unshare", "--mount", "sh", "-ec", script).stdout
+        assert "item_order = xyt" in rig.run(*NAMESPACE, "sh", "-ec", script).stdout
 
 
 def test_an_installation_from_a_clone(rigs, tmp_path):
