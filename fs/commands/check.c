@@ -232,8 +232,7 @@ static void check_folder(const Scope *scope, Node *folder)
         if (thorough)
             tree_pause(node_tree(folder));
         g_autofree char *shown = path_join(scope->shown, node_name(child));
-        if (node_parent(child) == folder && node_type(folder) == NODE_FOLDER &&
-            !g_str_equal(node_name(child), GIT_NAME))
+        if (folder_still_offers(folder, child))
             check_any(&(Scope){scope->report, shown, "", &own}, child, &(Surroundings){pictures});
     }
 }

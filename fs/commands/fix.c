@@ -87,12 +87,13 @@ static void fix_below(Node *node, FinderFolder *around, const char *shown, Reply
         g_autoptr(Unpacked) unpacked = folder_read_unpacked(node, shown, node_name(node));
         fix_document(unpacked->document, fix_in_folder, (Fixing){node, shown, reply});
     } else if (node_type(node) == NODE_FOLDER && !node_is_in_git(node)) {
-        folder_list(node);
+        int code = 0;
+        g_autoptr(GPtrArray) children = folder_list_with_pauses(node, &code);
         g_auto(FinderFolder) own = {node};
-        g_autoptr(GPtrArray) children = node_children(node);
         for (guint i = 0; i < children->len; i++) {
+            tree_pause(node_tree(node));
             g_autofree char *below = path_join(shown, node_name(children->pdata[i]));
-            if (node_parent(children->pdata[i]))
+            if (folder_still_offers(node, children->pdata[i]))
                 fix_below(children->pdata[i], &own, below, reply);
         }
     }

@@ -44,8 +44,7 @@ static void gather_folder(Node *folder, const char *top, const char *path, GArra
         tree_pause(node_tree(folder));
         g_autofree char *below = path_join(path, node_name(node));
         g_autofree char *shown = path_join(top, below);
-        if (node_parent(node) != folder || node_type(folder) != NODE_FOLDER ||
-            g_str_equal(node_name(node), GIT_NAME))
+        if (!folder_still_offers(folder, node))
             continue;
         if (is_plain_folder(node))
             gather_folder(node, top, below, games, reply);

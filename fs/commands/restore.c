@@ -144,8 +144,10 @@ static gboolean restore_in_folder(Tree *tree, const FileStep *step, const Reques
         return fail(error, EBUSY,
                     "left as it is, since another program has changed it since; name the file to "
                     "restore it");
-    /* A long `apply` may reach a file after someone else has edited it in a pause. */
-    if (!original && subject_step(&subject, subject.steps->len - 1)->burst < step->burst)
+    /* Someone may have edited the file in a pause of this command. Or they did so in one of a long
+     * `apply`, which reached the file after them. */
+    const gint64 last_burst = subject_step(&subject, subject.steps->len - 1)->burst;
+    if (last_burst > step->burst || (!original && last_burst < step->burst))
         return fail(error, EBUSY,
                     "left as it is, since another command has changed it since; name the file to "
                     "restore it");
@@ -169,6 +171,7 @@ static void restore_folder(Tree *tree, const GArray *steps, const Request *reque
         const FileStep *step = &g_array_index(steps, FileStep, i);
         if (!*request->argument && step->burst != g_array_index(steps, FileStep, 0).burst)
             break;
+        tree_pause(tree);
         g_autoptr(GError) error = NULL;
         g_autofree char *shown = path_join(request->shown, path_below(request->path, step->path));
         if (g_hash_table_add(seen, step->path) &&

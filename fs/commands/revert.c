@@ -8,10 +8,13 @@ static void revert_below(Node *node, const char *within, const Request *request,
         if (code != 0)
             reply_fail(reply, request, "%s", g_strerror(code));
     } else if (node_type(node) == NODE_FOLDER && !node_is_in_git(node)) {
-        folder_list(node);
-        g_autoptr(GPtrArray) children = node_children(node);
-        for (guint i = 0; i < children->len; i++)
-            revert_below(children->pdata[i], "", request, reply);
+        int code = 0;
+        g_autoptr(GPtrArray) children = folder_list_with_pauses(node, &code);
+        for (guint i = 0; i < children->len; i++) {
+            tree_pause(node_tree(node));
+            if (folder_still_offers(node, children->pdata[i]))
+                revert_below(children->pdata[i], "", request, reply);
+        }
     }
 }
 

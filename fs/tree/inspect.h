@@ -70,6 +70,9 @@ void games_for_each(Node *node, void (*func)(Game *game));
 int folder_list(Node *folder);
 /* The same with tree_pause. Gives the children as node_children does. */
 GPtrArray *folder_list_with_pauses(Node *folder, int *code);
+/* Whether a command is to enter one of those: it is still there after the pauses, and is not git's.
+ */
+gboolean folder_still_offers(const Node *folder, const Node *child);
 /* The children that have nodes now, to go through while they change. */
 GPtrArray *node_children(const Node *dir);
 Fd folder_open(const Node *folder); /* or -1 with errno */

@@ -328,6 +328,12 @@ GPtrArray *folder_list_with_pauses(Node *folder, int *code)
     return node_type(folder) == NODE_FOLDER ? node_children(folder) : g_ptr_array_new();
 }
 
+gboolean folder_still_offers(const Node *folder, const Node *child)
+{
+    return child->parent == folder && node_type(folder) == NODE_FOLDER &&
+           !g_str_equal(child->name, GIT_NAME);
+}
+
 void review_deep(Node *folder, Doubt doubt)
 {
     if (folder->backing->watch == WATCH_UNTRIED && !folder->children)

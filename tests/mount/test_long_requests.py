@@ -49,7 +49,10 @@ def test_an_edit_in_the_midst_of_apply_is_served_and_is_no_part_of_its_burst(man
     assert not any(edited(many, number) for number in range(400))
 
 
-@pytest.mark.parametrize("request_", ["savefs check many", "cat .problems", "ls many", "savefs cat many"])
+LONG_REQUESTS = ["cat .problems", "ls many"] + [f"savefs {verb} many" for verb in ("check", "check --fix", "revert", "cat")]
+
+
+@pytest.mark.parametrize("request_", LONG_REQUESTS)
 def test_a_long_request_outlives_the_removal_of_what_it_works_on(many, request_):
     many.mount()
     for change in (lambda: os.rename(many.src / "many", many.src / "moved"), lambda: shutil.rmtree(many.src / "many")):
@@ -71,23 +74,26 @@ def reads(rig):
         return int(dict(line.split(": ") for line in counts)["rchar"]) // len(rig.map.to_bytes())
 
 
-def check_sees_an_edit_made_after_its_start(rig):
+def reaches_a_draft_made_after_its_start(rig, verb):
+    record = "many/1499.hmb/items/001"
     rig.mount().read("map.hmb/map")
     before = reads(rig)
-    with start(rig, "check", "many") as command:
+    with start(rig, verb, "many") as command:
         while reads(rig) < before + 300 and command.poll() is None:
             pass
         with fails_with(errno.EBADMSG):
-            rig.write("many/1499.hmb/items/001", "x = soon\n")
-        seen = "1499.hmb/items/001:1: x:" in command.communicate()[0]
+            rig.write(record, "x = soon\n")
+        said = command.communicate()[0]
+    reached = f"{record}:1: x:" in said if verb == "check" else "soon" not in rig.read(record)
     rig.savefs("revert", "mnt/many/1499.hmb")
     rig.unmount()
-    return seen
+    return reached
 
 
-def test_a_check_lets_an_edit_in_before_it_ends(many):
+@pytest.mark.parametrize("verb", ["check", "revert"])
+def test_a_command_lets_an_edit_in_before_it_ends(many, verb):
     # On a busy machine the test itself may come too late.
-    assert any(check_sees_an_edit_made_after_its_start(many) for _ in range(5))
+    assert any(reaches_a_draft_made_after_its_start(many, verb) for _ in range(5))
 
 
 def test_only_a_stat_by_its_reader_finds_the_size_of_problems(many):
@@ -135,3 +141,17 @@ def test_a_check_does_not_miss_a_game_that_moves_meanwhile(many):
             os.rename(*(many.mnt / place for place in places))
             time.sleep(0.01)
         assert "last.hmb/items/001:1: x:" in command.communicate()[0] and command.returncode == 1
+
+
+@pytest.mark.parametrize("flags", [[], ["--original"]])
+def test_a_restore_of_a_folder_lets_an_edit_in_and_keeps_it(many, flags):
+    (many.home / "in").write_text("".join(f"{number:04}.hmb/map: time = 99\n" for number in range(400)))
+    many.mount().savefs("apply", "mnt/many", "in")
+    with start(many, "restore", "many", *flags) as command:
+        while edited(many, 0):
+            assert command.poll() is None
+        many.write("many/0399.hmb/items/001", "x = 77\n")
+        assert command.communicate()[0].count("restored") == 399 and command.returncode == 1
+    assert not any(edited(many, number) for number in range(399))
+    many.map.header["time"], many.map.items[1]["x"] = "99", "77"
+    assert (many.src / "many/0399.hmb").read_bytes() == many.map.to_bytes()
