@@ -55,6 +55,8 @@ typedef struct {
     /* For slots that are `open_ended`: the field for a key, or NULL if no record of the slot can
      * have that key. */
     const Field *(*find_field)(Format *self, const Slot *slot, const char *key);
+    /* For those too: whether a key that has no field names a value that the format works out. */
+    gboolean (*computes)(Format *self, const Slot *slot, const char *key);
 
     /* The rest are optional. */
 

@@ -86,12 +86,16 @@ static void gather_cells(Reading *reading, const Record *base)
     }
 }
 
-static Problem *unknown_key(const Kind *kind, const Assignment *assignment)
+static Problem *unknown_key(const Slot *slot, const Assignment *assignment)
 {
+    g_autofree char *quoted = quote(assignment->label);
+    if (slot->open_ended && slot->format->ops->computes(slot->format, slot, assignment->key))
+        return problem_new(assignment->line,
+                           "%s is worked out from the rest of the file; leave it out", quoted);
+    const Kind *kind = slot_kind(slot);
     g_autofree const char **keys = g_new0(const char *, kind->n_fields + 1);
     for (guint i = 0; i < kind->n_fields; i++)
         keys[i] = kind->fields[i].key;
-    g_autofree char *quoted = quote(assignment->label);
     const char *nearest = nearest_word(assignment->key, keys);
     return nearest ? problem_new(assignment->line, "unknown key %s; did you mean \"%s\"?", quoted,
                                  nearest)
@@ -159,8 +163,7 @@ static gboolean read_assignment(const Assignment *assignment, gpointer data)
     if (!cell)
         cell = find_cell(reading, assignment->key);
     if (!cell)
-        g_ptr_array_add(reading->edit->problems,
-                        unknown_key(slot_kind(reading->address.slot), assignment));
+        g_ptr_array_add(reading->edit->problems, unknown_key(reading->address.slot, assignment));
     if (!cell || !assignment->typed)
         return cell != NULL;
     g_free(cell->typed);

@@ -61,13 +61,17 @@ static gboolean derive(Output *output, Site site, const Expr *expr, gsize amount
             output, supply, FAULT_UNFIT,
             "%zu %s need %s = %" G_GINT64_FORMAT ", and its limit is %" G_GINT64_FORMAT, amount,
             unit, field.attr->id, needed, needed > 0 ? (gint64)range->max : range->min);
+    Pending *pending = &g_array_index(output->pending, Pending, value->length);
     if (value->derived && value->integer != needed)
-        return output_fail(output, supply, FAULT_WAITS,
-                           "%zu %s need %s = %" G_GINT64_FORMAT
-                           ", but an earlier use of it needs %" G_GINT64_FORMAT,
-                           amount, unit, field.attr->id, needed, value->integer);
-    if (!value->derived)
-        fulfil(&g_array_index(output->pending, Pending, value->length), needed);
+        return output_fail(
+            output, supply, FAULT_WAITS,
+            "%zu %s need %s = %" G_GINT64_FORMAT ", but %s\"%s\" needs %" G_GINT64_FORMAT, amount,
+            unit, field.attr->id, needed, pending->user == site.attr ? "another " : "",
+            pending->user->id, value->integer);
+    if (!value->derived) {
+        fulfil(pending, needed);
+        pending->user = site.attr;
+    }
     value->derived = TRUE;
     return TRUE;
 }

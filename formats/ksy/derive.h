@@ -7,11 +7,12 @@
 typedef struct {
     Site site;
     Buffer *buffer;
-    gsize bit;      /* where it starts in the buffer */
-    gint64 guess;   /* what was written there */
-    gboolean typed; /* the record has it */
-    gint64 value;   /* the record's value, if `typed` */
-    Supply supply;  /* where it would be */
+    gsize bit;        /* where it starts in the buffer */
+    gint64 guess;     /* what was written there */
+    gboolean typed;   /* the record has it */
+    gint64 value;     /* the record's value, if `typed` */
+    Supply supply;    /* where it would be */
+    const Attr *user; /* the first that it was derived from */
 } Pending;
 
 /* Writes a field that may be derived. `typed` is its value in the record, or NULL. */

@@ -286,6 +286,7 @@ static const FormatOps OPS = {
     .encode_verified = encode_verified,
     .expand = slots_expand,
     .find_field = slots_find_field,
+    .computes = slots_computes,
     .explain = ksy_explain,
     .clear = clear,
 };

@@ -206,6 +206,7 @@ typedef struct {
     Field field;
     guint found;
     guint steps;
+    gboolean computed; /* it names a checksum, or a field that is always derived */
 } Match;
 
 static void match_datum(Match *match, const Attr *attr, const Datum *datum, gboolean certain)
@@ -242,6 +243,8 @@ static void match_type(Match *match, const Type *type, const char *key, gboolean
 {
     if (++match->steps > MOST_STEPS || depth > MOST_LEVELS)
         return;
+    const Attr *named = g_hash_table_lookup(type->attrs_by_id, key);
+    match->computed |= named && (named->checksum || named->always_derived);
     const gboolean passes = type->sole && !own_keys;
     g_autofree char *id = passes ? NULL : g_strndup(key, strcspn(key, "."));
     const Attr *attr = passes ? type->sole : g_hash_table_lookup(type->attrs_by_id, id);
@@ -263,12 +266,8 @@ static void match_type(Match *match, const Type *type, const char *key, gboolean
     }
 }
 
-const Field *slots_find_field(Format *self, const Slot *slot, const char *key)
+static Match match_key(const Contents *contents, const char *key)
 {
-    const Contents *contents = slot->detail;
-    Field *field = g_hash_table_lookup(contents->fields, key);
-    if (field)
-        return field;
     Match match = {0};
     const gboolean alone =
         contents->types->len + contents->values->len == 1 && !contents->uncertain;
@@ -276,6 +275,21 @@ const Field *slots_find_field(Format *self, const Slot *slot, const char *key)
         match_type(&match, contents->types->pdata[t], key, contents->own_keys, alone, 0);
     for (guint v = 0; v < contents->values->len && g_str_equal(key, VALUE_KEY); v++)
         match_datum(&match, NULL, contents->values->pdata[v], alone);
+    return match;
+}
+
+gboolean slots_computes(Format *self, const Slot *slot, const char *key)
+{
+    return match_key(slot->detail, key).computed;
+}
+
+const Field *slots_find_field(Format *self, const Slot *slot, const char *key)
+{
+    const Contents *contents = slot->detail;
+    Field *field = g_hash_table_lookup(contents->fields, key);
+    if (field)
+        return field;
+    const Match match = match_key(contents, key);
     if (match.found == 0)
         return NULL;
     field = g_memdup2(&match.field, sizeof match.field);

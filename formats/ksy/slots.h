@@ -19,6 +19,7 @@ void slots_clear(DescribedFormat *self);
 /* As in FormatOps. */
 void slots_expand(Format *self, Slot *slot);
 const Field *slots_find_field(Format *self, const Slot *slot, const char *key);
+gboolean slots_computes(Format *self, const Slot *slot, const char *key);
 
 /* Whether a datum of an attribute is an entry of its own, in an object that is a directory. */
 gboolean datum_is_entry(const Attr *attr, const Datum *datum);

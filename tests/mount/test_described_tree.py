@@ -141,6 +141,28 @@ seq:
     game.holds(b"\003123456789")
 
 
+SHARED = """
+seq:
+  - {id: count, type: u1}
+  - {id: ages, type: u1, repeat: expr, repeat-expr: count}
+  - {id: sizes, type: u1, repeat: expr, repeat-expr: count}
+  - {id: sum, type: u1, -savefs-checksum: {kind: sum, from: 0, to: _io.pos}}
+"""
+
+
+@pytest.mark.parametrize(
+    "text, reason",
+    [
+        ("count = 2", '"count" is worked out from the rest of the file'),
+        ("sum = 2", '"sum" is worked out from the rest of the file'),
+        ("size = 2", 'unknown key "size"; did you mean "sizes"?'),
+        ("sizes = 3 4", 'sizes: 2 elements need count = 2, but "ages" needs 1'),
+    ],
+)
+def test_a_refusal_explains_what_is_derived(rig, text, reason):
+    Game(rig, SHARED, b"\1\2\3\6").refuses("fields", text + "\n", reason)
+
+
 def test_lists_that_share_a_count_change_together(rig):
     game = Game(rig, """
 seq:
