@@ -66,6 +66,8 @@ def assert_refused(fs, left):
 @pytest.mark.parametrize("tool", TOOLS)
 def test_tool(fs, tool):
     script, left = TOOLS[tool]
+    if tool == "emacs" and int(fs.run("emacs", "-Q", "--batch", "--eval", "(princ emacs-major-version)").stdout) >= 30:
+        left = "old"  # it puts its backup back
 
     def edit(value):
         (fs.home / "new").write_text(text_of(fs.map.items[7] | {"x": value}))

@@ -64,8 +64,8 @@ def test_the_history_gives_way_when_the_disk_is_full(small, script):
 @pytest.fixture
 def card(rig):
     """FAT through FUSE: no chmod, no letter case, and inode numbers of the moment."""
-    rig.run("sh", "-c", "truncate -s 64M card.img; mkfs.vfat -F32 card.img")
-    rig.attach(rig.src, "fusefat", "-o", "rw+,nonempty", rig.home / "card.img")
+    rig.run("sh", "-c", "rm src/*; truncate -s 64M card.img; mkfs.vfat -F32 card.img")
+    rig.attach(rig.src, "fusefat", "-o", "rw+", rig.home / "card.img")
     rig.lay_out()
     return rig.mount()
 
@@ -121,6 +121,7 @@ def test_a_working_directory_survives_new_inode_numbers(rig):
     rig.attach(rig.src, "fuse-zip", "-o", "nonempty", rig.home / "z.zip")
     (rig.src / "sub").mkdir()
     (rig.src / "sub/map.hmb").write_bytes(rig.map.to_bytes())
+    rig.env["LIBMOUNT_FORCE_MOUNT2"] = "always"  # FUSE refuses the newer way of remounting
     done = rig.mount().sh(
         f"""cd sub/map.hmb/items; cat 001 > /dev/null; stat -c %i {rig.src}/sub
         for n in 1 2 3; do mount -i -o remount {rig.src}; sleep 0.1; done; sleep 1
