@@ -107,7 +107,8 @@ commands_sources = files(
   'commands/subject.c',
 )
 
-program_sources = files(
+linger_source = files('fuse/linger.c')
+program_sources = linger_source + files(
   'cli/apply.c',
   'cli/cat.c',
   'cli/check.c',

@@ -8,6 +8,10 @@ foreach name : ['text', 'knkf', 'hmb', 'ksy', 'pending', 'branch', 'patch', 'gam
     dependencies: tree,
     build_by_default: false)
 endforeach
+checks += executable('test_linger', 'unit/test_linger.c',
+  objects: savefs.extract_objects(linger_source),
+  dependencies: formats,
+  build_by_default: false)
 
 wraps = []
 foreach call : ['openat64', 'write', 'pwrite64', 'fsync', 'fchmod', 'fsetxattr', 'mkdirat', 'unlinkat',

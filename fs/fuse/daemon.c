@@ -9,14 +9,12 @@
 #include <syslog.h>
 
 #include "formats/problem.h"
+#include "fs/fuse/linger.h"
 #include "fs/fuse/requests.h"
 
 #define FUSE_DEVICE "/dev/fuse"
 
 enum {
-    /* The next request usually comes within this many microseconds. Waiting for it awake spares
-     * two wake-ups, which cost more than the request does. */
-    LINGER = 60,
     POLL_EVERY = 2000, /* microseconds of unbroken requests between looks at the other inputs */
 };
 
@@ -33,7 +31,7 @@ typedef struct {
     Server server;
     struct pollfd inputs[INPUTS];
     struct fuse_buf buffer;
-    gboolean lingers;
+    Linger linger;
     gboolean worked; /* the mount has been usable */
     Fd ready;        /* the pipe to the process that waits for the mount, or -1 */
 } Daemon;
@@ -63,17 +61,17 @@ static void serve_burst(Daemon *daemon, struct fuse_buf *buffer)
 {
     struct fuse_session *session = daemon->server.session;
     const gint64 start = g_get_monotonic_time();
-    for (gint64 now = start, last = start;
-         now < start + POLL_EVERY && !fuse_session_exited(session); now = g_get_monotonic_time()) {
+    for (gint64 now = start; now < start + POLL_EVERY && !fuse_session_exited(session);
+         now = g_get_monotonic_time()) {
         const int size = fuse_session_receive_buf(session, buffer);
         if (size > 0) {
+            linger_reward(&daemon->linger);
             tree_tick(daemon->server.tree);
             fuse_session_process_buf(session, buffer);
             daemon->worked |= daemon->server.initialised && !fuse_session_exited(session);
-            last = g_get_monotonic_time();
         } else if (size != -EAGAIN && size != -EINTR) {
             fuse_session_exit(session);
-        } else if (!daemon->lingers || now > last + LINGER) {
+        } else if (!linger_goes_on(&daemon->linger, now)) {
             return;
         }
     }
@@ -198,7 +196,7 @@ static void serve_mount(Daemon *daemon, const Mount *mount, int signals)
 
 static gboolean live(const Mount *mount, Fd ready, GError **error)
 {
-    Daemon daemon = {.ready = ready, .lingers = g_get_num_processors() > 1};
+    Daemon daemon = {.ready = ready, .linger = linger_new()};
     Server *server = &daemon.server;
     *server = (Server){.shared = mount->tree.source.shared, .max_read = mount->max_read};
     g_auto(Fd) signals = take_signals();
