@@ -5,6 +5,7 @@ import os
 import random
 import shutil
 import struct
+import time
 import warnings
 import zipfile
 import zlib
@@ -65,11 +66,15 @@ def test_sed_over_6000_items_rewrites_the_archive_a_few_times(rig):
     os.setxattr(ipa, "user.origin", b"here")
     stamps = set()
     rig.mount(program=RELEASE, source=ipa)
+    moments = [time.monotonic()]
     for start in range(2, 302, 10):
         rig.sh(f"sed -i 's/^type = .*/type = 33/' {APP}map{{{start}..{start + 9}}}.hmb/items/*")
         stamps.add(ipa.stat().st_ctime_ns)
+        moments.append(time.monotonic())
     rig.unmount()
-    assert len(stamps) <= 5 and os.getxattr(ipa, "user.origin") == b"here"
+    # A machine that stalls for a second makes a pause, after which the archive is rightly written.
+    stalls = sum(end - start >= 1 for start, end in zip(moments, moments[1:]))
+    assert len(stamps) <= 5 + stalls and os.getxattr(ipa, "user.origin") == b"here"
     for level in maps.values():
         for one in level.items.values():
             one["type"] = "33"
