@@ -68,6 +68,9 @@ and *unmount* need FUSE.
 	It exits with 1 if something could not be stored, as on a full disk, and so
 	will not be there at the next mount. The mount is gone all the same.
 
+	It waits for as long as the daemon is storing edits. If the daemon answers
+	nothing for 30 seconds, it exits with 1 and leaves the mount.
+
 *savefs check* _PATH_...
 	Prints errors, warnings and notes as _path_:_line_: _message_, with each path
 	starting as it was given. _PATH_ is in a mount, or is a game file, a

@@ -134,6 +134,7 @@ program_sources = linger_source + files(
   'cli/transfer.c',
   'cli/unmount.c',
   'cli/unpack.c',
+  'cli/vigil.c',
   'fuse/daemon.c',
   'fuse/events.c',
   'fuse/notify.c',

@@ -1,5 +1,5 @@
 /* Linked into a copy of savefs with --wrap, to make one system call fail, or to end or stop the
- * process there; and to list the calls that decide what outlasts a power cut.
+ * process there; to slow down syncs; and to list the calls that decide what outlasts a power cut.
  *
  * The test and the daemon share the file that SAVEFS_FAULTS names; tests/faults.py is its side. */
 #include <errno.h>
@@ -7,6 +7,7 @@
 #include <glib.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -14,7 +15,6 @@
 enum {
     CODE_KILL = 0,
     CODE_STOP = -1,
-    TRACE_SIZE = 1 << 16,
 };
 
 typedef struct {
@@ -22,16 +22,17 @@ typedef struct {
     gint32 code;      /* its errno, or one of the above */
     char failed[24];  /* gets its name */
     char only[24];    /* the name of the calls to count; empty for all */
-    char trace[TRACE_SIZE];
+    gint32 slowness;  /* microseconds that each sync takes longer */
 } Faults;
 
 static Faults *faults;
+static int shared; /* the list of calls is appended to this file */
 
 __attribute__((constructor)) static void map_faults(void)
 {
     const char *path = getenv("SAVEFS_FAULTS");
-    const int fd = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
-    faults = mmap(NULL, sizeof *faults, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    shared = path ? open(path, O_RDWR | O_APPEND | O_CLOEXEC) : -1;
+    faults = mmap(NULL, sizeof *faults, PROT_READ | PROT_WRITE, MAP_SHARED, shared, 0);
     g_assert(faults != MAP_FAILED);
 }
 
@@ -39,8 +40,7 @@ static void trace(const char *call, int fd, const char *name)
 {
     g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
     g_autofree char *path = g_file_read_link(link, NULL);
-    g_autofree char *line = g_strconcat(call, " ", path, *name ? "/" : "", name, "\n", NULL);
-    g_strlcat(faults->trace, line, sizeof faults->trace);
+    dprintf(shared, "%s %s%s%s\n", call, path, *name ? "/" : "", name);
 }
 
 static gboolean count_call(const char *call, int fd, const char *name)
@@ -63,6 +63,8 @@ static gboolean count_call(const char *call, int fd, const char *name)
 static gboolean fails(const char *call, int fd, const char *name)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (g_str_equal(call, "fsync") && faults->slowness > 0)
+        g_usleep((gulong)faults->slowness);
     pthread_mutex_lock(&lock);
     const gboolean failed = count_call(call, fd, name);
     pthread_mutex_unlock(&lock);

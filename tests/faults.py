@@ -9,29 +9,35 @@ from harness import BUILD
 
 FAULTY = BUILD / "asan/tests/savefs-faulty"
 KILL, STOP = 0, -1
-TRACE_AT, SIZE = 56, 56 + (1 << 16)
+SLOWNESS_AT, TRACE_AT = 56, 60
 
 
 class Faults:
-    def __init__(self, rig, shared):
-        self.rig, self.shared = rig, shared
+    def __init__(self, rig, file, shared):
+        self.rig, self.file, self.shared = rig, file, shared
+        self.traced = TRACE_AT
 
     def arm(self, nth, code, only=""):
-        self.shared[:TRACE_AT] = struct.pack("ii24x24s", nth, code, only.encode())
+        self.shared[:SLOWNESS_AT] = struct.pack("ii24x24s", nth, code, only.encode())
 
     def disarm(self):
         """Returns the call that was hit, or ""."""
         self.shared[:4] = bytes(4)
         return self.hit()
 
+    def slow_syncs(self, seconds):
+        self.shared[SLOWNESS_AT:TRACE_AT] = struct.pack("i", round(seconds * 1e6))
+
     def hit(self):
         return self.shared[8:32].rstrip(b"\0").decode()
 
     def trace(self):
         """The syncs, renames and removals since the last time, with paths from the rig's home."""
-        text = self.shared[TRACE_AT:].rstrip(b"\0").decode()
-        self.shared[TRACE_AT:] = bytes(SIZE - TRACE_AT)
-        text = text.replace(f"{self.rig.home}/", "").replace("renameat2", "renameat")
+        self.file.seek(self.traced)
+        new = self.file.read()
+        whole_lines = new[: new.rfind(b"\n") + 1]
+        self.traced += len(whole_lines)
+        text = whole_lines.decode().replace(f"{self.rig.home}/", "").replace("renameat2", "renameat")
         return re.sub(r"\.savefs-tmp-\w+", "TMP", text).splitlines()
 
 
@@ -39,10 +45,10 @@ class Faults:
 def faults(rig):
     """Mount with program=FAULTY inside this."""
     path = rig.home / "faults"
-    path.write_bytes(bytes(SIZE))
+    path.write_bytes(bytes(TRACE_AT))
     rig.env["SAVEFS_FAULTS"] = str(path)
-    with path.open("r+b") as file, mmap.mmap(file.fileno(), 0) as shared:
-        yield Faults(rig, shared)
+    with path.open("r+b", buffering=0) as file, mmap.mmap(file.fileno(), 0) as shared:
+        yield Faults(rig, file, shared)
 
 
 def litter(rig):

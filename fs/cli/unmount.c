@@ -5,12 +5,12 @@
 
 #include "fs/cli/mounts.h"
 #include "fs/cli/place.h"
+#include "fs/cli/vigil.h"
 
 enum {
     WAIT_STEP = 5000, /* microseconds */
     BUSY_STEP = G_USEC_PER_SEC / 20,
     BUSY_ATTEMPTS = 10,
-    ANSWER_TIME = 30,                 /* seconds */
     ENDING_TIME = 3 * G_USEC_PER_SEC, /* for a daemon that has stored all already */
 };
 
@@ -53,26 +53,15 @@ static gboolean await_end(pid_t pid, int process)
     return TRUE;
 }
 
-/* The thread that waits for the daemon cannot be interrupted, so this one reports the timeout and
- * ends the process. */
-static gpointer give_up_in_time(gpointer answered)
-{
-    if (g_async_queue_timeout_pop(answered, (guint64)ANSWER_TIME * G_USEC_PER_SEC))
-        return NULL;
-    cli_fail("the daemon does not answer, so the mount stays; is its source out of reach? "
-             "\"fusermount3 -uz\" takes the mount away");
-    _exit(STATUS_ERRORS);
-}
-
 /* A daemon that has died has nothing to say, and its mount must go all the same. */
 static void ask_daemon(const Mounted *mount, const char *shown, Reply *identity, Reply *unsaved)
 {
-    g_autoptr(GAsyncQueue) answered = g_async_queue_new();
-    GThread *watch = g_thread_new("savefs-watch", give_up_in_time, answered);
+    Vigil *vigil =
+        vigil_begin(mount->point, "the daemon does not answer, so the mount stays; is its "
+                                  "source out of reach? \"fusermount3 -uz\" takes the mount away");
     if (mount_ask(mount, &(Request){VERB_PID, "", shown, ""}, identity, NULL))
         mount_ask(mount, &(Request){VERB_UNSAVED, "", shown, ""}, unsaved, NULL);
-    g_async_queue_push(answered, watch);
-    g_thread_join(watch);
+    vigil_end(vigil);
 }
 
 static Status unmount(const Mounted *mount, const char *given)

@@ -319,7 +319,6 @@ void command_check(const Target *target, const Request *request, Reply *reply)
 
 void command_unsaved(const Target *target, const Request *request, Reply *reply)
 {
-    tree_flush(node_tree(target->node));
     Report report = {.out = reply->out, .unsaved_only = TRUE};
     check_node(target->node, target->shown, "", &report);
     reply->failed |= report.losses > 0;

@@ -28,6 +28,7 @@ typedef enum {
     VERB_IS_BURST = 1 << 2,   /* what it changes is a burst of its own, and is on disk at its end */
     VERB_STORES = 1 << 3, /* an archive is written at its end, as with those that change anything */
     VERB_SURVEYS = 1 << 4, /* it only reads, and must not miss a game */
+    VERB_FLUSHES = 1 << 5, /* no step may be under way, to be stored after it */
 } VerbFlags;
 
 typedef struct {
@@ -48,9 +49,9 @@ static const Verb VERBS[] = {
     {VERB_RESTORE, command_restore, VERB_CHANGES | VERB_OF_HISTORY | VERB_IS_BURST},
     {VERB_APPLY, command_apply, VERB_IS_BURST},
     {VERB_OPTIONS, command_options, VERB_OF_HISTORY | VERB_STORES},
-    {VERB_FORGET, command_forget, VERB_CHANGES | VERB_OF_HISTORY},
+    {VERB_FORGET, command_forget, VERB_CHANGES | VERB_OF_HISTORY | VERB_FLUSHES},
     {VERB_PID, command_pid, 0},
-    {VERB_UNSAVED, command_unsaved, VERB_STORES},
+    {VERB_UNSAVED, command_unsaved, VERB_STORES | VERB_FLUSHES},
 };
 
 /* A record or a directory of an unpacked game stands for that game, as it does in a mount. Returns
@@ -94,17 +95,19 @@ static void hold_burst(Tree *tree, gboolean held)
 
 static void run_verb(Tree *tree, const Verb *verb, const Request *request, Reply *reply)
 {
-    Target target = {0};
-    g_autofree char *shown = find_target(tree, verb->flags, request, &target, reply);
-    if (!shown)
-        return;
+    /* These may pause, so the target is found after them. */
+    if (verb->flags & VERB_FLUSHES)
+        tree_flush(tree);
     if (verb->flags & VERB_IS_BURST)
         hold_burst(tree, TRUE);
-    verb->run(&target, request, reply);
+    Target target = {0};
+    g_autofree char *shown = find_target(tree, verb->flags, request, &target, reply);
+    if (shown)
+        verb->run(&target, request, reply);
     if (verb->flags & VERB_IS_BURST)
         hold_burst(tree, FALSE);
     g_autoptr(GError) error = NULL;
-    if ((verb->flags & (VERB_CHANGES | VERB_IS_BURST | VERB_STORES)) &&
+    if (shown && (verb->flags & (VERB_CHANGES | VERB_IS_BURST | VERB_STORES)) &&
         !container_store(tree_source(tree)->container, &error))
         reply_fail(reply, request, "%s", error->message);
 }

@@ -10,7 +10,6 @@ void command_forget(const Target *target, const Request *request, Reply *reply)
         reply_fail(reply, request, "a record has no history of its own; name its game file");
         return;
     }
-    tree_flush(tree); /* or a step that is under way would bring the history back */
     guint64 freed = 0;
     const guint steps = budget_forget(tree_source(tree)->state, request->path, &freed);
     g_autofree char *size = g_format_size_full(freed, G_FORMAT_SIZE_IEC_UNITS);

@@ -152,6 +152,8 @@ gboolean game_rebuild(Game *game, const Format *format);
 gint64 game_saved_at(const Game *game);
 /* Does what is due. */
 void game_tick(Game *game, gint64 now);
+/* Ends a step whose time is up, which must not be late. It leaves the disk to game_tick. */
+void game_close_step(Game *game, gint64 now);
 /* Adds the new directories that are complete, without waiting for their quiet second. */
 void game_add_new_directories(Game *game);
 /* Stores all that is not in the file. FALSE if the disk refuses. */

@@ -57,6 +57,7 @@ struct Game {
     gint64 step_ends;   /* 0 between steps */
     gint64 step_ended;  /* when the last one did, until the history has its result; or 0 */
     gint64 burst;       /* of that step */
+    gboolean sync_due;  /* the file has not been synced since that step ended */
     gint64 quiet_at;    /* when to look at the new directories again; or 0 */
     gint64 checked_out; /* when a record was last removed or made, as git does it; or 0 */
     gint64 store_due;

@@ -2,16 +2,17 @@
  *
  * A step begins by making sure that the history has the file as it is, and ends a second after its
  * last change. That is when the file is synced: until then a power cut may bring back an earlier
- * file of this step, but always a whole one. The history then gets the result. That copy may wait a
- * little for the edits of other games to end, but is made before the file changes again. */
+ * file of this step, but always a whole one. The history then gets the result. The sync may have to
+ * wait its turn on a slow disk, and the copy for the edits of other games to end, but both are done
+ * before the file changes again. */
 #include "fs/game/private.h"
 #include "fs/store/disk.h"
 #include "fs/store/scratch.h"
 #include "fs/store/sidecars.h"
 
 enum {
-    LONGEST_WAIT = 5 * G_USEC_PER_SEC, /* of that copy, for the edits of other games */
-    TICK_SHARE = G_USEC_PER_SEC / 50,  /* after which a tick leaves such copies to the next one */
+    LONGEST_WAIT = 5 * G_USEC_PER_SEC,   /* of that copy, for the edits of other games */
+    SHORTEST_WAIT = G_USEC_PER_SEC / 50, /* so that many copies share one tick */
 };
 
 static gboolean record_as_known(const Game *game, gint64 burst, GError **error)
@@ -20,10 +21,17 @@ static gboolean record_as_known(const Game *game, gint64 burst, GError **error)
     return game_file_record(&game->file, &content, burst, error);
 }
 
+static void sync_ended_step(Game *game)
+{
+    if (game->sync_due)
+        game_sync(game, NULL);
+}
+
 /* If this fails, the next step finds the file missing from the history and adds it first. */
 static void record_result(Game *game)
 {
     g_autoptr(GError) error = NULL;
+    sync_ended_step(game);
     if (game->step_ended && !record_as_known(game, game->burst, &error))
         game_complain(game, error);
     game->step_ended = 0;
@@ -88,8 +96,9 @@ int game_sync(Game *game, const char *path)
     if (path && game->document && draft_at(game, path) &&
         (game->store_due || game->store_failure) && !game_store_state(game, NULL, &error))
         return game_complain(game, error);
-    if (!game->step_ends && !game->sync_failure)
+    if (!game->step_ends && !game->sync_due && !game->sync_failure)
         return 0;
+    game->sync_due = FALSE;
     const int code = game_file_sync(&game->file, game->bytes, &game->status) ? 0 : errno;
     g_free(game->sync_failure);
     game->sync_failure = code != 0 ? g_strdup(g_strerror(code)) : NULL;
@@ -101,11 +110,11 @@ static gboolean has_left_the_file(gpointer path, gpointer absence, gpointer game
     return !document_member(((const Game *)game)->document, path);
 }
 
-static void close_step(Game *game)
+void game_close_step(Game *game, gint64 now)
 {
-    if (!game->step_ends)
+    if (!game->step_ends || game->step_ends > now)
         return;
-    game_sync(game, NULL);
+    game->sync_due = TRUE;
     game->step_ends = 0;
     game->step_ended = g_get_monotonic_time();
     g_hash_table_foreach_remove(game->marks.absences, has_left_the_file, game);
@@ -114,7 +123,7 @@ static void close_step(Game *game)
 
 void step_end(Game *game)
 {
-    close_step(game);
+    game_close_step(game, G_MAXINT64);
     record_result(game);
 }
 
@@ -122,14 +131,15 @@ gint64 step_tick(Game *game, gint64 now)
 {
     if (game->step_ends > now)
         return game->step_ends;
-    close_step(game);
+    game_close_step(game, now);
+    sync_ended_step(game);
     if (!game->step_ended)
         return 0;
     const gint64 due =
         MIN(state_burst_end(game->file.source->state), game->step_ended + LONGEST_WAIT);
     const gint64 present = g_get_monotonic_time();
-    if (due > present || present - TICK_SHARE > now)
-        return MAX(due, present + TICK_SHARE);
+    if (due > present)
+        return MAX(due, present + SHORTEST_WAIT);
     record_result(game);
     return 0;
 }

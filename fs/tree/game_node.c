@@ -8,6 +8,10 @@
 #include "fs/tree/views.h"
 #include "fs/tree/virtual.h"
 
+enum {
+    GAMES_TURN = G_USEC_PER_SEC / 50
+};
+
 static void on_changed(const char *path, gpointer home)
 {
     group_follow_change(home, path);
@@ -113,9 +117,19 @@ static GBytes *game_node_get_xattr(Node *node, const char *name)
     return file ? descriptor_get_xattr(file, name) : NULL;
 }
 
+/* After one `sed`, thousands of games may be due at once, each with syncs to wait for. So they take
+ * turns with the requests, which get as much time as the games took. */
 static void game_node_tick(Node *node, gint64 now)
 {
+    Tree *tree = node->tree;
+    const gint64 start = g_get_monotonic_time();
+    if (now < G_MAXINT64 && tree->games_even_at > start + GAMES_TURN) {
+        game_close_step(node->home->game, now);
+        node_schedule(node, start + GAMES_TURN);
+        return;
+    }
     game_tick(node->home->game, now);
+    tree->games_even_at = MAX(tree->games_even_at, start) + 2 * (g_get_monotonic_time() - start);
 }
 
 static void game_node_hurry(Node *node)

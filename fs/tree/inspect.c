@@ -105,13 +105,29 @@ GBytes *node_background(const Node *game, const Document *document)
     return fd_read(fd, (gsize)status.st_size, LARGEST_BACKGROUND);
 }
 
+typedef struct {
+    Node *node;
+    void (*func)(Game *game);
+} Visit;
+
+static void visit_games(gpointer data)
+{
+    const Visit *visit = data;
+    Node *node = visit->node;
+    if (!node_has_name(node))
+        return;
+    if (node_game(node))
+        visit->func(node_game(node));
+    g_autoptr(GPtrArray) children = node_type(node) == NODE_FOLDER ? node_children(node) : NULL;
+    for (guint i = 0; children && i < children->len; i++) {
+        visit_games(&(Visit){children->pdata[i], visit->func});
+        tree_pause(node->tree);
+    }
+}
+
 void games_for_each(Node *node, void (*func)(Game *game))
 {
-    if (node_game(node))
-        func(node_game(node));
-    g_autoptr(GPtrArray) children = node_type(node) == NODE_FOLDER ? node_children(node) : NULL;
-    for (guint i = 0; children && i < children->len; i++)
-        games_for_each(children->pdata[i], func);
+    tree_survey(node->tree, visit_games, &(Visit){node, func});
 }
 
 int folder_list(Node *folder)

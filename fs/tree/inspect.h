@@ -26,7 +26,7 @@ gboolean tree_is_mounted(const Tree *tree);
 GHashTable *tree_losses(const Tree *tree);
 /* Does now what only waits for a quiet second, such as adding a new described game. */
 void tree_hurry(Tree *tree);
-/* Does and stores all that waits for a timer, as if that had run out. */
+/* Does and stores all that waits for a timer, as if that had run out. It may pause. */
 void tree_flush(Tree *tree);
 
 /* Lets other requests be served in the midst of a long one. All nodes stay valid, but any may have
@@ -63,7 +63,7 @@ GBytes *node_read_file(const Node *node, gsize most);
 /* The picture that a game names as its background, if that lies beside the game's node; or NULL. */
 GBytes *node_background(const Node *game, const Document *document);
 
-/* Visits the games at and below a node that have been looked at. */
+/* Visits the games at and below a node that have been looked at. It may pause. */
 void games_for_each(Node *node, void (*func)(Game *game));
 
 /* Looks at all names of a folder: 0 or an errno. */

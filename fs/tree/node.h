@@ -142,6 +142,7 @@ struct Tree {
 
     GHashTable *timed; /* the set of nodes with something due */
     gint64 due;
+    gint64 games_even_at; /* when the requests will have had as much time as the games' ticks */
 
     /* See tree_pause. */
     void (*serve)(gpointer data);

@@ -47,17 +47,20 @@ void tree_observe(Tree *tree, Observer observer)
     tree->observer = observer;
 }
 
+static void tick(Node *node, gint64 now)
+{
+    if (node_has_name(node) && node->ops->tick)
+        node->ops->tick(node, now);
+}
+
 /* Each node that still has something due afterwards schedules itself again. */
 static void run_timers(Tree *tree, gint64 now)
 {
     g_autoptr(GList) nodes = g_hash_table_get_keys(tree->timed);
     g_hash_table_remove_all(tree->timed);
     tree->due = G_MAXINT64;
-    for (const GList *link = nodes; link; link = link->next) {
-        Node *node = link->data;
-        if (node_has_name(node) && node->ops->tick)
-            node->ops->tick(node, now);
-    }
+    for (const GList *link = nodes; link; link = link->next)
+        tick(link->data, now);
 }
 
 gint64 tree_tick(Tree *tree)
@@ -88,11 +91,22 @@ void tree_hurry(Tree *tree)
     hurry_timed(tree);
 }
 
-void tree_flush(Tree *tree)
+static void run_out_timers(Tree *tree)
 {
     /* What the first round starts, such as a new game's step, the second ends. */
     run_timers(tree, G_MAXINT64);
     run_timers(tree, G_MAXINT64);
+}
+
+void tree_flush(Tree *tree)
+{
+    g_autoptr(GList) nodes = g_hash_table_get_keys(tree->timed);
+    for (const GList *link = nodes; link; link = link->next) {
+        if (g_hash_table_remove(tree->timed, link->data))
+            tick(link->data, G_MAXINT64);
+        tree_pause(tree);
+    }
+    run_out_timers(tree); /* of what happened in the pauses */
 }
 
 void tree_close(Tree *tree)
@@ -102,7 +116,7 @@ void tree_close(Tree *tree)
     for (const GList *link = nodes; link; link = link->next)
         for (const GSList *open = ((Node *)link->data)->handles; open; open = open->next)
             (((const Handle *)open->data)->saving ? view_rescue : writer_rescue)(open->data);
-    tree_flush(tree);
+    run_out_timers(tree);
 
     nodes_free_all(tree);
     g_hash_table_unref(tree->nodes);
