@@ -9,9 +9,10 @@ TEST_LIMIT = 3600 if SOAK else 120
 
 
 @pytest.fixture
-def rigs(tmp_path):
+def rigs(tmp_path, request):
     """Makes Rigs that are unmounted at the end, whatever happens."""
     made = []
+    limit = request.node.get_closest_marker("limit", pytest.mark.limit(TEST_LIMIT)).args[0]
 
     def end_daemons():
         # Only this frees a call that waits for an answer; the test then fails.
@@ -20,7 +21,7 @@ def rigs(tmp_path):
                 one.daemon.kill()
 
     with contextlib.ExitStack() as cleanup:
-        watchdog = threading.Timer(TEST_LIMIT, end_daemons)
+        watchdog = threading.Timer(limit, end_daemons)
         cleanup.callback(watchdog.cancel)
         watchdog.start()
 

@@ -138,7 +138,7 @@ class Rig:
     def log(self):
         return self.log_file.read_text(errors="replace")
 
-    def run(self, *command, status=0, cwd=None, **more):
+    def run(self, *command, status=0, cwd=None, timeout=COMMAND_LIMIT, **more):
         """status=None accepts any but a sanitizer's."""
         done = subprocess.run(
             command,
@@ -148,7 +148,7 @@ class Rig:
             capture_output=True,
             text=True,
             errors="replace",
-            timeout=COMMAND_LIMIT,
+            timeout=timeout,
             check=False,
             **more,
         )

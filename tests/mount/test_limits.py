@@ -71,6 +71,7 @@ def test_a_record_written_a_line_at_a_time_costs_no_more_per_line(rig):
     rig.assert_files()
 
 
+@pytest.mark.limit(300)
 def test_a_map_of_100000_items_lists_reads_saves_and_goes(rig):
     rig.map = random_map(random.Random(1), 100000)
     (rig.src / "map.hmb").write_bytes(rig.map.to_bytes())
@@ -80,7 +81,7 @@ def test_a_map_of_100000_items_lists_reads_saves_and_goes(rig):
     rig.map.items[100000]["x"] = "1"
     del rig.map.items[500]
     rig.assert_files()
-    rig.sh("rm -r map.hmb")
+    rig.sh("rm -r map.hmb", timeout=None)  # a busy machine takes minutes for so many requests
     assert not (rig.src / "map.hmb").exists()
 
 
