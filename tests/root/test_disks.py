@@ -71,6 +71,14 @@ def card(rig):
 
 
 def test_a_memory_card_takes_edits_drafts_and_a_history(card):
+    # The fusefat of Debian 13 cannot rename one file over another, so no edit can be safe there.
+    if card.run("sh", "-c", "touch src/a src/b; mv src/a src/b", status=None).returncode != 0:
+        card.sh("echo 'x = 99' | tee map.hmb/items/001", status=1)
+        assert "not saved: cannot put the new file in place" in card.check(status=1)
+        card.remount()
+        assert card.read("map.hmb/items/001") == "x = 99\n"
+        card.assert_files()
+        return
     card.sh("echo 'x = 99' | tee map.hmb/items/001; echo 'cash = x' > save/players/1 || true")
     card.remount()
     assert card.read("save/players/1") == "cash = x\n"
