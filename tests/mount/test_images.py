@@ -213,17 +213,33 @@ def test_the_order_of_writes(rig, disk):
     assert calls == [*["pwrite64"] * 3, "fsync", "pwrite64", "fsync", "pwrite64", "pwrite64", "fsync"]
 
 
-def loop_in_the_catalog(volume):
+def first_leaf(volume):
+    """The number of the catalog's first leaf, and where it is."""
     first, start = struct.unpack_from(">H", volume, 1024 + 28)[0], struct.unpack_from(">H", volume, 1024 + 150)[0]
     catalog = (first + start) * 512
-    leaf = volume[catalog + 24 :][:4]
-    struct.pack_into("4s", volume, catalog + int.from_bytes(leaf, "big") * 512, leaf)
+    [number] = struct.unpack_from(">I", volume, catalog + 24)
+    return number, catalog + number * 512
+
+
+def loop_in_the_catalog(volume):
+    number, at = first_leaf(volume)
+    struct.pack_into(">I", volume, at, number)
+
+
+def one_record(start, end):
+    def damage(volume):
+        _, at = first_leaf(volume)
+        struct.pack_into(">H", volume, at + 10, 1)
+        struct.pack_into(">HH", volume, at + 508, end, start)
+
+    return damage
 
 
 @pytest.mark.parametrize(
     "damage, message",
     [
         (loop_in_the_catalog, "a loop in a B-tree"),
+        *((one_record(*span), "outside its node") for span in [(14, 0xFFFF), (0x7000, 0x8000), (14, 510), (0, 200), (200, 14)]),
         (lambda volume: struct.pack_into(">2s38xI", volume, 1024, b"H+", 4096), "HFS+"),
         (lambda volume: struct.pack_into("2s", volume, 1024 + 124, b"H+"), "HFS+"),
         (lambda volume: struct.pack_into("2s", volume, 1024, b"\xd2\xd7"), "MFS"),

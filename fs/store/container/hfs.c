@@ -156,13 +156,13 @@ static gboolean visit_leaf(const Hfs *hfs, const char *node, guint64 at, LeafFun
     const gsize count = hfs_get(node + NODE_RECORDS, 2);
     if ((guchar)node[NODE_TYPE] != NODE_LEAF || NODE_START + 2 * (count + 1) > HFS_SECTOR)
         return damaged(error, "a B-tree's node is no leaf");
+    const gsize offsets_at = HFS_SECTOR - 2 * (count + 1);
     for (gsize i = 1; i <= count; i++) {
         const gsize start = hfs_get(node + HFS_SECTOR - 2 * i, 2);
         const gsize end = hfs_get(node + HFS_SECTOR - 2 * (i + 1), 2);
-        const gsize key = start < end && end < HFS_SECTOR
-                              ? ((gsize)(guchar)node[start] + 2) & ~(gsize)1
-                              : HFS_SECTOR;
-        if (start + key > end)
+        const gboolean inside = NODE_START <= start && start < end && end <= offsets_at;
+        const gsize key = inside ? ((gsize)(guchar)node[start] + 2) & ~(gsize)1 : 0;
+        if (!inside || start + key > end)
             return damaged(error, "a B-tree's record lies outside its node");
         /* A key of no length marks a record that was deleted. */
         if (node[start] && !func(hfs,
