@@ -190,6 +190,19 @@ def test_a_disk_that_refuses_the_archive_is_reported(rig):
     assert read(ipa)[MAP] == rig.map.to_bytes()
 
 
+def test_an_archive_that_would_not_open_again_is_not_written(rig):
+    ipa = app(rig)
+    before, deep = ipa.read_bytes(), "/".join(["n" * 250] * 5)
+    rig.mount(source=ipa).sh(f"mkdir -p {deep}; echo 'x = 71' > {ITEM}")
+    assert "is too long" in rig.savefs("unmount", "mnt", status=1).stderr
+    rig.await_end()
+    assert ipa.read_bytes() == before
+    rig.mount(source=ipa).sh("rm -r nn*")
+    rig.unmount()
+    rig.map.items[1]["x"] = "71"
+    assert read(ipa)[MAP] == rig.map.to_bytes() and not any("nn" in name for name in read(ipa))
+
+
 def test_descriptions_apply_from_inside_and_from_beside(rig):
     rooms.lay_out(rig.home)
     content = (rig.home / "g.sav").read_bytes()

@@ -138,6 +138,15 @@ static gboolean make_folder(Container *container, const char *home, GError **err
     return is_own_home(container, home, error);
 }
 
+static gboolean can_list(const ContainerKind *kind, int fd, GError **error)
+{
+    g_autoptr(GHashTable) items = items_new();
+    gpointer reader = kind->open(fd, items, error);
+    if (reader)
+        kind->close(reader);
+    return reader != NULL;
+}
+
 Container *container_open(const ContainerOptions *options, GError **error)
 {
     Container *container = g_new(Container, 1);
@@ -158,14 +167,10 @@ Container *container_open(const ContainerOptions *options, GError **error)
     g_auto(Fd) fd = file_open(container->file.dir, container->file.name, &status);
     container->mirror.kind = fd >= 0 ? kind_of(fd) : NULL;
     /* It is read once here, so that no folder is made for one that cannot be read. */
-    g_autoptr(GHashTable) items = items_new();
-    gpointer reader =
-        container->mirror.kind ? container->mirror.kind->open(fd, items, error) : NULL;
-    if (reader)
-        container->mirror.kind->close(reader);
-    else if (!container->mirror.kind)
-        fail(error, EINVAL, "neither a zip archive nor a disk image");
-    if (!reader || !make_folder(container, home, error) || !container->folder) {
+    const gboolean readable = container->mirror.kind
+                                  ? can_list(container->mirror.kind, fd, error)
+                                  : fail(error, EINVAL, "neither a zip archive nor a disk image");
+    if (!readable || !make_folder(container, home, error) || !container->folder) {
         container_close(container);
         return NULL;
     }
@@ -364,7 +369,9 @@ static gboolean rewrite(Container *container, const GArray *changes, GError **er
     /* libzip writes nothing for a change that an archive does not record. */
     if (lseek(new.fd, 0, SEEK_END) == 0)
         return TRUE;
-    if (!temporary_finish(&new, (Likeness){old}, error))
+    /* One that has outgrown a limit could not be mounted again. */
+    if (!can_list(container->mirror.kind, new.fd, error) ||
+        !temporary_finish(&new, (Likeness){old}, error))
         return FALSE;
     if (!has_stamp(container, &status) || !is_as_seen(container))
         return fail(error, EAGAIN, "another program keeps changing it");

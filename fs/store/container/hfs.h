@@ -72,5 +72,6 @@ gboolean hfs_read_fork(const Hfs *hfs, const Item *item, SinkFunc sink, gpointer
 GArray *hfs_extents(const Hfs *hfs, const char *record);
 
 /* In hfs_write.c. Replaces a file's data fork, so that a crash at any write leaves the old or the
- * new one. The descriptor must be writable, and the Hfs must not be used again. */
-gboolean hfs_replace_fork(Hfs *hfs, const Item *item, GBytes *bytes, GError **error);
+ * new one. The descriptor must be writable, and the Hfs must not be used again. The item gets its
+ * new size, with which all the items must still be within the limits. */
+gboolean hfs_replace_fork(Hfs *hfs, GHashTable *items, Item *item, GBytes *bytes, GError **error);

@@ -156,13 +156,14 @@ static gboolean write_record(const Swap *swap, const Item *item, const char *rec
            fsync(swap->hfs->fd) == 0;
 }
 
-gboolean hfs_replace_fork(Hfs *hfs, const Item *item, GBytes *bytes, GError **error)
+gboolean hfs_replace_fork(Hfs *hfs, GHashTable *items, Item *item, GBytes *bytes, GError **error)
 {
     const Text content = text_of_bytes(bytes);
     const guint64 blocks = (content.length + hfs->block_size - 1) / hfs->block_size;
     Swap swap = {hfs};
-    if (!read_record(&swap, item, error) || !read_bitmap(&swap, error) ||
-        !allocate(&swap, blocks, error))
+    item->size = content.length;
+    if (!items_complete(items, error) || !read_record(&swap, item, error) ||
+        !read_bitmap(&swap, error) || !allocate(&swap, blocks, error))
         return FALSE;
     char record[FILE_RECORD_SIZE];
     memcpy(record, swap.record, sizeof record);

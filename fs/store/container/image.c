@@ -170,12 +170,12 @@ static gboolean replace_in(int fd, const char *path, GBytes *expected, GBytes *b
 {
     g_autoptr(GHashTable) items = items_new();
     g_autoptr(Hfs) hfs = open_volume(fd, items, error);
-    const Item *item = g_hash_table_lookup(items, path);
+    Item *item = g_hash_table_lookup(items, path);
     Text rest = text_of_bytes(expected);
     if (hfs && (!item || !S_ISREG(item->mode) || item->size != rest.length))
         return fail(error, EAGAIN, "another program keeps changing the file");
     return hfs && hfs_read_fork(hfs, item, compare_part, &rest, error) &&
-           hfs_replace_fork(hfs, item, bytes, error);
+           hfs_replace_fork(hfs, items, item, bytes, error);
 }
 
 /* The checksum would be wrong between any two writes, so the work is done on a copy. */
