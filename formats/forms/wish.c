@@ -67,11 +67,23 @@ static gboolean is_unchanged(const Cell *cell, const Field *field, const char *o
            (cell->style == CELL_SPREADSHEET && g_str_equal(text->str + marked, shown));
 }
 
+static gboolean takes_words(const Field *field)
+{
+    return field && (field->type == FIELD_TEXT || field->type == FIELD_ANY);
+}
+
+/* In a record's text, a spreadsheet's #N/A would be a comment, and leave the value empty. */
+static gboolean passes_for_comment(const Cell *cell, const Field *field)
+{
+    return cell->style != CELL_TYPED && field && !takes_words(field) &&
+           cell->text[strspn(cell->text, "'\"" BLANKS)] == '#';
+}
+
 static void append_cell(const Cell *cell, const Field *field, GString *text)
 {
     const gboolean marked = cell->style == CELL_SPREADSHEET && *cell->text == '\'';
     const char *value = cell->text + marked;
-    const gboolean words = field && (field->type == FIELD_TEXT || field->type == FIELD_ANY);
+    const gboolean words = takes_words(field);
     const gboolean exact =
         cell->style != CELL_TYPED &&
         (strpbrk(value, "\r\n") || (words && (marked || !value_is_hex(field, value))));
@@ -97,6 +109,10 @@ static void take_record(const Reader *reader, const Row *row, const char *path, 
             sheet_fail(reader->sheet, cell->line, "unknown key %s", quoted);
         } else if (!field && cell->style == CELL_SPREADSHEET && !*cell->text) {
             continue;
+        } else if (passes_for_comment(cell, field)) {
+            g_autofree char *quoted = quote(cell->text);
+            sheet_fail(reader->sheet, cell->line, "%s: %s: expected a value, found %s", path,
+                       cell->key, quoted);
         } else if (!is_unchanged(cell, field, record_reader_value(&old, cell->key)) ||
                    g_hash_table_contains(reader->wish->lines, place)) {
             append_cell(cell, field, text);

@@ -68,6 +68,10 @@ def test_as_spreadsheets_save_it(fs, save, way):
         ("record,cash\nplayers/1,1,500\n", "2: cell 3 has no key above it"),
         ("record;cash\nplayers/1;1.500\n", "2: players/1: cash: "),
         ("record,cash\nplayers/1,\n", "2: players/1: cash: "),
+        ("record,assets\nplayers/1,#N/A\n", '2: players/1: assets: expected a value, found "#N/A"'),
+        ("record,squares\nplayers/1, #REF!\n", "2: players/1: squares: "),
+        ("record,squares\nplayers/1,'#REF!\n", "2: players/1: squares: "),
+        ('{"players": {"1": {"assets": "#1"}}}', "1: players/1: assets: "),
     ],
 )
 def test_what_is_wrong_is_named(rig, text, reason):
