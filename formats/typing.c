@@ -22,11 +22,6 @@ static char *bare_value(const char *typed)
     return quoted ? g_strndup(value + 1, length - 2) : g_steal_pointer(&value);
 }
 
-static gboolean is_text(const Field *field)
-{
-    return field->type == FIELD_TEXT || field->type == FIELD_ANY;
-}
-
 static gboolean takes_fractions(const Field *field)
 {
     return field->type == FIELD_AMOUNT || field->type == FIELD_FLOAT || field->type == FIELD_DOUBLE;
@@ -48,7 +43,7 @@ static char *work_out_numbers(const Field *field, const char *text)
 
 char *assignment_loose_value(const Assignment *assignment, const Field *field)
 {
-    if (is_text(field) && (assignment->quoted || !value_is_hex(field, assignment->typed)))
+    if (field_is_text(field) && (assignment->quoted || !value_is_hex(field, assignment->typed)))
         return NULL;
     g_autofree char *bare = bare_value(assignment->typed);
     const gboolean decimal = field->type == FIELD_INTEGER || field->type == FIELD_AMOUNT;
@@ -160,7 +155,7 @@ static void judge_spelling(Walk *walk, const Assignment *assignment, guint index
     const gboolean grouped = bare && number_looks_grouped(bare) && !g_str_has_suffix(bare, "0");
     walk->spelling(field,
                    assignment->quoted ||
-                       !(is_text(field) ? commented && !value_is_hex(field, typed) : grouped),
+                       !(field_is_text(field) ? commented && !value_is_hex(field, typed) : grouped),
                    walk->data);
 }
 
@@ -172,7 +167,7 @@ void text_judge_spellings(Text text, const Record *record, SpellingFunc func, gp
 char *value_doubt(const Field *field, const char *value)
 {
     g_autofree char *quoted = quote(value);
-    return g_strdup_printf(is_text(field)
+    return g_strdup_printf(field_is_text(field)
                                ? "the value is all of %s, since no comment can follow text; put it "
                                  "in quotes if you mean that"
                                : "%s is taken for a fraction; put it in quotes if you mean that",

@@ -165,6 +165,11 @@ GBytes *value_bytes(const Field *field, const char *value)
     return value_is_hex(field, value) ? hex_decode(value + strlen(HEX_PREFIX)) : NULL;
 }
 
+gboolean field_is_text(const Field *field)
+{
+    return field->type == FIELD_TEXT || field->type == FIELD_ANY;
+}
+
 gboolean value_is_hex(const Field *field, const char *value)
 {
     return (field->flags & FIELD_MAY_BE_HEX) && g_str_has_prefix(value, HEX_PREFIX);
@@ -200,7 +205,7 @@ char *value_normalise(const Field *field, const char *text, ValueSource source)
     }
     g_autofree char *trimmed = blanks_trim(text);
     const gboolean trims = source == VALUE_STORED && (field->flags & FIELD_TRIMMED);
-    if (field->type == FIELD_TEXT || field->type == FIELD_ANY)
+    if (field_is_text(field))
         return text_normalise(field, trims ? trimmed : text);
     char *value = field->flags & FIELD_LIST ? list_normalise(field, trimmed, source)
                                             : word_normalise(field, trimmed, source);
@@ -368,7 +373,7 @@ static ValueVerdict check_word(const Field *field, const char *value, const char
         return bytes ? VALUE_GOOD
                      : expected("pairs of hex digits after \"" HEX_PREFIX "\"", found, complaint);
     }
-    if (field->type == FIELD_TEXT || field->type == FIELD_ANY)
+    if (field_is_text(field))
         return check_text(field, value, complaint);
     if (field->type == FIELD_INTEGER)
         return check_integer(field, value, found, referable, complaint);

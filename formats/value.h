@@ -40,6 +40,8 @@ gboolean value_integer(const char *value, gint64 *number);
 gboolean value_number(const Field *field, const char *value, gboolean *negative,
                       guint64 *magnitude);
 
+/* Whether the field takes any words, and not only numbers or names. */
+gboolean field_is_text(const Field *field);
 /* A field that is FIELD_MAY_BE_HEX has either bytes for its value, or text. */
 gboolean value_is_hex(const Field *field, const char *value);
 char *value_of_bytes(const guint8 *bytes, gsize length);

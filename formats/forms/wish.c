@@ -67,15 +67,10 @@ static gboolean is_unchanged(const Cell *cell, const Field *field, const char *o
            (cell->style == CELL_SPREADSHEET && g_str_equal(text->str + marked, shown));
 }
 
-static gboolean takes_words(const Field *field)
-{
-    return field && (field->type == FIELD_TEXT || field->type == FIELD_ANY);
-}
-
 /* In a record's text, a spreadsheet's #N/A would be a comment, and leave the value empty. */
 static gboolean passes_for_comment(const Cell *cell, const Field *field)
 {
-    return cell->style != CELL_TYPED && field && !takes_words(field) &&
+    return cell->style != CELL_TYPED && field && !field_is_text(field) &&
            cell->text[strspn(cell->text, "'\"" BLANKS)] == '#';
 }
 
@@ -83,7 +78,7 @@ static void append_cell(const Cell *cell, const Field *field, GString *text)
 {
     const gboolean marked = cell->style == CELL_SPREADSHEET && *cell->text == '\'';
     const char *value = cell->text + marked;
-    const gboolean words = takes_words(field);
+    const gboolean words = field && field_is_text(field);
     const gboolean exact =
         cell->style != CELL_TYPED &&
         (strpbrk(value, "\r\n") || (words && (marked || !value_is_hex(field, value))));
