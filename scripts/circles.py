@@ -47,6 +47,9 @@ LAYERS = [
     "formats/detect",
     "fs/os",
     "fs/state",
+    "fs/source/container/kinds",
+    "fs/source/container/zip",
+    "fs/source/container/hfs",
     "fs/source/container",
     "fs/source",
     "fs/game",
@@ -136,7 +139,7 @@ def uses_of_private_folders(calls: Uses) -> list[str]:
         for folder in PRIVATE
         for file, others in calls.items()
         for other, symbol in others.items()
-        if layer_of(other) == folder and not Path(file).is_relative_to(Path(folder).parent)
+        if Path(other).is_relative_to(folder) and not Path(file).is_relative_to(Path(folder).parent)
     ]
 
 

@@ -8,6 +8,7 @@
 #include "fs/commands/unpacked_edit.h"
 #include "fs/commands/verbs.h"
 #include "fs/commands/warnings.h"
+#include "fs/game/finder_codes.h"
 
 /* What the input has for one game. */
 typedef struct {
@@ -290,6 +291,18 @@ static void check_one(CommandJob *job, guint index, gpointer data)
     run->sound = !job->reply.failed;
 }
 
+static gboolean set_finder_codes(CommandJob *job, const ApplyRun *run, ApplyGame *one,
+                                 GError **error)
+{
+    if (one->unpacked)
+        return TRUE;
+    const gboolean set =
+        find_game(job, one, error) &&
+        game_set_finder_codes_of_rows(one->game, one->first, one->rows, job->reply.out, error);
+    gather_warnings(run, one);
+    return set;
+}
+
 static void write_one(CommandJob *job, guint index, gpointer data)
 {
     ApplyRun *run = data;
@@ -310,7 +323,8 @@ static void write_one(CommandJob *job, guint index, gpointer data)
         difference_describe(one->first, one->granted, MATCH_NUMBER, one->label, reply->out);
         report_problems(run, one->warnings, SEVERITY_WARNING, one->label, reply);
         run->kept += one->kept;
-        return;
+        if (has_letter(run, APPLY_DRY) || set_finder_codes(job, run, one, &error))
+            return;
     }
     report_game(run, one, error, reply);
     if (reply->out->len > 0)

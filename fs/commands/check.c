@@ -274,9 +274,20 @@ static void check_losses(const Scope *scope, const Node *node)
 }
 
 typedef struct {
-    const Scope *scope;
-    const char *own; /* the path of its node */
+    Report *report;
+    char *shown;
+    char *within;
+    char *own; /* the path of the node that was checked */
 } Inside;
+
+static void inside_free(gpointer data)
+{
+    Inside *inside = data;
+    g_free(inside->shown);
+    g_free(inside->within);
+    g_free(inside->own);
+    g_free(inside);
+}
 
 /* `unmount` reports an archive that could not be written by itself, so that is left out there. */
 static void say_of_container(ProblemSeverity severity, const char *path, const char *message,
@@ -284,8 +295,15 @@ static void say_of_container(ProblemSeverity severity, const char *path, const c
 {
     const Inside *inside = data;
     const char *below = *path ? path_below(inside->own, path) : "";
-    if (below && (*path || !inside->scope->report->unsaved_only))
-        tell(inside->scope, severity, below, problem_new(0, "%s", message));
+    if (below && (*path || !inside->report->unsaved_only))
+        tell(&(Scope){inside->report, inside->shown, inside->within}, severity, below,
+             problem_new(0, "%s", message));
+}
+
+/* This comes last, as a damaged entry shows only once it has been read. */
+static void check_source(CommandJob *job, guint index, gpointer inside)
+{
+    source_report(tree_source(job->tree), say_of_container, inside);
 }
 
 static void check_node(Node *node, const char *shown, const char *within, Report *report)
@@ -302,10 +320,10 @@ static void check_node(Node *node, const char *shown, const char *within, Report
     if (!report->unsaved_only)
         report->errors += descriptions_report_above(node, shown, SEVERITY_ERROR, report->out);
     check_losses(&scope, node);
-    g_autofree char *own = node_path(node);
-    source_report(source, say_of_container, &(Inside){&scope, own});
+    const Inside inside = {report, g_strdup(shown), g_strdup(within), node_path(node)};
     g_autoptr(GHashTable) pictures = pictures_in(node_parent(node));
     check_any(&scope, node, &(Surroundings){pictures});
+    job_add(report->job, 1, check_source, g_memdup2(&inside, sizeof inside), inside_free);
 }
 
 static void conclude(CommandJob *job, guint index, gpointer data)

@@ -120,11 +120,19 @@ static void run_verb(CommandJob *job, guint index, gpointer data)
         verb->run(&target, &job->request, &job->reply);
 }
 
-static void store_source(CommandJob *job, guint index, gpointer data)
+static void await_source(CommandJob *job, guint index, gpointer ticket)
 {
     g_autoptr(GError) error = NULL;
-    if (!source_store(tree_source(job->tree), &error))
+    if (!source_has_stored(tree_source(job->tree), *(guint64 *)ticket, &error))
+        job_add(job, 1, await_source, ticket, NULL);
+    else if (error)
         reply_fail(&job->reply, &job->request, "%s", error->message);
+}
+
+static void store_source(CommandJob *job, guint index, gpointer data)
+{
+    const guint64 ticket = source_hasten(tree_source(job->tree));
+    job_add(job, 1, await_source, g_memdup2(&ticket, sizeof ticket), g_free);
 }
 
 static void begin_pass(CommandRun *run)

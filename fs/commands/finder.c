@@ -77,7 +77,7 @@ GPtrArray *finder_check(Node *node, FinderFolder *folder)
         g_autofree char *quoted = quote(found.code);
         const char *needed = game_format(node_game(node))->finder_type;
         const char *advice =
-            found.carrier == CARRIER_OTHER ? "" : "; \"savefs check --fix\" mends that";
+            found.carrier == CARRIER_ATTRIBUTE ? "" : "; \"savefs check --fix\" mends that";
         g_ptr_array_add(
             warnings,
             found.carrier == CARRIER_NONE
@@ -91,8 +91,8 @@ GPtrArray *finder_check(Node *node, FinderFolder *folder)
     }
     const char *wrapper = wrapped_value(node, "wrapper");
     g_autofree char *path = wrapper && !g_str_equal(wrapper, "none") ? node_path(node) : NULL;
-    if (path && g_strcmp0(source_finder_type(tree_source(node_tree(node)), path),
-                          game_format(node_game(node))->finder_type) == 0)
+    const char *codes = path ? source_finder_codes(tree_source(node_tree(node)), path) : NULL;
+    if (codes && memcmp(codes, game_format(node_game(node))->finder_type, MAC_CODE_LENGTH) == 0)
         g_ptr_array_add(warnings,
                         problem_new(0, "on the Mac, the game cannot read a file in a wrapper; "
                                        "write \"wrapper = none\" to its \"format\""));
@@ -103,17 +103,18 @@ GPtrArray *finder_check(Node *node, FinderFolder *folder)
 void finder_fix(Node *node, FinderFolder *folder, const char *shown, MessageReply *reply)
 {
     FinderType found = {0};
-    if (!lacks_type(node, folder, &found) || found.carrier == CARRIER_OTHER)
+    if (!lacks_type(node, folder, &found) || found.carrier == CARRIER_ATTRIBUTE)
         return;
     const char *needed = game_format(node_game(node))->finder_type;
     g_autofree char *path = node_path(node);
     g_autoptr(GError) error = NULL;
-    if (!sidecars_set_type(tree_source(node_tree(node)), path, needed, &error)) {
+    if (!finder_type_set(tree_source(node_tree(node)), path, needed, &error)) {
         reply_fail(reply, &(MessageRequest){.shown = shown}, "not fixed: %s", error->message);
         return;
     }
     folder_recheck_sidecars(folder->folder, node_name(node));
     g_autoptr(Problem) note =
-        problem_new(0, "fixed: its sidecar now gives the Finder type %s", needed);
+        problem_new(0, "fixed: %s the Finder type %s",
+                    found.carrier == CARRIER_DISK ? "it now has" : "its sidecar now gives", needed);
     problem_print(note, SEVERITY_NOTE, shown, reply->out);
 }

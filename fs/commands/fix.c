@@ -169,7 +169,8 @@ static int rewrite(Node *folder, const char *within, const Record *record)
     g_autoptr(GError) error = NULL;
     if (*rest || node_type(node) != NODE_PLAIN)
         return ENOENT;
-    const int code = source_begin_altering(tree_source(node_tree(node)), path, FALSE);
+    const int code = source_begin_altering(tree_source(node_tree(node)),
+                                           (SourceAltering){path, .leaves = !text});
     if (code != 0 || !node_locate(node, &entry))
         return code != 0 ? code : errno;
     if (!text && unlinkat(entry.dir, entry.name, 0) != 0)

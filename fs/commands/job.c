@@ -28,6 +28,9 @@ gboolean job_do_item(CommandJob *job)
     State *state = tree_source(job->tree)->state;
     state_hold_burst(state, job->burst);
     loop->func(job, loop->next++, loop->data);
+    const int code = source_end_altering(tree_source(job->tree), FALSE);
+    if (code != 0)
+        reply_fail(&job->reply, &job->request, "not saved: %s", g_strerror(code));
     state_hold_burst(state, 0);
     tree_take_changes(job->tree, 0);
     return TRUE;

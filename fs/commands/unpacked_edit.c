@@ -15,14 +15,9 @@ int unpacked_require_changeable(const Node *folder, GError **error)
 {
     const Source *source = tree_source(node_tree(folder));
     const int code = source_may_change(source);
-    if (code != 0) {
+    if (code != 0)
         fail(error, code, "%s", code == EROFS ? "the mount is read-only" : SOURCE_GONE);
-        return code;
-    }
-    if (!source->container)
-        return 0;
-    fail(error, EROFS, "this unpacked game is in an archive; mount that, and edit its records");
-    return EROFS;
+    return code;
 }
 
 static gboolean note_path(const char *path, const Member *member, gpointer paths)
@@ -143,7 +138,12 @@ static gboolean write_entry(const TreeChange *change, const char *path, GError *
     g_autofree char *name = g_strndup(path, strlen(path) - directory);
     g_auto(DirEntry) entry = locate(change, name);
     struct stat status;
-    gboolean done = entry.dir >= 0 && fstat(entry.dir, &status) == 0;
+    g_autofree char *top = node_path(change->folder);
+    g_autofree char *whole = path_join(top, name);
+    const SourceAltering altering = {whole, directory ? S_IFDIR : S_IFREG, .leaves = !wanted};
+    gboolean done =
+        entry.dir >= 0 && fstat(entry.dir, &status) == 0 &&
+        (errno = source_begin_altering(tree_source(node_tree(change->folder)), altering)) == 0;
     /* A directory stays if the user has files of their own in it. */
     if (done && !wanted)
         done = unlinkat(entry.dir, entry.name, directory ? AT_REMOVEDIR : 0) == 0 ||
@@ -187,5 +187,6 @@ gboolean unpacked_write(Node *folder, const Unpacked *unpacked, const Document *
     for (const GList *path = sorted; path; path = path->next)
         if (document_member(after, path->data) && !write_entry(&change, path->data, error))
             return FALSE;
-    return TRUE;
+    errno = source_end_altering(tree_source(node_tree(folder)), FALSE);
+    return errno == 0 || fail_with_errno(error, "not saved");
 }

@@ -303,12 +303,6 @@ static void on_write(fuse_req_t request, fuse_ino_t id, const char *data, size_t
         fuse_reply_write(request, size);
 }
 
-/* ENOSYS would switch these requests off for the whole mount. */
-static void reply_save(fuse_req_t request, int code)
-{
-    fuse_reply_err(request, code == ENOSYS ? EIO : code);
-}
-
 static void on_fallocate(fuse_req_t request, fuse_ino_t id, int mode, off_t offset, off_t length,
                          struct fuse_file_info *file)
 {
@@ -316,20 +310,25 @@ static void on_fallocate(fuse_req_t request, fuse_ino_t id, int mode, off_t offs
     fuse_reply_err(request, code == ENOSYS ? EOPNOTSUPP : code);
 }
 
+/* ENOSYS would switch these requests off for the whole mount. */
 static void on_flush(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)
 {
-    reply_save(request, handle_of(request, file) ? handle_flush(handle_of(request, file)) : 0);
+    const int code = handle_of(request, file) ? handle_flush(handle_of(request, file)) : 0;
+    fuse_reply_err(request, code == ENOSYS ? EIO : code);
 }
 
 static void on_fsync(fuse_req_t request, fuse_ino_t id, int data_only, struct fuse_file_info *file)
 {
-    reply_save(request, handle_sync(handle_of(request, file)));
+    Handle *handle = handle_of(request, file);
+    const int code = handle_sync(handle);
+    waiting_add_sync(server_of(request), request, handle_node(handle), code);
 }
 
 static void on_fsyncdir(fuse_req_t request, fuse_ino_t id, int data_only,
                         struct fuse_file_info *file)
 {
-    reply_save(request, node_sync_directory(node_of(request, id)));
+    Node *node = node_of(request, id);
+    waiting_add_sync(server_of(request), request, node, node_sync_directory(node));
 }
 
 static void on_release(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *file)

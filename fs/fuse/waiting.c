@@ -10,7 +10,8 @@ struct Waiting {
     Handle *handle;
     struct fuse_file_info file;
     struct stat status;
-    CommandRun *run;
+    CommandRun *run; /* NULL for a sync */
+    guint64 ticket;
     sig_atomic_t interrupted; /* the program that waits has had a signal */
 };
 
@@ -78,11 +79,34 @@ void waiting_add_stat(RequestServer *server, fuse_req_t request, const struct st
         &LIST_PROBLEMS);
 }
 
+/* ENOSYS would switch these requests off for the whole mount. */
+static void answer_sync(RequestServer *server, fuse_req_t request, guint64 ticket, int code)
+{
+    if (code == 0)
+        code = tree_await_storing(server->tree, ticket);
+    if (code == EINPROGRESS)
+        g_queue_push_tail(
+            &server->waiting,
+            g_memdup2(&(Waiting){.request = request, .ticket = ticket}, sizeof(Waiting)));
+    else
+        fuse_reply_err(request, code == ENOSYS ? EIO : code);
+}
+
+void waiting_add_sync(RequestServer *server, fuse_req_t request, const Node *node, int code)
+{
+    answer_sync(server, request, code == 0 ? node_hasten_storing(node) : 0, code);
+}
+
 void waiting_turn(RequestServer *server)
 {
     Waiting *waiting = g_queue_pop_head(&server->waiting);
     if (!waiting)
         return;
+    if (!waiting->run) {
+        answer_sync(server, waiting->request, waiting->ticket, 0);
+        g_free(waiting);
+        return;
+    }
     waiting->interrupted = fuse_req_interrupted(waiting->request);
     const MessageReply *reply = command_turn(waiting->run);
     if (!reply) {

@@ -1,6 +1,7 @@
 /* Every change goes the same way: read the file again, make the next document, write that, and
  * bring what is unsaved up to date. */
 #include "formats/merge/references.h"
+#include "fs/game/finder_codes.h"
 #include "fs/game/private.h"
 #include "fs/os/disk.h"
 #include "fs/state/budget.h"
@@ -106,7 +107,10 @@ static int commit_once(Game *game, const GameProposal *proposal, GError **error)
         return EBADMSG;
     if (proposal->all_or_nothing && proposal->edit->verdict != VERDICT_ACCEPTED)
         return 0;
-    if (document != game->document && !step_write(game, document, error))
+    const Edit *edit = proposal->edit;
+    if ((edit && edit->verdict == VERDICT_ACCEPTED && edit_is_of_format(edit) &&
+         !game_set_finder_codes(game, document, bytes_of_gbytes(edit->text), error)) ||
+        (document != game->document && !step_write(game, document, error)))
         return (*error)->code;
     g_autoptr(Document) before = document_ref(game->document);
     if (!proposal->revise)
@@ -114,7 +118,6 @@ static int commit_once(Game *game, const GameProposal *proposal, GError **error)
     else if (document != game->document)
         game_take_document(game, document);
     update_readings(game, before);
-    const Edit *edit = proposal->edit;
     if (edit)
         readings_take_verdict(game, edit);
     if (proposal->revise ||

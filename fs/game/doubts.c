@@ -3,6 +3,7 @@
  * list had, and lasts until it has that again. */
 #include "formats/model/typing.h"
 #include "formats/model/value.h"
+#include "fs/game/finder_codes.h"
 #include "fs/game/private.h"
 
 typedef struct {
@@ -62,6 +63,7 @@ char *doubt_explain(const Field *field, const char *value, const char *doubt)
 }
 
 typedef struct {
+    const Game *game;
     const Record *before;
     const Record *after;
     GPtrArray *notes;
@@ -70,13 +72,9 @@ typedef struct {
 static gboolean note_if_dropped(const Assignment *assignment, gpointer data)
 {
     const Dropping *dropping = data;
-    if (assignment->typed && *assignment->typed && g_str_has_prefix(assignment->key, "finder_") &&
-        !record_value(dropping->after, assignment->key) &&
-        !(dropping->before && record_value(dropping->before, assignment->key)))
-        g_ptr_array_add(
-            dropping->notes,
-            problem_new(0, "%s: dropped, since only a wrapper can carry it; set \"wrapper\" too",
-                        assignment->key));
+    if (assignment->typed && *assignment->typed &&
+        game_drops_finder_key(dropping->game, assignment->key, dropping->before, dropping->after))
+        g_ptr_array_add(dropping->notes, problem_new(0, FINDER_KEY_DROPPED, assignment->key));
     return TRUE;
 }
 
@@ -85,7 +83,7 @@ static void note_dropped(Game *game, const Edit *edit, const Record *before, con
     g_autoptr(GPtrArray) notes = problems_new();
     g_autoptr(GPtrArray) none = problems_new();
     text_scan(bytes_of_gbytes(edit->text), TEXT_FINISHED, note_if_dropped,
-              &(Dropping){before, after, notes}, none);
+              &(Dropping){game, before, after, notes}, none);
     unsaved_set_omissions(&game->unsaved, edit->path, notes->len > 0 ? notes : NULL);
 }
 

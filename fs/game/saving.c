@@ -5,6 +5,7 @@
 #include "formats/edit/pack.h"
 #include "formats/merge/merge.h"
 #include "formats/views/rebase.h"
+#include "fs/game/finder_codes.h"
 #include "fs/game/origins.h"
 #include "fs/game/view.h"
 #include "fs/game/views.h"
@@ -192,7 +193,11 @@ static int save(ViewAttempt *attempt, GBytes *text)
     const View *view = &attempt->saving->view;
     g_autoptr(GError) error = NULL;
     attempt->rows = form_parse(view->form, bytes_of_gbytes(text), view->list);
-    const int code = game_revise(attempt->game, rebase, attempt, &error);
+    g_autoptr(Document) before = document_ref(game_document(attempt->game));
+    int code = game_revise(attempt->game, rebase, attempt, &error);
+    if (code == 0 &&
+        !game_set_finder_codes_of_rows(attempt->game, before, attempt->rows, NULL, &error))
+        code = error->code;
     if (error)
         rows_fail(attempt->rows, 1, "%s", error->message);
     if (code == 0)

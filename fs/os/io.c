@@ -10,10 +10,17 @@
 #include <sys/sysmacros.h>
 
 enum {
-    COMPARED_AT_ONCE = 64 << 10
+    COMPARED_AT_ONCE = 64 << 10,
+    MOST_OPENINGS = 5,
 };
 
+typedef struct {
+    FileStandInFunc func;
+    gpointer data;
+} StandIn;
+
 static dev_t shunned_device;
+static _Thread_local GSList *stand_ins;
 
 gboolean fail_with_errno(GError **error, const char *format, ...)
 {
@@ -210,7 +217,23 @@ dev_t path_device(const char *path)
                : 0;
 }
 
-Fd file_open(int dir, const char *name, struct stat *status)
+void file_stand_in_add(FileStandInFunc func, gpointer data)
+{
+    stand_ins = g_slist_prepend(stand_ins, g_memdup2(&(StandIn){func, data}, sizeof(StandIn)));
+}
+
+void file_stand_in_remove(gpointer data)
+{
+    for (GSList *link = stand_ins; link; link = link->next) {
+        if (((const StandIn *)link->data)->data == data) {
+            g_free(link->data);
+            stand_ins = g_slist_delete_link(stand_ins, link);
+            return;
+        }
+    }
+}
+
+static Fd open_regular(int dir, const char *name, struct stat *status)
 {
     g_auto(Fd) fd = openat(dir, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0 || !file_status(fd, "", status))
@@ -219,6 +242,26 @@ Fd file_open(int dir, const char *name, struct stat *status)
         return g_steal_fd(&fd);
     errno = S_ISDIR(status->st_mode) ? EISDIR : EINVAL;
     return -1;
+}
+
+Fd file_open_start(int dir, const char *name, guint64 most, struct stat *status)
+{
+    for (guint attempt = 1;; attempt++) {
+        Fd fd = open_regular(dir, name, status);
+        if (fd < 0 || most == 0)
+            return fd;
+        for (const GSList *link = stand_ins; link && fd >= 0; link = link->next) {
+            const StandIn *stand_in = link->data;
+            fd = stand_in->func(fd, status, most, stand_in->data);
+        }
+        if (fd >= 0 || errno != EAGAIN || attempt == MOST_OPENINGS)
+            return fd;
+    }
+}
+
+Fd file_open(int dir, const char *name, struct stat *status)
+{
+    return file_open_start(dir, name, G_MAXUINT64, status);
 }
 
 GBytes *fd_read(int fd, gsize size, gsize most)
@@ -249,7 +292,7 @@ GBytes *fd_read(int fd, gsize size, gsize most)
 GBytes *file_read(int dir, const char *name, gsize most)
 {
     struct stat status;
-    g_auto(Fd) fd = file_open(dir, name, &status);
+    g_auto(Fd) fd = file_open_start(dir, name, most, &status);
     return fd >= 0 ? fd_read(fd, (gsize)status.st_size, most) : NULL;
 }
 

@@ -64,6 +64,16 @@ dev_t path_device(const char *path);
 
 /* Opens a regular file for reading, without blocking on what turns out to be something else. */
 Fd file_open(int dir, const char *name, struct stat *status);
+/* The same for a caller who reads no more than the first `most` bytes. With 0, the descriptor is
+ * always that of the file itself. */
+Fd file_open_start(int dir, const char *name, guint64 most, struct stat *status);
+
+/* A file may be a placeholder whose content lies elsewhere. The functions that open a file show it
+ * to each function that is added here, which may close `fd` and return another descriptor with that
+ * content; or -1 with errno, which is EAGAIN to have the name opened again. */
+typedef Fd (*FileStandInFunc)(Fd fd, const struct stat *status, guint64 most, gpointer data);
+void file_stand_in_add(FileStandInFunc func, gpointer data);
+void file_stand_in_remove(gpointer data);
 
 /* Up to `most` bytes from the start of a file, or NULL with errno. `size` is a hint. */
 GBytes *fd_read(int fd, gsize size, gsize most);

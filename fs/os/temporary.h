@@ -9,6 +9,8 @@
 #define RESERVED_PREFIX ".savefs-"
 #define STATE_NAME ".savefs"
 #define GIT_NAME ".git"
+/* Git would find every game file of the source "deleted" if the mount's .git were the source's. */
+#define STORED_GIT_NAME RESERVED_PREFIX "git"
 #define GIT_TEMPORARY_PREFIX ".merge_file_" /* of the files that git gives a merge driver */
 #define TEMPORARY_PREFIX RESERVED_PREFIX "tmp-"
 #define SCRATCH_NAME RESERVED_PREFIX "scratch" /* in the state; all in it is the user's */

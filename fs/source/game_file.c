@@ -22,7 +22,7 @@ GBytes *game_file_read(const GameFile *file, GBytes *known, gsize most, struct s
 {
     container_refresh(file->source->container);
     g_auto(DirEntry) entry = DIR_ENTRY_INIT;
-    g_auto(Fd) fd = find(file, &entry) ? file_open(entry.dir, entry.name, status) : -1;
+    g_auto(Fd) fd = find(file, &entry) ? file_open_start(entry.dir, entry.name, most, status) : -1;
     if (fd >= 0 && known && fd_holds(fd, known))
         return g_bytes_ref(known);
     if (fd >= 0)
@@ -36,7 +36,7 @@ Fd game_file_open(const GameFile *file)
 {
     g_auto(DirEntry) entry = DIR_ENTRY_INIT;
     struct stat status;
-    return find(file, &entry) ? file_open(entry.dir, entry.name, &status) : -1;
+    return find(file, &entry) ? file_open_start(entry.dir, entry.name, 0, &status) : -1;
 }
 
 GBytes *game_file_access_list(const GameFile *file)
@@ -88,11 +88,12 @@ static gboolean sync_sector(GameFile *file, DirEntry entry)
 static gboolean write_in_place(GameFile *file, DirEntry entry, const Content *before,
                                const Content *after, struct stat *status)
 {
-    if (file->source->container || file->sync_lost || !before->bytes || !after->bytes ||
-        after->is_link || after->model >= 0)
+    if (file->sync_lost || !before->bytes || !after->bytes || after->is_link || after->model >= 0)
         return FALSE;
     const gint64 sector = sector_of_change(before->bytes, after->bytes);
-    if (sector < 0 || (file->patched && file->patched != sector + 1 && !sync_sector(file, entry)) ||
+    const gboolean follows_other =
+        file->patched && file->patched != sector + 1 && !file->source->container;
+    if (sector < 0 || (follows_other && !sync_sector(file, entry)) ||
         !sector_write(entry, before->bytes, after->bytes, sector, status))
         return FALSE;
     file->patched = sector + 1;
@@ -113,8 +114,8 @@ static gboolean keep_what_leaves(GameFile *file, DirEntry entry, const Content *
     return FALSE;
 }
 
-gboolean game_file_write(GameFile *file, const Content *before, const Content *after,
-                         struct stat *status, GError **error)
+static gboolean write_file(GameFile *file, const Content *before, const Content *after,
+                           struct stat *status, GError **error)
 {
     g_auto(DirEntry) entry = DIR_ENTRY_INIT;
     Source *source = file->source;
@@ -124,16 +125,13 @@ gboolean game_file_write(GameFile *file, const Content *before, const Content *a
     if (!after->bytes)
         return keep_what_leaves(file, entry, before, error) &&
                content_replace(entry, before, after, NULL, status, error);
-    if (!game_file_begin_step(file, before, error) ||
-        !container_replace(source->container, file->path, before->bytes, after->bytes, error))
+    if (!game_file_begin_step(file, before, error))
         return FALSE;
     if (write_in_place(file, entry, before, after, status))
         return TRUE;
     const gboolean linked = !file->plain && hard_links_exist(entry);
-    if (!content_replace(entry, before, after, source->reaper, status, error)) {
-        container_doubt(source->container);
+    if (!content_replace(entry, before, after, source->reaper, status, error))
         return FALSE;
-    }
     if (linked)
         hard_links_note_parting(source, file->path);
     file->renamed = TRUE;
@@ -142,10 +140,27 @@ gboolean game_file_write(GameFile *file, const Content *before, const Content *a
     return TRUE;
 }
 
+gboolean game_file_write(GameFile *file, const Content *before, const Content *after,
+                         struct stat *status, GError **error)
+{
+    const ContainerAltering altering = {file->path, after->is_link ? S_IFLNK : S_IFREG,
+                                        .opens = TRUE};
+    return container_begin_altering(file->source->container, altering, error) &&
+           write_file(file, before, after, status, error) &&
+           source_take_game(file->source, file->path, NULL, error);
+}
+
 gboolean game_file_sync(GameFile *file, GBytes *bytes, struct stat *status)
 {
     g_auto(DirEntry) entry = DIR_ENTRY_INIT;
     g_autoptr(GError) error = NULL;
+    /* What lies in a container's working folder need not last. */
+    if (file->source->container) {
+        file->patched = 0;
+        const gboolean synced = container_sync(file->source->container, &error);
+        errno = synced ? 0 : error->code;
+        return synced;
+    }
     if (!find(file, &entry) || (file->patched && !sync_sector(file, entry) && !file->sync_lost))
         return FALSE;
     /* The kernel does not write a page again after a failed sync, so the file is replaced. If

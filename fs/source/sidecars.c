@@ -114,16 +114,16 @@ static FinderType type_in_attributes(const Source *source, const char *path)
         const Bytes info =
             length > 0 ? finder_info_in((Bytes){value, (gsize)length}, i > 0) : (Bytes){0};
         if (info.length >= CODE_SIZE)
-            return type_in(info, CARRIER_OTHER);
+            return type_in(info, CARRIER_ATTRIBUTE);
     }
     return (FinderType){CARRIER_NONE};
 }
 
 FinderType finder_type_of(const Source *source, const char *path)
 {
-    const char *own = container_finder_type(source->container, path);
+    const char *own = source_finder_codes(source, path);
     if (own)
-        return type_in((Bytes){own, CODE_SIZE}, CARRIER_OTHER);
+        return type_in((Bytes){own, CODE_SIZE}, CARRIER_DISK);
     for (Style style = 0; style <= STYLE_FINF; style++) {
         g_auto(Sidecar) sidecar = sidecar_of(source, path, style, FALSE);
         g_autoptr(GBytes) head =
@@ -156,6 +156,13 @@ static Style style_of_folder(const Source *source, const char *folder)
 gboolean sidecars_are_used(const Source *source, const char *folder)
 {
     return style_of_folder(source, folder) != STYLES;
+}
+
+/* hfsutils gives its own to a file whose creator it does not know. */
+static gboolean has_no_creator(const char *code)
+{
+    return bytes_are_zero(code, CODE_SIZE) || memcmp(code, "????", CODE_SIZE) == 0 ||
+           memcmp(code, "UNIX", CODE_SIZE) == 0;
 }
 
 /* Puts the type into `text`, which holds the sidecar, or is empty for a new one. FALSE if that is
@@ -196,13 +203,26 @@ static gboolean set_type(const Source *source, const char *path, Style style, co
     if (content.is_link || content.huge_size || !write_type(text, style, type))
         return fail(error, EBADMSG, "%s is not an AppleDouble file; remove it", sidecar.path);
     g_autoptr(GBytes) bytes = g_string_free_to_bytes(g_steal_pointer(&text));
-    return state_begin(source->state, error) &&
+    return container_begin_altering(source->container, (ContainerAltering){sidecar.path, S_IFREG},
+                                    error) &&
+           state_begin(source->state, error) &&
            content_put(sidecar.entry,
                        &(Content){bytes, .model = sidecar.exists ? content.model : model}, error);
 }
 
-gboolean sidecars_set_type(const Source *source, const char *path, const char *type, GError **error)
+gboolean finder_creator_set(const Source *source, const char *path, const char *creator,
+                            GError **error)
 {
+    return container_set_finder_codes(source->container, path, NULL, creator, error);
+}
+
+gboolean finder_type_set(const Source *source, const char *path, const char *type, GError **error)
+{
+    const char *codes = source_finder_codes(source, path);
+    if (container_is_image(source->container))
+        return container_set_finder_codes(
+            source->container, path, type,
+            codes && has_no_creator(codes + CODE_SIZE) ? CREATOR : NULL, error);
     gboolean found = FALSE;
     for (Style style = 0; style <= STYLE_FINF; style++) {
         g_auto(Sidecar) sidecar = sidecar_of(source, path, style, FALSE);
@@ -213,6 +233,38 @@ gboolean sidecars_set_type(const Source *source, const char *path, const char *t
     const char *name = NULL;
     g_autofree char *folder = path_split(path, &name);
     return found || set_type(source, path, style_of_folder(source, folder) % STYLES, type, error);
+}
+
+#define TYPE_ATTRIBUTE "user.hfs.type"
+#define CREATOR_ATTRIBUTE "user.hfs.creator"
+
+GBytes *finder_attribute(const Source *source, const char *path, const char *name)
+{
+    static const char NAMES[] = TYPE_ATTRIBUTE "\0" CREATOR_ATTRIBUTE;
+    const char *codes = source_finder_codes(source, path);
+    if (!name)
+        return g_bytes_new(NAMES, codes ? sizeof NAMES : 0);
+    const gboolean is_type = g_str_equal(name, TYPE_ATTRIBUTE);
+    errno = ENODATA;
+    return codes && (is_type || g_str_equal(name, CREATOR_ATTRIBUTE))
+               ? g_bytes_new(codes + (is_type ? 0 : CODE_SIZE), CODE_SIZE)
+               : NULL;
+}
+
+int finder_attribute_set(const Source *source, const char *path, const char *name, Bytes value)
+{
+    const gboolean is_type = g_str_equal(name, TYPE_ATTRIBUTE);
+    if (!container_is_image(source->container) ||
+        (!is_type && !g_str_equal(name, CREATOR_ATTRIBUTE)))
+        return EOPNOTSUPP;
+    if (value.data && value.length != CODE_SIZE)
+        return EINVAL;
+    const char *code = value.data ? value.data : "????";
+    g_autoptr(GError) error = NULL;
+    return container_set_finder_codes(source->container, path, is_type ? code : NULL,
+                                      is_type ? NULL : code, &error)
+               ? 0
+               : error->code;
 }
 
 static void complain(const char *path, const char *why)
@@ -243,8 +295,10 @@ void sidecars_move(const Source *source, const char *from, const char *to)
         g_auto(Sidecar) new = sidecar_of(source, to, style, TRUE);
         errno = new.exists && !goes_along(source, &new, to, -1)
                     ? EPERM
-                    : container_expect_removal(source->container, old.path);
+                    : source_begin_altering(source, (SourceAltering){new.path, S_IFREG, TRUE});
         if (errno != 0 ||
+            (errno = source_begin_altering(
+                 source, (SourceAltering){old.path, .leaves = TRUE, new.path})) != 0 ||
             renameat(old.entry.dir, old.entry.name, new.entry.dir, new.entry.name) != 0)
             complain(old.path, g_strerror(errno));
     }
@@ -269,7 +323,7 @@ void sidecars_put_away(const Source *source, const char *path, int model)
         g_auto(Sidecar) sidecar = sidecar_of(source, path, style, FALSE);
         g_autoptr(GError) error = NULL;
         if (goes_along(source, &sidecar, path, model) &&
-            container_expect_removal(source->container, sidecar.path) == 0 &&
+            source_begin_altering(source, (SourceAltering){sidecar.path, .leaves = TRUE}) == 0 &&
             !carry(sidecar.entry, (DirEntry){dir, PLACES[style].kept_name}, &error))
             complain(sidecar.path, error->message);
     }
@@ -297,7 +351,9 @@ void sidecars_put_back(const Source *source, const char *path)
         g_autoptr(GError) error = NULL;
         if (sidecar.exists)
             unlinkat(dir, old.entry.name, 0);
-        else if (!carry(old.entry, sidecar.entry, &error))
+        else if (!container_begin_altering(source->container,
+                                           (ContainerAltering){sidecar.path, S_IFREG}, &error) ||
+                 !carry(old.entry, sidecar.entry, &error))
             complain(sidecar.path, error->message);
     }
 }

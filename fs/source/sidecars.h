@@ -12,7 +12,8 @@ GStrv sidecar_paths(const char *name);
 typedef enum {
     CARRIER_NONE,
     CARRIER_SIDECAR,
-    CARRIER_OTHER, /* an attribute, or the disk image */
+    CARRIER_DISK, /* of a Mac */
+    CARRIER_ATTRIBUTE,
 } SidecarCarrier;
 
 typedef struct {
@@ -23,9 +24,17 @@ typedef struct {
 FinderType finder_type_of(const Source *source, const char *path);
 /* Whether any file in this folder has a sidecar. */
 gboolean sidecars_are_used(const Source *source, const char *folder);
-/* Writes the type into the file's sidecar, or makes one like those of its folder. */
-gboolean sidecars_set_type(const Source *source, const char *path, const char *type,
-                           GError **error);
+/* Gives a file of a Mac's disk the type. Elsewhere, writes that into the file's sidecar, or makes
+ * one like those of its folder. */
+gboolean finder_type_set(const Source *source, const char *path, const char *type, GError **error);
+/* Only on a Mac's disk. */
+gboolean finder_creator_set(const Source *source, const char *path, const char *creator,
+                            GError **error);
+
+/* On a Mac's disk, a file has the attributes user.hfs.type and user.hfs.creator, and no others.
+ * The first gives one, or all their names if `name` is NULL; or NULL with errno. */
+GBytes *finder_attribute(const Source *source, const char *path, const char *name);
+int finder_attribute_set(const Source *source, const char *path, const char *name, Bytes value);
 
 void sidecars_move(const Source *source, const char *from, const char *to);
 /* For a game file that has been removed, and is still open as `model`: takes its sidecars and its

@@ -53,8 +53,9 @@ static gboolean open_folder(Source *source, GError **error)
 {
     const SourceOptions *options = &source->options;
     const ContainerOptions inside = {
-        options->path, options->state, options->read_only,
-        options->part ? path_below(options->path, options->part) : NULL, options->watched};
+        options->path,      options->state,
+        options->read_only, options->part ? path_below(options->path, options->part) : NULL,
+        options->watched,   source->reaper};
     if (g_file_test(options->path, G_FILE_TEST_IS_REGULAR) &&
         !(source->container = container_open(&inside, error)))
         return FALSE;
@@ -62,6 +63,8 @@ static gboolean open_folder(Source *source, GError **error)
     source->root = open(source->folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (source->root < 0 || fstat(source->root, &source->status) != 0)
         return fail_with_errno(error, "cannot open");
+    source->keep_folder = source->container ? container_keep(source->container) : source->folder;
+    source->keep = open(source->keep_folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
     source->state =
         state_new(source->root, source->folder,
                   source->container ? container_state(source->container) : options->state);
@@ -79,7 +82,7 @@ static gboolean name_the_source(const Source *source, GError **error)
 Source *source_open(const SourceOptions *options, GError **error)
 {
     Source *source = g_new(Source, 1);
-    *source = (Source){*options, .root = -1};
+    *source = (Source){*options, .root = -1, .keep = -1};
     if ((options->read_only || take_for_writing(source, error)) &&
         (open_folder(source, error) || name_the_source(source, error)) &&
         take_state(source, error) &&
@@ -95,11 +98,12 @@ Source *source_open(const SourceOptions *options, GError **error)
 
 void source_close(Source *source)
 {
-    g_clear_pointer(&source->reaper, worker_free);
     g_clear_pointer(&source->container, container_close);
+    g_clear_pointer(&source->reaper, worker_free);
     g_clear_pointer(&source->state, state_free);
     g_clear_pointer(&source->claim, claim_release);
     fd_close(source->root);
+    fd_close(source->keep);
     g_clear_pointer(&source->tracked, g_hash_table_unref);
     g_free(source->state_trouble);
     g_free(source);
@@ -115,13 +119,12 @@ int source_may_change(const Source *source)
 {
     if (source->options.read_only)
         return EROFS;
-    container_expect_change(source->container);
     return source_is_gone(source) ? ESTALE : 0;
 }
 
 void source_shield_git(const Source *source)
 {
-    g_auto(Fd) git = dir_open(source->root, STORED_GIT_NAME, 0);
+    g_auto(Fd) git = dir_open(source->keep, STORED_GIT_NAME, 0);
     if (git < 0 || faccessat(git, GIT_SHIELD_NAME, F_OK, AT_SYMLINK_NOFOLLOW) == 0)
         return;
     if (!source->container)
@@ -132,7 +135,7 @@ void source_shield_git(const Source *source)
 
 gboolean source_unshield_git(const Source *source)
 {
-    g_auto(Fd) git = dir_open(source->root, STORED_GIT_NAME, 0);
+    g_auto(Fd) git = dir_open(source->keep, STORED_GIT_NAME, 0);
     if (git < 0)
         return FALSE;
     shield_remove(git);
@@ -144,9 +147,11 @@ gboolean name_is_git_shield(const char *name)
     return g_str_equal(name, GIT_SHIELD_NAME) || g_str_equal(name, GIT_NAME);
 }
 
-const char *source_stored_name(const char *name)
+DirEntry source_entry(const Source *source, const char *name)
 {
-    return g_str_equal(name, GIT_NAME) ? STORED_GIT_NAME : name;
+    return g_str_equal(name, GIT_NAME) && source->keep >= 0
+               ? (DirEntry){source->keep, STORED_GIT_NAME}
+               : (DirEntry){source->root, name};
 }
 
 gboolean source_locate(const Source *source, const char *path, mode_t mode, DirEntry *entry)
@@ -154,8 +159,9 @@ gboolean source_locate(const Source *source, const char *path, mode_t mode, DirE
     g_autofree char *above = path_split(path, &entry->name);
     const char *in_git = path_below(GIT_NAME, above);
     g_autofree char *stored = in_git ? path_join(STORED_GIT_NAME, in_git) : NULL;
+    const DirEntry top = source_entry(source, in_git ? GIT_NAME : path);
     if (!*above)
-        entry->name = source_stored_name(entry->name);
-    entry->dir = dir_open(source->root, stored ? stored : above, mode);
+        entry->name = top.name;
+    entry->dir = dir_open(top.dir, stored ? stored : above, mode);
     return entry->dir >= 0;
 }

@@ -112,6 +112,7 @@ static void forget(int dir, const char *path, const GArray *steps, gpointer data
     }
     steps_set_of_plain_file(dir, FALSE);
     unlinkat(dir, UNDONE_NAME, 0);
+    unlinkat(dir, TRAITS_NAME, 0);
     dir_sync(dir);
 }
 

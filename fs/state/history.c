@@ -91,17 +91,32 @@ typedef struct {
     gint64 burst;            /* 0 for the present one */
 } Addition;
 
-/* A linked file can go on changing through an open descriptor, so a copy is better. */
-static gboolean put_copy(DirEntry to, const Addition *addition, GError **error)
+/* A placeholder does not have its content. */
+static gboolean link_leaving(DirEntry to, const Addition *addition)
 {
     const DirEntry *leaving = addition->leaving;
+    struct stat named;
+    struct stat read;
+    errno = EXDEV;
+    return leaving && file_status(leaving->dir, leaving->name, &named) &&
+           fstat(addition->content->model, &read) == 0 &&
+           (same_file(&named, &read) || !(errno = EXDEV)) &&
+           linkat(leaving->dir, leaving->name, to.dir, to.name, 0) == 0;
+}
+
+/* A linked file can go on changing through an open descriptor, so a copy is better, unless the file
+ * is huge. */
+static gboolean put_copy(DirEntry to, const Addition *addition, GError **error)
+{
+    const gboolean huge = addition->content->huge_size != 0;
+    if (huge && link_leaving(to, addition))
+        return dir_commit(to.dir, error);
+    if (huge && errno != EXDEV)
+        return fail(error, EFBIG, "it is too large to copy");
     g_autoptr(GError) trouble = NULL;
-    if (addition->content->huge_size)
-        fail(&trouble, EFBIG, "it is too large to copy");
-    else if (content_put(to, addition->content, &trouble))
+    if (content_put(to, addition->content, &trouble))
         return TRUE;
-    if (leaving && (trouble->code == EFBIG || errno_is_full(trouble->code)) &&
-        linkat(leaving->dir, leaving->name, to.dir, to.name, 0) == 0)
+    if ((trouble->code == EFBIG || errno_is_full(trouble->code)) && link_leaving(to, addition))
         return dir_commit(to.dir, error);
     g_propagate_error(error, g_steal_pointer(&trouble));
     return FALSE;
@@ -182,7 +197,8 @@ gboolean history_keep(State *state, const char *path, DirEntry entry, HistoryKee
     const gboolean plain = !(keeping & KEEP_GAME) || huge;
     if ((huge && !linkable) || (plain && (guint64)status.st_size > state_budget(state)->limit / 2))
         return pass_over(path, "it is too large");
-    if (plain && disk_is_short(entry.dir, (guint64)status.st_size))
+    g_auto(Fd) home = plain ? state_find(state, "") : -1;
+    if (plain && disk_is_short(home >= 0 ? home : entry.dir, (guint64)status.st_size))
         return pass_over(path, "the disk is nearly full");
     g_auto(Content) content = CONTENT_INIT;
     g_autoptr(GError) trouble = NULL;

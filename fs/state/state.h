@@ -74,4 +74,5 @@ gboolean state_set_made_here(State *state, const char *path, gboolean made_here,
 #define STEP_PREFIX ".savefs-step-"
 #define NUMBERING_PREFIX ".savefs-outline-"
 #define UNDONE_NAME ".savefs-undone"
+#define TRAITS_NAME ".savefs-traits"
 #define PLAIN_MARK_NAME ".savefs-passes-through"

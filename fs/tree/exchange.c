@@ -22,8 +22,8 @@ int tree_exchange(Node *dir, const char *name, Node *other_dir, const char *othe
         return code;
     if (node_type(first) != NODE_PLAIN || node_type(second) != NODE_PLAIN)
         return EINVAL;
-    if ((code = backing_may_alter(dir, name, FALSE)) != 0 ||
-        (code = backing_may_alter(other_dir, other_name, FALSE)) != 0 ||
+    if ((code = backing_begin_altering(dir, name, (SourceAltering){0})) != 0 ||
+        (code = backing_begin_altering(other_dir, other_name, (SourceAltering){0})) != 0 ||
         (code = plain_keep(first, 0)) != 0 || (code = plain_keep(second, 0)) != 0)
         return code;
     g_auto(DirEntry) one = DIR_ENTRY_INIT;
@@ -31,6 +31,8 @@ int tree_exchange(Node *dir, const char *name, Node *other_dir, const char *othe
     if (!node_locate(first, &one) || !node_locate(second, &other) ||
         renameat2(one.dir, one.name, other.dir, other.name, RENAME_EXCHANGE) != 0)
         return errno;
+    if ((code = tree_end_altering(dir->tree, dir, 0)) != 0)
+        return code;
     const gboolean born_here = first->backing->born_here;
     first->backing->born_here = second->backing->born_here;
     second->backing->born_here = born_here;

@@ -1,4 +1,6 @@
 /* Attributes and open files: each call goes to the node's own operation. */
+#include "fs/source/sidecars.h"
+#include "fs/tree/core/backing.h"
 #include "fs/tree/core/game_nodes.h"
 #include "fs/tree/core/snapshot.h"
 
@@ -36,7 +38,7 @@ int node_set_attributes(Node *node, const NodeAttributes *attributes)
         return EROFS;
     if (!node->ops->set_attributes)
         return EPERM;
-    return tree_take_changes(node->tree, node->ops->set_attributes(node, attributes));
+    return tree_end_altering(node->tree, node->parent, node->ops->set_attributes(node, attributes));
 }
 
 GBytes *node_access_list(Node *node, const char *which)
@@ -45,8 +47,22 @@ GBytes *node_access_list(Node *node, const char *which)
     return node->ops->access_list ? node->ops->access_list(node, which) : NULL;
 }
 
+/* The path of a node whose source has no place for attributes but the Finder's; else NULL. */
+static char *path_without_attributes(const Node *node, const char *name)
+{
+    const NodeType type = node_type(node);
+    if ((name && !g_str_has_prefix(name, "user.")) ||
+        (type != NODE_FOLDER && type != NODE_PLAIN && type != NODE_GAME) || !node_has_name(node))
+        return NULL;
+    g_autofree char *path = node_path(node);
+    return source_keeps_attributes(node->tree->source, path) ? NULL : g_steal_pointer(&path);
+}
+
 GBytes *node_get_xattr(Node *node, const char *name)
 {
+    g_autofree char *path = path_without_attributes(node, name);
+    if (path)
+        return finder_attribute(node->tree->source, path, name);
     errno = name && g_str_has_prefix(name, "user.") ? ENODATA : EOPNOTSUPP;
     if (node->ops->get_xattr && (!name || errno == ENODATA))
         return node->ops->get_xattr(node, name);
@@ -57,30 +73,37 @@ int node_set_xattr(Node *node, const char *name, const char *value, gsize size, 
 {
     if (!node->ops->set_xattr)
         return EOPNOTSUPP;
+    if (is_read_only(node))
+        return EROFS;
+    g_autofree char *path = path_without_attributes(node, name);
+    /* A file must be on the Mac's disk to get a type. */
+    for (const GSList *open = node->handles; path && open; open = open->next)
+        handle_flush(open->data);
     const int code =
-        is_read_only(node) ? EROFS : node->ops->set_xattr(node, name, (Bytes){value, size}, flags);
+        path ? finder_attribute_set(node->tree->source, path, name, (Bytes){value, size})
+             : node->ops->set_xattr(node, name, (Bytes){value, size}, flags);
     node_announce(node); /* an access list sets the mode too */
-    return code;
+    return tree_end_altering(node->tree, node->parent, code);
 }
 
 /* Git and editors sync files of their own all the time, and those are in no archive. */
-static int store_container(const Node *node)
+guint64 node_hasten_storing(const Node *node)
 {
-    g_autoptr(GError) error = NULL;
     const gboolean outside = node_is_in_git(node) || node_type(node) == NODE_SCRATCH_FILE;
-    return outside || source_store(node->tree->source, &error) ? 0 : error->code;
+    return outside ? 0 : source_hasten(node->tree->source);
 }
 
-static void expect_change(const Handle *handle)
+int tree_await_storing(Tree *tree, guint64 ticket)
 {
-    if (node_type(handle->node) == NODE_PLAIN)
-        source_expect_change(handle->node->tree->source);
+    g_autoptr(GError) error = NULL;
+    if (ticket > 0 && !source_has_stored(tree->source, ticket, &error))
+        return EINPROGRESS;
+    return error ? error->code : 0;
 }
 
 int node_sync_directory(Node *node)
 {
-    const int code = node->ops->sync_directory(node);
-    return code != 0 ? code : store_container(node);
+    return node->ops->sync_directory(node);
 }
 
 static void handle_drop(Handle *handle)
@@ -121,6 +144,11 @@ int handle_begin_open(Node *node, int flags, Handle **handle)
         return allow_for_retry(node, code);
     }
     opened->node->opened = TRUE;
+    Tree *tree = opened->node->tree;
+    if (!handle_writes(opened) && node_type(opened->node) == NODE_RECORD)
+        tree->record_reader = tree->caller;
+    else if (!handle_writes(opened) && tree->record_reader == tree->caller)
+        tree->record_reader = 0;
     *handle = opened;
     return 0;
 }
@@ -146,7 +174,6 @@ int handle_read(Handle *handle, off_t offset, gsize size, GBytes **bytes)
 
 int handle_write(Handle *handle, off_t offset, const char *data, gsize *size)
 {
-    expect_change(handle);
     return tree_take_changes(handle->node->tree,
                              handle->node->ops->write(handle, offset, data, size));
 }
@@ -154,7 +181,6 @@ int handle_write(Handle *handle, off_t offset, const char *data, gsize *size)
 int handle_allocate(Handle *handle, int mode, off_t offset, off_t length)
 {
     const NodeOps *ops = handle->node->ops;
-    expect_change(handle);
     return ops->allocate ? ops->allocate(handle, mode, offset, length) : EOPNOTSUPP;
 }
 
@@ -167,10 +193,8 @@ int handle_flush(Handle *handle)
 
 int handle_sync(Handle *handle)
 {
-    int code = handle_flush(handle);
-    if (code == 0 && handle->node->ops->sync)
-        code = handle->node->ops->sync(handle);
-    return code != 0 ? code : store_container(handle->node);
+    const int code = handle_flush(handle);
+    return code == 0 && handle->node->ops->sync ? handle->node->ops->sync(handle) : code;
 }
 
 void handle_close(Handle *handle)
@@ -180,16 +204,14 @@ void handle_close(Handle *handle)
     node->handles = g_slist_remove(node->handles, handle);
     if (node->ops->close)
         node->ops->close(handle);
-    tree_take_changes(node->tree, 0);
+    tree_end_altering(node->tree, node->parent, 0);
     handle_drop(handle);
 }
 
 int node_set_size(Node *node, Handle *handle, off_t size)
 {
-    if (handle && handle_writes(handle)) {
-        expect_change(handle);
+    if (handle && handle_writes(handle))
         return tree_take_changes(node->tree, node->ops->truncate(handle, size));
-    }
     int code = handle_open(node, O_WRONLY, &handle);
     if (code != 0)
         return code;

@@ -198,11 +198,20 @@ static int put_staged(const Load *load, DirEntry to, Temporary *temporary, Tempo
                : node_complain(load->move->node, error);
 }
 
+static int secure_in_folder(const Load *load, DirEntry to)
+{
+    return dir_sync(to.dir) ? source_end_altering(load->move->dir->tree->source, FALSE) : errno;
+}
+
 /* The record leaves its game file only once it is on disk at `to`. If it cannot, what had that name
  * gets it back from the temporary. */
 static int withdraw_record(const Load *load, DirEntry to, Temporary *temporary)
 {
-    const int code = dir_sync(to.dir) ? record_withdraw(load->move->node) : errno;
+    int code = secure_in_folder(load, to);
+    if (code == 0)
+        code = record_withdraw(load->move->node);
+    if (code != 0)
+        backing_begin_altering(load->move->dir, load->move->name, (SourceAltering){.leaves = TRUE});
     if (code != 0 && temporary->name)
         temporary_put(temporary, to.name, PUT_OVER, NULL);
     else if (code != 0)
@@ -253,7 +262,9 @@ static int move_to_folder(const Load *load)
     if (code != 0 ||
         (code = put_staged(load, to, &temporary, load->record ? PUT_SWAP : PUT_OVER)) != 0)
         return code;
-    if (load->record && (code = withdraw_record(load, to, &temporary)) != 0)
+    code = load->record ? withdraw_record(load, to, &temporary)
+                        : source_end_altering(node->tree->source, FALSE);
+    if (code != 0)
         return code;
     if (!load->record)
         remove_original(load, dir_sync(to.dir));

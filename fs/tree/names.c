@@ -57,7 +57,8 @@ static int list_from(Node *dir, guint64 position, TreeEntryFunc func, gpointer d
         (position < 2 && !func("..", dir->parent ? dir->parent : dir, 2, data)))
         return 0;
     for (Node *child = NULL; (child = next_child(dir, position)); position = child->position)
-        if (!func(child->name, child, child->position, data))
+        if (!(folder && source_hides(dir->tree->source, child->name)) &&
+            !func(child->name, child, child->position, data))
             break;
     return 0;
 }
@@ -94,26 +95,27 @@ int name_admit(Node *dir, const char *name, mode_t type)
         return ENAMETOOLONG;
     if (!node_child(dir, name) && find_unlisted(dir, name))
         return EPERM;
-    const int code = dir->ops->admit(dir, name, type);
-    return code != 0 ? code : backing_may_alter(dir, name, FALSE);
+    return dir->ops->admit(dir, name, type);
 }
 
-static int admit_new(Node *dir, const char *name, mode_t type)
+static int admit_new(Node *dir, const char *name, SourceAltering altering)
 {
     int code = names_begin_change(dir, name, FALSE);
     if (code != 0)
         return code;
     if (name_find(dir, name, &code))
         return EEXIST;
-    return code == ENOENT ? name_admit(dir, name, type) : code;
+    if (code != ENOENT || (code = name_admit(dir, name, altering.type)) != 0)
+        return code;
+    return backing_begin_altering(dir, name, altering);
 }
 
 int tree_make(Node *dir, const char *name, const NodeCreation *creation, Node **made)
 {
-    int code = admit_new(dir, name, creation->mode);
+    int code = admit_new(dir, name, (SourceAltering){.type = creation->mode});
     if (code == 0)
         code = dir->ops->make(dir, name, creation, 0, NULL, made);
-    return tree_take_changes(dir->tree, code);
+    return tree_end_altering(dir->tree, code == 0 && S_ISDIR(creation->mode) ? *made : dir, code);
 }
 
 int tree_create(Node *dir, const char *name, const NodeCreation *creation, int flags,
@@ -121,7 +123,7 @@ int tree_create(Node *dir, const char *name, const NodeCreation *creation, int f
 {
     Node *node = NULL;
     snapshot_end_retry(dir->tree, name);
-    int code = admit_new(dir, name, S_IFREG);
+    int code = admit_new(dir, name, (SourceAltering){.type = S_IFREG, .opens = TRUE});
     if (code == 0 && (code = dir->ops->make(dir, name, creation, flags, handle, &node)) == 0)
         node->opened = TRUE;
     tree_take_changes(dir->tree, code);
@@ -136,8 +138,10 @@ int tree_link(Node *node, Node *dir, const char *name, Node **made)
 {
     if (node_type(node) != NODE_PLAIN || node_type(dir) != NODE_FOLDER)
         return EPERM;
-    int code = admit_new(dir, name, S_IFREG);
-    if (code != 0 || (code = backing_may_alter(node->parent, node->name, FALSE)) != 0)
+    int code = admit_new(dir, name,
+                         (SourceAltering){.type = node->backing->status.st_mode, .links = TRUE});
+    if (code != 0 ||
+        (code = backing_begin_altering(node->parent, node->name, (SourceAltering){0})) != 0)
         return code;
     g_auto(DirEntry) from = DIR_ENTRY_INIT;
     g_auto(DirEntry) to = DIR_ENTRY_INIT;
@@ -148,7 +152,7 @@ int tree_link(Node *node, Node *dir, const char *name, Node **made)
     (*made)->backing->born_here = TRUE;
     backing_await_quiet(*made);
     node_announce(node);
-    return 0;
+    return tree_end_altering(dir->tree, dir, 0);
 }
 
 static gboolean holds_only_empty_lists(Node *dir)
@@ -198,12 +202,13 @@ int tree_remove(Node *dir, const char *name, gboolean directory)
         return code;
     if (directory != node_is_directory(node))
         return directory ? ENOTDIR : EISDIR;
-    if ((code = backing_may_alter(dir, name, TRUE)) != 0 || (code = secure_copy(node)) != 0)
+    if ((code = backing_begin_altering(dir, name, (SourceAltering){.leaves = TRUE})) != 0 ||
+        (code = secure_copy(node)) != 0)
         return code;
     if ((node_type(node) == NODE_GROUP || node_type(node) == NODE_GAME) &&
         holds_only_empty_lists(node))
         remove_empty_lists(node);
     if (directory && node_type(node) != NODE_FOLDER && (code = directory_require_empty(node)) != 0)
         return code;
-    return tree_take_changes(dir->tree, node->ops->remove(node));
+    return tree_end_altering(dir->tree, dir, node->ops->remove(node));
 }

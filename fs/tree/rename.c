@@ -121,7 +121,7 @@ static int move_in_source(const Move *move)
     const gboolean born_here =
         !replaced || node_type(replaced) == NODE_GAME || replaced->backing->born_here;
     gboolean taken = FALSE;
-    const int code = clear_place(move, &taken);
+    int code = clear_place(move, &taken);
     if (code != 0)
         return code;
     if (node_type(node) == NODE_GAME)
@@ -134,8 +134,9 @@ static int move_in_source(const Move *move)
         return errno;
     if (node_type(node) == NODE_GAME || node_damage(node))
         move_sidecars(move);
-    finish_move_in_source(move, born_here);
-    return 0;
+    if ((code = tree_end_altering(node->tree, move->dir, 0)) == 0)
+        finish_move_in_source(move, born_here);
+    return code;
 }
 
 static void take_along(Node *node, GameNodes *owner)
@@ -238,6 +239,21 @@ static int check_move(const Move *move, gboolean replace)
     return code != 0 ? code : name_admit(move->dir, move->name, directory ? S_IFDIR : S_IFREG);
 }
 
+static int begin_altering(const Move *move)
+{
+    const Node *node = move->node;
+    const gboolean in_source = is_in_source(node->parent) && is_in_source(move->dir);
+    const mode_t type =
+        in_source && node_type(node) != NODE_GAME ? node->backing->status.st_mode : S_IFREG;
+    g_autofree char *above = in_source ? node_path(move->dir) : NULL;
+    g_autofree char *to = above ? path_join(above, move->name) : NULL;
+    const int code = backing_begin_altering(move->dir, move->name,
+                                            (SourceAltering){.type = type, .is_target = in_source});
+    return code != 0 ? code
+                     : backing_begin_altering(node->parent, node->name,
+                                              (SourceAltering){.leaves = TRUE, .to = to});
+}
+
 static gboolean is_the_games_name(const Node *dir, const char *name)
 {
     return !is_in_source(dir) && (game_slot_in(dir, name, FALSE) || views_have_name(dir, name));
@@ -277,8 +293,7 @@ static int rename_node(Node *from_dir, const char *from, Node *to_dir, const cha
         return code;
     if (move.node == move.replaced)
         return replace ? 0 : EEXIST;
-    if ((code = check_move(&move, replace)) != 0 ||
-        (code = backing_may_alter(from_dir, from, TRUE)) != 0)
+    if ((code = check_move(&move, replace)) != 0 || (code = begin_altering(&move)) != 0)
         return code;
     if (is_in_source(from_dir) && is_in_source(to_dir))
         return move_in_source(&move);
@@ -293,5 +308,5 @@ static int rename_node(Node *from_dir, const char *from, Node *to_dir, const cha
 
 int tree_rename(Node *from_dir, const char *from, Node *to_dir, const char *to, TreeRenaming how)
 {
-    return tree_take_changes(from_dir->tree, rename_node(from_dir, from, to_dir, to, how));
+    return tree_end_altering(from_dir->tree, to_dir, rename_node(from_dir, from, to_dir, to, how));
 }

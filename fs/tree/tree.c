@@ -18,8 +18,7 @@ Tree *tree_open(const TreeOptions *options, GError **error)
     tree->options = *options;
     tree->source = source;
     tree->detection = g_steal_pointer(&detection);
-    tree->state_path =
-        where->state && !source->container ? g_strdup(path_below(where->path, where->state)) : NULL;
+    tree->state_path = where->state ? g_strdup(path_below(where->path, where->state)) : NULL;
     tree->nodes = g_hash_table_new(NULL, NULL);
     tree->serials = g_hash_table_new(NULL, NULL);
     tree->condemned = g_ptr_array_new();
@@ -118,5 +117,7 @@ void tree_close(Tree *tree)
 
 int tree_statfs(const Tree *tree, struct statvfs *status)
 {
-    return fstatvfs(tree->source->root, status) == 0 ? 0 : errno;
+    return fstatvfs(tree->source->keep >= 0 ? tree->source->keep : tree->source->root, status) == 0
+               ? 0
+               : errno;
 }

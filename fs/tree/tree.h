@@ -158,6 +158,10 @@ int handle_allocate(Handle *handle, int mode, off_t offset, off_t length);
 int handle_flush(Handle *handle);
 int handle_sync(Handle *handle);
 void handle_close(Handle *handle);
+/* After a sync of a node, the source may still have to be written. The first starts that, and gives
+ * a ticket. The second hardly blocks, and returns EINPROGRESS until it has ended. */
+guint64 node_hasten_storing(const Node *node);
+int tree_await_storing(Tree *tree, guint64 ticket);
 
 /* `.problems` and the control file are empty until a command gives a handle its content. */
 gboolean node_is_problems(const Node *node);

@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 #include "formats/base/checksum.h"
-#include "fs/source/container/kind.h"
+#include "fs/source/container/kinds/kind.h"
 #include "tests/fuzz/target.h"
 
 #define NEW_NAME "a new file"

@@ -3,6 +3,7 @@
 #include "fs/os/access.h"
 #include "fs/os/clock.h"
 #include "fs/os/disk.h"
+#include "fs/tree/core/game_nodes.h"
 #include "fs/tree/core/watch.h"
 
 enum {
@@ -49,13 +50,32 @@ gboolean backing_is_quiet_now(Node *node, gint64 now)
     return until && until <= now;
 }
 
-int backing_may_alter(const Node *dir, const char *name, gboolean leaving)
+int backing_begin_altering(const Node *dir, const char *name, SourceAltering altering)
 {
     if (!dir || node_type(dir) != NODE_FOLDER)
         return 0;
     g_autofree char *above = node_path(dir);
     g_autofree char *path = path_join(above, name);
-    return source_begin_altering(dir->tree->source, path, leaving);
+    altering.path = path;
+    return source_begin_altering(dir->tree->source, altering);
+}
+
+/* Records that are being copied into a new folder are about to become one game file. */
+static gboolean may_become_game(Node *dir)
+{
+    const Tree *tree = dir->tree;
+    const gboolean copies_records =
+        tree->caller == tree->git_caller || tree->caller == tree->record_reader;
+    for (; dir && node_type(dir) == NODE_FOLDER && dir->backing->born_here; dir = dir->parent)
+        if ((tree->caller && copies_records) || node_child(dir, FORMAT_RECORD_NAME))
+            return TRUE;
+    return FALSE;
+}
+
+int tree_end_altering(Tree *tree, Node *dir, int code)
+{
+    const int stored = source_end_altering(tree->source, dir && may_become_game(dir));
+    return tree_take_changes(tree, code != 0 ? code : stored);
 }
 
 /* Where inode numbers are not stable, a folder with a new number counts as the same one, since
@@ -90,8 +110,9 @@ Fd folder_open(const Node *folder)
 
 gboolean folder_locate(const Node *folder, const char *name, DirEntry *entry)
 {
-    *entry =
-        (DirEntry){folder_open(folder), folder->id == ROOT_ID ? source_stored_name(name) : name};
+    const DirEntry top = source_entry(folder->tree->source, name);
+    *entry = folder->id == ROOT_ID ? (DirEntry){dir_open(top.dir, "", 0), top.name}
+                                   : (DirEntry){folder_open(folder), name};
     return entry->dir >= 0;
 }
 
@@ -126,6 +147,7 @@ int backing_stat(Node *node, const Handle *handle, struct stat *status, gboolean
         folder_retry_if_passing(node->parent, code);
     if (code != 0)
         return code;
+    source_amend_status(node->tree->source, status);
     /* A change through another link raises no event here. */
     const Node *folder = node->parent ? node->parent : node;
     *lasting = (S_ISDIR(status->st_mode) || status->st_nlink == 1) && folder->backing->watch >= 0;
@@ -140,9 +162,6 @@ int backing_stat(Node *node, const Handle *handle, struct stat *status, gboolean
 
 int backing_access(Node *node, int mask)
 {
-    if ((mask & W_OK) && !node_is_directory(node) && !node_is_in_git(node) &&
-        source_takes_only_games(node->tree->source))
-        return EPERM;
     g_auto(DirEntry) entry = DIR_ENTRY_INIT;
     return node_locate(node, &entry) &&
                    faccessat(entry.dir, entry.name, mask, AT_SYMLINK_NOFOLLOW) == 0
@@ -158,9 +177,19 @@ static char *pin(const Node *node, Fd *pinned)
     return *pinned < 0 || is_as_judged(node, *pinned) ? g_steal_pointer(&path) : NULL;
 }
 
+static gboolean awaits_flush(const Node *node)
+{
+    for (const GSList *link = node->handles; link; link = link->next)
+        if (((const Handle *)link->data)->dirty || ((const Handle *)link->data)->unstored)
+            return TRUE;
+    return FALSE;
+}
+
+/* A file that is being written is stored when it is closed, where programs look for an error. */
 static char *pin_to_change(const Node *node, Fd *pinned)
 {
-    errno = backing_may_alter(node->parent, node->name, FALSE);
+    errno = backing_begin_altering(node->parent, node->name,
+                                   (SourceAltering){.opens = awaits_flush(node)});
     return errno == 0 ? pin(node, pinned) : NULL;
 }
 

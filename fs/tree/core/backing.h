@@ -50,9 +50,11 @@ void backing_await_quiet(Node *node);
 /* Whether that second has just run out. Schedules the node if it has not. */
 gboolean backing_is_quiet_now(Node *node, gint64 now);
 
-/* Whether a container lets a name in a directory be made or changed; and, with `leaving`, removed
- * or renamed. 0 or an errno. */
-int backing_may_alter(const Node *dir, const char *name, gboolean leaving);
+/* To be called before a name in a directory is made or changed: 0, or why the source refuses. This
+ * fills in the path. */
+int backing_begin_altering(const Node *dir, const char *name, SourceAltering altering);
+/* To be called at the end of such a request, with its result. `dir` may be NULL. */
+int tree_end_altering(Tree *tree, Node *dir, int code);
 
 /* Opens a name in a folder, or sets errno. */
 gboolean folder_locate(const Node *folder, const char *name, DirEntry *entry);

@@ -29,6 +29,7 @@ Handle *handle_new(Node *node, int flags)
 void handle_free(Handle *handle)
 {
     handle->node->tree->open_files--;
+    g_clear_pointer(&handle->reading, source_reading_free);
     fd_close(handle->fd);
     g_clear_pointer(&handle->content, g_bytes_unref);
     g_clear_pointer(&handle->buffer, text_buffer_free);
@@ -123,6 +124,7 @@ int descriptor_make(DirEntry entry, const NodeCreation *creation, int flags, Fd 
 
 void descriptor_rebind(Handle *handle, Fd fd)
 {
+    g_clear_pointer(&handle->reading, source_reading_free);
     fd_close(handle->fd);
     handle->fd = fd;
     if (handle->buffer && handle->dirty) {
@@ -142,7 +144,8 @@ void descriptor_rebind(Handle *handle, Fd fd)
 int descriptor_read(Handle *handle, off_t offset, gsize size, GBytes **bytes)
 {
     g_autofree char *data = g_malloc(size);
-    const gssize count = pread(handle->fd, data, size, offset);
+    const gssize count = handle->reading ? source_read(handle->reading, data, size, (guint64)offset)
+                                         : pread(handle->fd, data, size, offset);
     if (count < 0)
         return errno;
     *bytes = g_bytes_new_take(g_steal_pointer(&data), (gsize)count);

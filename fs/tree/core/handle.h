@@ -10,8 +10,10 @@ struct Handle {
     int flags;
     Fd fd; /* of a file that is on disk: one that passes through, or a scratch file */
     HandleCaching caching;
-    gboolean dirty;  /* written to since the last flush */
-    GBytes *content; /* of a virtual file */
+    gboolean dirty;         /* written to since the last flush */
+    gboolean unstored;      /* it has made or emptied the file, and the source has not been told */
+    GBytes *content;        /* of a virtual file */
+    SourceReading *reading; /* through which `fd` must be read; or NULL */
 
     /* The writer of a record or of a view: */
     ViewSaving *saving; /* of a view */

@@ -148,8 +148,10 @@ struct Tree {
     GPtrArray *programs;     /* see program.h */
     guint64 git_caller;      /* who holds the lock on an index of git's in the mount; or 0 */
     gboolean git_made_games; /* and has filled a folder that may become a game when they are done */
-    GHashTable *retried;     /* the set of "CALLER/NAME" whose lookups give snapshots */
-    GHashTable *losses;      /* from a path to why a text that was written there is nowhere */
+    guint64
+        record_reader; /* the caller who last opened a record to read it, and nothing since; or 0 */
+    GHashTable *retried; /* the set of "CALLER/NAME" whose lookups give snapshots */
+    GHashTable *losses;  /* from a path to why a text that was written there is nowhere */
 
     guint64 receiver;   /* the game that last took a new file, which may be part of a move; or 0 */
     GPtrArray *touched; /* the Games that have changes to be taken */

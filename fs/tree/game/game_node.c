@@ -108,10 +108,9 @@ static int game_node_set_xattr(Node *node, const char *name, Bytes value, int fl
 {
     if (!g_str_has_prefix(name, "user."))
         return game_nodes_set_xattr(node, name, value, flags);
-    const int code = backing_may_alter(node->parent, node->name, FALSE);
     g_auto(Fd) pinned = -1;
-    g_autofree char *file = code == 0 ? pin_file(node, &pinned) : NULL;
-    return file ? descriptor_set_xattr(file, name, value, flags) : (code != 0 ? code : errno);
+    g_autofree char *file = pin_file(node, &pinned);
+    return file ? descriptor_set_xattr(file, name, value, flags) : errno;
 }
 
 static GBytes *game_node_get_xattr(Node *node, const char *name)

@@ -239,7 +239,12 @@ static gboolean convert(Node *folder, const Unpacked *unpacked, GError **error)
     g_auto(Fd) attributes = openat(dir, ".", O_RDONLY | O_CLOEXEC);
     if (!user_attributes_copy(attributes, temporary.fd) || fstat(temporary.fd, &status) != 0)
         return fail_with_errno(error, "cannot write");
-    if (!temporary_put(&temporary, entry.name, PUT_SWAP, error))
+    const int refusal =
+        source_begin_altering(source, (SourceAltering){path, .leaves = TRUE, .opens = TRUE});
+    if (refusal != 0)
+        return fail(error, refusal, "%s", g_strerror(refusal));
+    if (!temporary_put(&temporary, entry.name, PUT_SWAP, error) ||
+        !source_take_game(source, path, unpacked->format, error))
         return FALSE;
     const Recognition recognition = {unpacked->format, document};
     convert_nodes(folder, unpacked, &(FoundGame){path, &recognition, document->bytes, &status});

@@ -10,6 +10,11 @@
 
 static int folder_lookup(Node *folder, const char *name, Node **found)
 {
+    const Source *source = folder->tree->source;
+    g_autofree char *path =
+        source_hides(source, name) && !node_is_in_git(folder) ? node_path(folder) : NULL;
+    if (path)
+        source_reveal(source, path);
     const int code = review_name(folder, name, DOUBT_NONE, found);
     return code == ENOTDIR || code == ELOOP || (code == ESTALE && !node_is_shared(folder)) ? ENOENT
                                                                                            : code;
@@ -78,6 +83,7 @@ static int folder_make(Node *folder, const char *name, const NodeCreation *creat
     if (handle) {
         *handle = handle_new(*made, flags);
         (*handle)->fd = g_steal_fd(&fd);
+        (*handle)->unstored = TRUE;
     }
     return 0;
 }

@@ -150,7 +150,7 @@ static int plain_open(Handle *handle)
     if (code == 0 && handle_writes(handle))
         code = source_may_change(node->tree->source);
     if (code == 0 && handle_writes(handle))
-        code = backing_may_alter(node->parent, node->name, FALSE);
+        code = backing_begin_altering(node->parent, node->name, (SourceAltering){.opens = TRUE});
     if (code != 0)
         return code;
     if (!node_locate(node, &entry) ||
@@ -162,27 +162,57 @@ static int plain_open(Handle *handle)
     /* Its event may still be on the way, and a stale size would cut the reads short. */
     if (!same_stamp(&status, &node->backing->status))
         node_announce(node);
-    if (!handle_writes(handle))
+    if (!handle_writes(handle)) {
+        g_autofree char *path = node_path(node);
+        handle->reading = source_reading_new(node->tree->source, path, handle->fd);
         return 0;
+    }
     return handle->flags & O_TRUNC ? plain_truncate(handle, 0) : keep_before_writing(node, FALSE);
 }
 
+static void note_written(Handle *handle)
+{
+    g_autofree char *path = handle->node->parent ? node_path(handle->node) : NULL;
+    if (path)
+        source_note_written(handle->node->tree->source, path);
+    handle->unstored = FALSE;
+}
+
+/* A shell closes a copy of its descriptor between emptying a file and writing it. */
+static gboolean is_only_emptied(const Handle *handle)
+{
+    struct stat status;
+    return !(handle->flags & O_CREAT) && fstat(handle->fd, &status) == 0 && status.st_size == 0;
+}
+
+/* What the source refuses is put back, so no later write through this handle would arrive. */
 static int plain_flush(Handle *handle)
 {
     const gboolean written = handle->dirty;
-    const int code = descriptor_flush(handle);
+    int code = descriptor_flush(handle);
     Node *folder = handle->node->parent;
-    return code == 0 && written && folder ? folder->ops->entry_arrived(folder, handle->node->name)
-                                          : code;
+    handle->unstored |= written;
+    if (code != 0 || !folder || !handle->unstored)
+        return code;
+    if (!is_only_emptied(handle))
+        note_written(handle);
+    if (written)
+        code = folder->ops->entry_arrived(folder, handle->node->name);
+    handle->failure = tree_end_altering(folder->tree, folder, 0);
+    return code != 0 ? code : handle->failure;
 }
 
 static int plain_sync(Handle *handle)
 {
-    return fsync(handle->fd) == 0 ? 0 : errno;
+    if (handle->unstored)
+        note_written(handle);
+    return tree_end_altering(handle->node->tree, NULL, fsync(handle->fd) == 0 ? 0 : errno);
 }
 
 static void plain_close(Handle *handle)
 {
+    if (handle->unstored && handle->failure == 0)
+        note_written(handle);
     if (handle_writes(handle))
         backing_await_quiet(handle->node);
 }

@@ -98,13 +98,17 @@ static void take_verdict(Node *plain, Recognition *recognition)
     plain->backing->note = g_steal_pointer(&recognition->note);
 }
 
+static GBytes *read_start(const Look *look, gsize most, struct stat *status)
+{
+    g_auto(Fd) fd = file_open_start(look->dir, look->name, most, status);
+    return fd >= 0 ? fd_read(fd, (gsize)status->st_size, most) : NULL;
+}
+
 static void examine(const Look *look, Finding *finding)
 {
     g_autoptr(GPtrArray) formats = folder_formats(look->folder);
     const FormatCandidate file = folder_candidate(look->folder, look->name);
-    g_auto(Fd) fd = file_open(look->dir, look->name, &finding->status);
-    const gsize size = fd >= 0 ? (gsize)finding->status.st_size : 0;
-    g_autoptr(GBytes) head = fd >= 0 ? fd_read(fd, size, SNIFF_SIZE) : NULL;
+    g_autoptr(GBytes) head = read_start(look, SNIFF_SIZE, &finding->status);
     const int code = errno;
     if (!head)
         folder_retry_if_passing(look->folder, code);
@@ -113,8 +117,9 @@ static void examine(const Look *look, Finding *finding)
     if (wanted == 0)
         return;
     if (head)
-        finding->bytes =
-            g_bytes_get_size(head) < SNIFF_SIZE ? g_bytes_ref(head) : fd_read(fd, size, wanted);
+        finding->bytes = g_bytes_get_size(head) < SNIFF_SIZE
+                             ? g_bytes_ref(head)
+                             : read_start(look, wanted, &finding->status);
     const int failure = head ? errno : code;
     if (finding->bytes) {
         finding->recognition = detector_recognise(formats, file, finding->bytes);
@@ -245,14 +250,16 @@ static gboolean is_still_a_game(const Look *look, Node *node)
  * each other one would be a second game on the same file. */
 static int find_on_disk(Look *look, const Node *node)
 {
-    const char *stored = look->folder->id == ROOT_ID ? source_stored_name(look->name) : look->name;
-    if (!file_status(look->dir, stored, &look->status)) {
+    const DirEntry stored = look->folder->id == ROOT_ID
+                                ? source_entry(look->folder->tree->source, look->name)
+                                : (DirEntry){look->dir, look->name};
+    if (!file_status(stored.dir, stored.name, &look->status)) {
         const int code = errno;
         folder_retry_if_passing(look->folder, code);
         return code;
     }
     const gboolean known = look->listed || (node && look->doubt == DOUBT_NONE);
-    return known || disk_lists_name(look->dir, stored) ? 0 : ENOENT;
+    return known || disk_lists_name(stored.dir, stored.name) ? 0 : ENOENT;
 }
 
 /* A game may save by removing its file and making another. Whoever is working in its directory must
@@ -351,6 +358,8 @@ GPtrArray *folder_names(Node *folder)
     const int code = errno;
     if (!names)
         folder_retry_if_passing(folder, code);
+    if (names)
+        source_amend_names(folder->tree->source, folder->id == ROOT_ID, names);
     for (guint i = 0; names && i < names->len; i++) {
         g_autofree char *stored = names->pdata[i];
         names->pdata[i] = g_strdup(folder_shown_name(folder, stored));
