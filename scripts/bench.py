@@ -12,8 +12,10 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
+from bench_archives import Archives
+from bench_jobs import FEW_ROUNDS
 from bench_learn import measure_learning
-from bench_writes import FEW_ROUNDS, Writes
+from bench_writes import Writes
 from games import random_map, sample_save
 from timing import Times, Word, daemon_words, medians, peak_memory, run
 
@@ -165,6 +167,15 @@ class Bench:
             print(self.measure_copies(), flush=True)
 
 
+PARTS: dict[str, Callable[[Path, Path, int], None]] = {
+    "commands": lambda savefs, work, rounds: Bench(savefs, work, rounds, 1).measure(),
+    "tenfold": lambda savefs, work, rounds: Bench(savefs, work, rounds, 10).measure(),
+    "edits": lambda savefs, work, rounds: Writes(savefs, work, rounds).measure(),
+    "archives": lambda savefs, work, rounds: Archives(savefs, work, rounds).measure(),
+    "learning": measure_learning,
+}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--savefs", type=Path, required=True)
@@ -172,17 +183,12 @@ def main() -> None:
         "--work", type=Path, required=True, help="where to make a directory to work in"
     )
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--scales", type=int, nargs="*", default=[1, 10], help="1 is 320 games")
+    parser.add_argument("--parts", nargs="*", choices=PARTS, default=list(PARTS))
     arguments = parser.parse_args()
-    savefs, rounds = arguments.savefs.resolve(), arguments.rounds
-    for scale in [*arguments.scales, 0]:
-        work = arguments.work.resolve() / f"run-{os.getpid()}-{scale}"
+    for part in arguments.parts:
+        work = arguments.work.resolve() / f"run-{os.getpid()}-{part}"
         try:
-            if scale:
-                Bench(savefs, work, rounds, scale).measure()
-            else:
-                Writes(savefs, work, rounds).measure()
-                measure_learning(savefs, work, rounds)
+            PARTS[part](arguments.savefs.resolve(), work, arguments.rounds)
         finally:
             if not any(os.path.ismount(path) for path in work.glob("*")):
                 shutil.rmtree(work, ignore_errors=True)

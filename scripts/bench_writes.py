@@ -6,16 +6,14 @@ import itertools
 import os
 import random
 import shutil
-import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from games import random_map
-from timing import Word, medians, peak_memory, run, timed
+from bench_jobs import DOOM, FEW_ROUNDS, HEADING, Jobs, replace
+from timing import Word, peak_memory, run, timed
 
 WAD = Path("/usr/share/games/doom/freedoom1.wad")
 THINGS = "freedoom1.wad/lumps/002/things"
@@ -31,56 +29,11 @@ things[0].x = int(sys.argv[2])
 wad.maps["E1M1"]["THINGS"] = omg.Lump(b"".join(thing.pack() for thing in things))
 wad.to_file(sys.argv[1])
 """
-DOOM = ("-o", "formats=doom")
 STEP_GAP = 1.0
 SINGLE_ROUNDS = 21
-FEW_ROUNDS = 3
 
 
-def replace(path: Path, content: bytes) -> float:
-    start = time.perf_counter()
-    temporary = path.with_suffix(".new")
-    with temporary.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    temporary.rename(path)
-    return time.perf_counter() - start
-
-
-class Writes:
-    def __init__(self, savefs: Path, work: Path, rounds: int) -> None:
-        self.savefs, self.work, self.rounds = savefs, work, rounds
-        self.source, self.mount, self.native = work / "source", work / "mount", work / "native"
-        self.values = itertools.count(100)
-
-    def compare(
-        self, label: str, ours: Callable[[], float], theirs: Callable[[], float], rounds: int = 0
-    ) -> None:
-        times = medians(rounds or self.rounds, {"ours": ours, "theirs": theirs})
-        cells = " | ".join(f"{seconds * 1000:,.1f} ms" for seconds in times.values())
-        print(f"| {label} | {cells} | {times['ours'] / times['theirs']:.2f} |", flush=True)
-
-    def start_anew(self, maps: int = 0, items: int = 20) -> None:
-        for directory in (self.source, self.native):
-            shutil.rmtree(directory, ignore_errors=True)
-        for directory in (self.source, self.mount, self.native):
-            directory.mkdir(parents=True, exist_ok=True)
-        rng = random.Random(1)
-        for number in range(1, maps + 1):
-            (self.source / f"map{number}.hmb").write_bytes(random_map(rng, items).to_bytes())
-
-    @contextmanager
-    def mounted(self, *before: Word) -> Iterator[None]:
-        command = (*before, self.savefs, "mount", self.source, self.mount, "-f", *DOOM)
-        with subprocess.Popen(command) as daemon:
-            while not os.path.ismount(self.mount) and daemon.poll() is None:
-                time.sleep(0.001)
-            try:
-                yield
-            finally:
-                run(self.savefs, "unmount", self.mount)
-
+class Writes(Jobs):
     def sed(self, root: Path) -> float:
         paths = [f"map{n // 20 + 1}.hmb/items/{n % 20 + 1:03}" for n in range(1000)]
         run("grep", "-r", "x", ".", cwd=root)
@@ -175,7 +128,7 @@ class Writes:
         self.compare("apply, 6,000 items", self.apply, self.replace_all)
 
     def measure(self) -> None:
-        print("\n| Job | savefs | Without it | Ratio |\n|---|---|---|---|")
+        print(HEADING)
         self.measure_sed()
         self.measure_large_map()
         peak = self.measure_wad()

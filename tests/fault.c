@@ -22,9 +22,10 @@ typedef struct {
     gint32 countdown; /* the call that takes this to 0 fails */
     gint32 code;      /* its errno, or one of the above */
     char failed[24];  /* gets its name */
-    char only[24];    /* the name of the calls to count; empty for all */
-    gint32 slowness;  /* microseconds that each sync takes longer */
-    gint32 stride;    /* seconds that pass before each request */
+    char only[24]; /* the name of the calls to count, or the end of their file's path; empty for all
+                    */
+    gint32 slowness; /* microseconds that each sync takes longer */
+    gint32 stride;   /* seconds that pass before each request */
 } Faults;
 
 static Faults *faults;
@@ -45,9 +46,17 @@ static void trace(const char *call, int fd, const char *name)
     dprintf(shared, "%s %s%s%s\n", call, path, *name ? "/" : "", name);
 }
 
+static gboolean is_of_chosen_file(int fd)
+{
+    g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
+    g_autofree char *path = *faults->only == '/' ? g_file_read_link(link, NULL) : NULL;
+    return path && g_str_has_suffix(path, faults->only);
+}
+
 static gboolean count_call(const char *call, int fd, const char *name)
 {
-    const gboolean counts = !*faults->only || g_str_equal(faults->only, call);
+    const gboolean counts =
+        !*faults->only || g_str_equal(faults->only, call) || is_of_chosen_file(fd);
     if (counts && faults->countdown > 0 && --faults->countdown == 0) {
         g_strlcpy(faults->failed, call, sizeof faults->failed);
         if (faults->code > 0) {

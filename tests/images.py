@@ -1,21 +1,46 @@
 """HFS disk images: made and read with hfsutils, and audited without savefs's own code."""
 
-import collections
 import shutil
 import struct
 
+import hfs_audit
+from games import macbinary
+
 SAVE = ":Games:My Game"
+RESOURCES = {(b"ICON", 128): (b"Hat", 0x20, b"\x55" * 128), (b"ICON", -3): (None, 0, b""), (b"snd ", 9000): (None, 0, b"beep")}
+
+
+def resource_fork(resources):
+    data, names, types, references = b"", b"", b"", b""
+    kinds = list(dict.fromkeys(kind for kind, _ in resources))
+    for kind in kinds:
+        own = {number: rest for (other, number), rest in resources.items() if other == kind}
+        types += struct.pack(">4sHH", kind, len(own) - 1, 2 + 8 * len(kinds) + len(references))
+        for number, (name, attributes, content) in own.items():
+            references += struct.pack(">hhII", number, len(names) if name else -1, attributes << 24 | len(data), 0)
+            names += bytes([len(name)]) + name if name else b""
+            data += struct.pack(">I", len(content)) + content
+    lists = struct.pack(">H", len(kinds) - 1) + types + references
+    header = struct.pack(">4I", 256, 256 + len(data), len(data), 28 + len(lists) + len(names))
+    return header.ljust(256, b"\0") + data + header + struct.pack(">8xHH", 28, 28 + len(lists)) + lists + names
+
+
+def audit(image, **how):
+    """The files and folders of the first volume, once all volumes have been found sound."""
+    return hfs_audit.audit(image.read_bytes(), **how)[0]
 
 
 def make_volume(rig, size=800 << 10):
-    """It has a save with a resource fork, a map, a board, and other files."""
+    """It has a save, a map, a configuration, a stack with resources, and another file."""
     path = rig.home / "volume"
     with path.open("wb") as file:
         file.truncate(size)
     (rig.home / "board").write_bytes(b"Caf\x8e\r200\r")
+    (rig.home / "stack.bin").write_bytes(macbinary(b"cards", kind=b"STAK", resource=resource_fork(RESOURCES)))
     (rig.home / "other").write_bytes(bytes(range(256)) * 100)
     rig.run("bash", "-ec", f"""hformat -l Disk volume; hmkdir Games; hcopy -r src/save '{SAVE}'; hattrib -t KNKF -c WILD '{SAVE}'
-        hcopy -r other $':Games:A/B \\x8e'; hcopy -r src/map.hmb :; hcopy -r board :Board; hattrib -t CNFG :Board; humount""")
+        hcopy -r other $':Games:A/B \\x8e'; hcopy -r src/map.hmb :; hcopy -r board :Board; hattrib -t CNFG :Board
+        hcopy -m stack.bin :Stack; humount""")
     return path
 
 
@@ -37,33 +62,6 @@ def contents(rig, volume):
     return found
 
 
-def audit(volume):
-    """The blocks that are marked but in no extent, and by how much the free count is too low."""
-    bitmap, _, blocks, size, _, first, _, free = struct.unpack_from(">HHHIIHIH", volume, 1024 + 14)
-
-    def extents(record):
-        return [block for start, count in struct.iter_unpack(">HH", record) for block in range(start, start + count)]
-
-    def leaves(owned):
-        tree = b"".join(volume[first * 512 + block * size :][:size] for block in owned)
-        number = struct.unpack_from(">I", tree, 24)[0]
-        while number:
-            node = tree[number * 512 :][:512]
-            for index in range(struct.unpack_from(">H", node, 10)[0]):
-                start = struct.unpack_from(">H", node, 510 - 2 * index)[0]
-                yield node[start:], node[start + (node[start] + 2 & ~1) :]
-            number = struct.unpack_from(">I", node)[0]
-
-    overflow = list(leaves(extents(volume[1024 + 134 :][:12])))
-    more = [block for key, data in overflow if key[2:6] == b"\0\0\0\4" for block in extents(data[:12])]
-    used = extents(volume[1024 + 134 :][:12] + volume[1024 + 150 :][:12] + b"".join(data[:12] for _, data in overflow))
-    for _, data in leaves(extents(volume[1024 + 150 :][:12]) + more):
-        used += extents(data[74:98]) if data[0] == 2 else []
-    marked = {block for block in range(blocks) if volume[bitmap * 512 + block // 8] & 0x80 >> block % 8}
-    assert max(collections.Counter(used).values()) == 1 and set(used) <= marked
-    return len(marked - set(used)), blocks - len(marked) - free
-
-
 def disk_copy(volume):
     total = 0
     for (word,) in struct.iter_unpack(">H", volume):
@@ -72,12 +70,14 @@ def disk_copy(volume):
     return struct.pack(">64pIIIIBBH", b"Disk", len(volume), 12, total, 7, 1, 0x22, 0x100) + volume + b"twelve bytes"
 
 
-def partitioned(volume):
+def partitioned(*volumes):
     def entry(start, count, kind):
-        return struct.pack(">2sHIII32s32s", b"PM", 0, 2, start, count, b"part", kind).ljust(512, b"\0")
+        return struct.pack(">2sHIII32s32s", b"PM", 0, 1 + len(volumes), start, count, b"part", kind).ljust(512, b"\0")
 
-    head = b"ER\2\0".ljust(512, b"\0") + entry(1, 3, b"Apple_partition_map") + entry(4, len(volume) // 512, b"Apple_HFS")
-    return head + b"\1" * 512 + volume + b"\2" * 512
+    size = len(volumes[0]) // 512
+    head = b"ER\2\0".ljust(512, b"\0") + entry(1, 3, b"Apple_partition_map")
+    head += b"".join(entry(4 + number * size, size, b"Apple_HFS") for number in range(len(volumes)))
+    return head.ljust(2048, b"\1") + b"".join(volumes) + b"\2" * 512
 
 
 WRAPPINGS = {"raw": (bytes, 0), "disk_copy": (disk_copy, 84), "partitioned": (partitioned, 2048)}

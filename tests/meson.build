@@ -32,13 +32,14 @@ checks += executable('stepper', 'stepper.c',
   build_by_default: false)
 alias_target('checks', savefs, checks)
 
-fuzz_support = static_library('fuzz_support', 'fuzz/trial.c', 'fuzz/wrapped.c', support,
+fuzz_support = static_library('fuzz_support', 'fuzz/contained.c', 'fuzz/trial.c',
+  'fuzz/wrapped.c', support,
   dependencies: formats,
   build_by_default: false)
 fuzzers = []
 foreach name : ['knkf', 'hmb', 'text', 'state', 'macbinary', 'binhex', 'ksy', 'described',
                 'expression', 'forms', 'hfs', 'syntax', 'applesingle', 'layers', 'console', 'learn',
-                'zip']
+                'zip', 'resources', 'journal']
   fuzzers += executable('fuzz_' + name, 'fuzz/' + name + '.c',
     link_with: fuzz_support,
     link_args: '-fsanitize=fuzzer',

@@ -9,6 +9,7 @@ import random
 import re
 import struct
 import subprocess
+import tarfile
 import zlib
 
 import pytest
@@ -17,7 +18,7 @@ import archives
 import consoles
 from games import apple_file, binhex, finder_info, macbinary
 from harness import BUILD, ROOT, SEED, SOAK
-from images import WRAPPINGS, make_volume
+from images import RESOURCES, WRAPPINGS, make_volume, resource_fork
 from layouts import Layout
 
 SYNTAXES = sorted(path.name.removesuffix("_samples.py") for path in ROOT.glob("tests/engines/*_samples.py"))
@@ -120,8 +121,18 @@ def seeds(rig, target):
         small = [re.sub(rb'(?s)  <object id="3".*</object>\n|"squares": \{.*?\n  \},', b"", one) for one in printed]
         return [*small, b"\0players/1: removed\nsquares/02: owner = 2\nplayers/2: name = '=1"]
     if target == "hfs":
-        start = make_volume(rig).read_bytes()[: 48 << 10]
+        start = bytearray(make_volume(rig).read_bytes()[: 62 << 10])
+        struct.pack_into(">H", start, 1024 + 18, 116)
         return [wrap(start) for wrap, _ in WRAPPINGS.values()]
+    if target == "resources":
+        return [resource_fork(RESOURCES)]
+    if target == "journal":
+        with tarfile.open(ROOT / "tests/stored/container2.tar.gz") as stored:
+            rest, records = stored.extractfile(".savefs-in-Gold.ipa/waiting/journal").read(), []
+        while rest:
+            end = 12 + struct.unpack_from("<I", rest)[0]
+            records, rest = [*records, rest[12:end]], rest[end:]
+        return records
     if target == "ksy":
         layouts = [Layout(random.Random(number)) for number in range(60)]
         texts = [re.sub(r"\n *", " ", one.description("g")).replace('"', "'") for one in layouts]
@@ -151,7 +162,7 @@ def seeds(rig, target):
     }[target]
 
 
-@pytest.mark.parametrize("target", ["knkf", "hmb", "text", "state", "macbinary", "binhex", "ksy", "described", "expression", "forms", "hfs", "applesingle", "layers", "console", "learn", "zip", *SYNTAXES])
+@pytest.mark.parametrize("target", ["knkf", "hmb", "text", "state", "macbinary", "binhex", "ksy", "described", "expression", "forms", "hfs", "applesingle", "layers", "console", "learn", "zip", "resources", "journal", *SYNTAXES])
 def test_fuzz(rig, target):
     corpus = rig.home / "corpus"
     corpus.mkdir()

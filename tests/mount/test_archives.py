@@ -5,6 +5,7 @@ import os
 import random
 import shutil
 import struct
+import threading
 import time
 import warnings
 import zipfile
@@ -43,6 +44,11 @@ def app(rig, *more):
     return write_archive(rig.home / "Gold.ipa", [*first, *others, *more])
 
 
+def large_app(rig, *more):
+    """One that is too large to be written at each edit."""
+    return app(rig, (entry("movie", method=zipfile.ZIP_STORED), bytes(1 << 20)), *more)
+
+
 def read(path):
     with zipfile.ZipFile(path) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
@@ -61,7 +67,7 @@ def as_stored(path):
 def test_sed_over_6000_items_rewrites_the_archive_a_few_times(rig):
     chance = random.Random(SEED)
     maps = {f"{APP}map{n}.hmb": random_map(chance, 20) for n in range(2, 302)}
-    ipa = app(rig, *((entry(name), level.to_bytes()) for name, level in maps.items()))
+    ipa = large_app(rig, *((entry(name), level.to_bytes()) for name, level in maps.items()))
     before = as_stored(ipa)
     os.setxattr(ipa, "user.origin", b"here")
     stamps = set()
@@ -83,8 +89,9 @@ def test_sed_over_6000_items_rewrites_the_archive_a_few_times(rig):
     assert all(after[name][:2] == before[name][:2] if name in maps else after[name] == before[name] for name in before)
 
 
-def test_everything_may_change_and_nothing_of_ours_gets_in(rig):
-    ipa = app(rig, (entry(".savefs/old"), b"kept"), (entry("gone/a"), b"a"))
+@pytest.mark.parametrize("make", [app, large_app])
+def test_everything_may_change_and_nothing_of_ours_gets_in(rig, make):
+    ipa = make(rig, (entry(".savefs/old"), b"kept"), (entry("gone/a"), b"a"))
     before, files = as_stored(ipa), read(ipa)
     rig.mount(source=ipa).sh(
         f"""git init -q; rm -r gone; cd {APP}; test -x Gold; test "$(readlink link)" = Gold
@@ -107,58 +114,6 @@ def test_everything_may_change_and_nothing_of_ours_gets_in(rig):
     assert ipa.stat().st_ctime_ns == stamp
 
 
-def test_fsync_writes_the_archive(rig):
-    ipa = app(rig)
-    with open(rig.mount(source=ipa).mnt / ITEM, "wb", buffering=0) as record:
-        record.write(b"x = 71\n")
-        os.fsync(record.fileno())
-        rig.map.items[1]["x"] = "71"
-        assert read(ipa)[MAP] == rig.map.to_bytes()
-
-
-def crash_with_edits(rig, ipa):
-    """The daemon is killed as it begins to write the archive."""
-    before = ipa.read_bytes()
-    with faults(rig) as fault:
-        rig.mount(program=FAULTY, source=ipa)
-        fault.arm(1, 0, "pwrite64")
-        rig.write(ITEM, "x = 71\n")
-        os.unlink(rig.mnt / APP / "link")
-        rig.daemon.wait(10)
-        rig.kill()
-    rig.map.items[1]["x"] = "71"
-    assert ipa.read_bytes() == before
-
-
-@pytest.mark.parametrize("by", ["mount", "command"])
-def test_after_a_kill_the_next_writer_finishes_the_job(rig, by):
-    ipa = app(rig)
-    crash_with_edits(rig, ipa)
-    assert "note: " in rig.savefs("check", ipa).stdout
-    # What is missing from the working folder for no reason is not a removal.
-    (rig.home / ".savefs-in-Gold.ipa/work" / APP / "Gold").unlink()
-    if by == "mount":
-        rig.mount(source=ipa)
-    else:
-        rig.savefs("revert", ipa)
-    files = read(ipa)
-    assert files[MAP] == rig.map.to_bytes() and APP + "link" not in files and APP + "Gold" in files
-    assert not list(rig.home.glob(".savefs-tmp-*"))
-
-
-def test_an_outside_change_is_never_overwritten(rig):
-    ipa = app(rig)
-    crash_with_edits(rig, ipa)
-    edited = rig.map.to_bytes()
-    rig.map.items[1] |= {"x": "70", "y": "9"}
-    rig.mount(source=app(rig))
-    assert read(ipa)[MAP] == rig.map.to_bytes() and APP + "link" not in read(ipa)
-    rig.unmount()
-    assert f"{MAP}: an edit did not reach the archive" in rig.mount(source=ipa).check(status=1)
-    rig.sh(f"savefs restore {MAP} 1")
-    assert read(ipa)[MAP] == edited and rig.check() == ""
-
-
 def test_the_mount_follows_even_where_the_crc_stays(rig):
     def sealed(content):
         return content + struct.pack("<I", zlib.crc32(content))
@@ -175,31 +130,6 @@ def test_the_mount_follows_even_where_the_crc_stays(rig):
     with fails_with(errno.EBADMSG):
         rig.write(ITEM, "x = 1\n")
     assert "cannot read the zip archive" in rig.check(status=1) and ipa.stat().st_size == 99
-
-
-def test_a_disk_that_refuses_the_archive_is_reported(rig):
-    ipa = app(rig)
-    with faults(rig) as fault:
-        rig.mount(program=FAULTY, source=ipa)
-        fault.arm(1, errno.ENOSPC, "pwrite64")
-        rig.write(ITEM, "x = 71\n")
-        eventually(lambda: "could not be written" in rig.savefs("check", "mnt", status=None).stdout)
-        rig.unmount()
-    rig.map.items[1]["x"] = "71"
-    assert read(ipa)[MAP] == rig.map.to_bytes()
-
-
-def test_an_archive_that_would_not_open_again_is_not_written(rig):
-    ipa = app(rig)
-    before, deep = ipa.read_bytes(), "/".join(["n" * 250] * 5)
-    rig.mount(source=ipa).sh(f"mkdir -p {deep}; echo 'x = 71' > {ITEM}")
-    assert "is too long" in rig.savefs("unmount", "mnt", status=1).stderr
-    rig.await_end()
-    assert ipa.read_bytes() == before
-    rig.mount(source=ipa).sh("rm -r nn*")
-    rig.unmount()
-    rig.map.items[1]["x"] = "71"
-    assert read(ipa)[MAP] == rig.map.to_bytes() and not any("nn" in name for name in read(ipa))
 
 
 def test_descriptions_apply_from_inside_and_from_beside(rig):
@@ -274,9 +204,6 @@ def test_an_archive_past_a_limit(rig, entries, patch, message):
         (["n" * 300], None, "its name is too long"),
         (["a"], patched(8, "<H", 1), "it is encrypted"),
         (["a"], patched(10, "<H", 14), "it is packed by method 14"),
-        (["a"], patched(10, "<H", 8), "its data is damaged"),
-        (["a"], patched(24, "<I", 1), "it does not have the size"),
-        (["a"], patched(16, "<I", 1), "its CRC is wrong"),
     ],
 )
 def test_an_entry_from_a_stranger_costs_only_itself(rig, entries, patch, message):
@@ -291,15 +218,6 @@ def test_an_entry_from_a_stranger_costs_only_itself(rig, entries, patch, message
     rig.unmount()
     after = as_stored(path)
     assert after.pop("new") and after == before and not list(rig.home.rglob("out")) and not (rig.src / "x").exists()
-
-
-def test_the_stored_sample_with_its_pending_edit(rig):
-    rig.run("tar", "xf", ROOT / "tests/stored/container1.tar.gz")
-    rig.mount(source=rig.home / "Gold.ipa")
-    rig.map.items[1]["x"] = "71"
-    files = read(rig.home / "Gold.ipa")
-    assert files[MAP] == rig.map.to_bytes() and APP + "link" not in files
-    assert "original" in rig.sh(f"savefs log {MAP}").stdout and rig.check() == ""
 
 
 def test_a_state_directory_is_not_taken_over_or_shared(rig):
@@ -323,7 +241,177 @@ def test_an_edit_gets_its_time_and_a_renamed_folder_keeps_its_entries_apart(rig)
     assert [as_stored(ipa)[name] for name in ("n/a", "n/b")] == [before["d/a"], before["d/b"]]
 
 
-def test_a_first_mount_that_fails_leaves_nothing(rig):
-    ipa = app(rig, (entry("movie"), bytes(1 << 20)))
-    done = rig.run("bash", "-c", f"trap '' XFSZ; ulimit -f 500; savefs mount {ipa} mnt", status=1)
-    assert "movie" in done.stderr and not list(rig.home.glob(".savefs*"))
+
+
+@pytest.mark.parametrize(
+    "patch, message", [(patched(10, "<H", 8), "its data is damaged"), (patched(24, "<I", 1), "it does not have the size"), (patched(16, "<I", 1), "its CRC is wrong")]
+)
+def test_a_damaged_entry_can_only_be_moved(rig, patch, message):
+    path = strange_archive(rig, ["a", "b"], patch)
+    before = as_stored(path)
+    rig.mount(source=path).sh("echo mine > new; ! cat a")
+    assert f"a: warning: it cannot be read, and stays as it is: {message}" in rig.check()
+    rig.sh("mv a c")
+    assert as_stored(path)["c"] == before["a"] and as_stored(path)["b"] == before["b"]
+    with fails_with(errno.EBADMSG):
+        (rig.mnt / "b").unlink()
+
+
+def test_a_small_archive_is_written_before_close_returns(rig):
+    ipa = app(rig)
+    rig.mount(source=ipa).write(ITEM, "x = 71\n")
+    rig.map.items[1]["x"] = "71"
+    assert read(ipa)[MAP] == rig.map.to_bytes()
+    rig.write("new", "text")
+    assert read(ipa)["new"] == b"text"
+
+
+def test_a_small_archive_that_cannot_be_written_refuses_the_edit(rig):
+    ipa = app(rig)
+    before = ipa.read_bytes()
+    rig.mount(source=ipa)
+    with ipa.open("r+b"):
+        for path in (ITEM, APP + "Gold", "new"):
+            with fails_with(errno.EBUSY):
+                rig.write(path, "x = 71\n")
+    assert ipa.read_bytes() == before and rig.read(APP + "Gold") == "code" * 9999
+    assert not (rig.mnt / "new").exists() and "new: not saved" in rig.check(status=1)
+
+
+def test_fsync_writes_a_large_archive_while_the_mount_answers(rig):
+    ipa = large_app(rig)
+    with faults(rig) as fault, open(rig.mount(program=FAULTY, source=ipa).mnt / ITEM, "wb", buffering=0) as record:
+        record.write(b"x = 71\n")
+        fault.slow_syncs(0.2)
+        syncing = threading.Thread(target=os.fsync, args=[record.fileno()])
+        syncing.start()
+        eventually(lambda: list(rig.home.glob(".savefs-tmp-*")))
+        rig.write(MAP + "/map", "time = 5\n")
+        syncing.join()
+        assert rig.savefs("cat", shutil.copy(ipa, rig.src) + "/" + ITEM).stdout.count("x = 71") == 1
+        fault.slow_syncs(0)
+    rig.unmount()
+    rig.map.items[1]["x"] = "71"
+    rig.map.header["time"] = "5"
+    assert read(ipa)[MAP] == rig.map.to_bytes()
+    assert sum(path.stat().st_size for path in rig.home.glob(".savefs-in-*/**/*") if path.is_file()) < 4096
+
+
+def crash_with_edits(rig, ipa):
+    """An archive that is open for writing is not replaced, so the edits still wait at the kill."""
+    before = ipa.read_bytes()
+    rig.env["TMPDIR"] = str(rig.home)
+    rig.mount(source=ipa)
+    with ipa.open("r+b"):
+        rig.sh(f"echo 'x = 71' > {ITEM}; cd {APP}; rm link; mv Gold Silver; echo new > new")
+        rig.kill()
+    rig.map.items[1]["x"] = "71"
+    assert ipa.read_bytes() == before and list(rig.home.glob("savefs-work-*"))
+
+
+def assert_finished(rig, ipa):
+    files = read(ipa)
+    assert files[MAP] == rig.map.to_bytes() and files[APP + "new"] == b"new\n" and files[APP + "Silver"] == b"code" * 9999
+    assert APP + "link" not in files and APP + "Gold" not in files
+    assert not list(rig.home.glob(".savefs-tmp-*")) and not (rig.home / ".savefs-in-Gold.ipa/waiting").exists()
+
+
+@pytest.mark.parametrize("by", ["mount", "command"])
+def test_after_a_kill_the_next_writer_finishes_the_job(rig, by):
+    ipa = large_app(rig)
+    crash_with_edits(rig, ipa)
+    assert "note: " in rig.savefs("check", ipa).stdout and "x = 71" in rig.savefs("cat", ipa / ITEM).stdout
+    if by == "mount":
+        rig.mount(source=ipa).unmount()
+    else:
+        rig.savefs("revert", ipa)
+    assert_finished(rig, ipa)
+    assert not list(rig.home.glob("savefs-work-*"))
+
+
+@pytest.mark.parametrize("same_bytes", [False, True])
+def test_a_waiting_edit_never_reaches_another_archive(rig, same_bytes):
+    ipa = large_app(rig)
+    backup = shutil.copy2(ipa, rig.home / "backup")
+    crash_with_edits(rig, ipa)
+    edited = rig.map.to_bytes()
+    rig.map.items[1] |= {"x": "70", "y": "9"}
+    shutil.copy2(backup, ipa) if same_bytes else large_app(rig)
+    before = ipa.read_bytes()
+    rig.mount(source=ipa).unmount()
+    assert ipa.read_bytes() == before
+    assert f"{MAP}: an edit was not written" in rig.mount(source=ipa).check(status=1)
+    rig.sh(f"savefs restore {MAP} 1; savefs revert .")
+    assert read(ipa)[MAP] == edited and rig.check() == ""
+
+
+def test_an_archive_that_is_replaced_under_a_waiting_edit_wins(rig):
+    ipa = large_app(rig)
+    rig.mount(source=ipa)
+    with ipa.open("r+b"):
+        rig.write(ITEM, "x = 71\n")
+        rig.map.items[1]["y"] = "9"
+        before = large_app(rig).read_bytes()
+    eventually(lambda: "y = 9\n" in rig.read(ITEM))
+    assert "an edit was not written" in rig.check(status=1) and "x = 71" in rig.sh(f"savefs log {MAP}").stdout
+    rig.unmount()
+    assert ipa.read_bytes() == before
+
+
+def test_a_large_archive_that_cannot_be_written_is_reported(rig):
+    ipa = large_app(rig)
+    rig.mount(source=ipa)
+    with ipa.open("r+b"):
+        rig.write(ITEM, "x = 71\n")
+        assert "Device or resource busy" in rig.sh(f"sync {ITEM}", status=1).stderr
+        assert "could not be written" in rig.check(status=1)
+    rig.unmount()
+    rig.map.items[1]["x"] = "71"
+    assert read(ipa)[MAP] == rig.map.to_bytes()
+
+
+def test_a_path_that_would_not_be_shown_again_is_refused(rig):
+    deep = "/".join(["n" * 250] * 5)
+    assert "File name too long" in rig.mount(source=app(rig)).sh(f"mkdir -p {deep}", status=1).stderr
+
+
+def test_an_entry_takes_no_room_until_it_is_written(rig):
+    content = random.Random(SEED).randbytes(3 << 20)
+    ipa = app(rig, (entry("movie"), content))
+    rig.env["TMPDIR"] = str(rig.home)
+    rig.mount(source=ipa).sh("ls -lR; tar cSf ../all.tar .; cd ..; tar xf all.tar ./movie")
+    [placeholder] = rig.home.glob("savefs-work-*/root/movie")
+    assert (rig.home / "movie").read_bytes() == content
+    with (rig.mnt / "movie").open("rb", buffering=0) as reader:
+        assert [os.pread(reader.fileno(), 9, at) for at in (2 << 20, 5)] == [content[2 << 20 :][:9], content[5:14]]
+    assert (rig.home / placeholder.parent / APP / "Gold").stat().st_blocks == 0
+
+
+def test_apply_changes_an_unpacked_game_in_an_archive(rig):
+    rig.savefs("unpack", "src/map.hmb", "tree")
+    rig.run("bash", "-ec", "zip -qr a.zip tree; printf 'map: time = 5\nitems/002: removed\n' | savefs apply a.zip/tree")
+    files = read(rig.home / "a.zip")
+    assert b"time = 5\n" in files["tree/map"] and "tree/items/002" not in files and "tree/items/001" in files
+
+
+def test_the_stored_sample_of_version_1(rig):
+    rig.run("tar", "xf", ROOT / "tests/stored/container1.tar.gz")
+    work = rig.home / ".savefs-in-Gold.ipa/work"
+    rig.run("git", "init", "-qb", "mine", "--bare", work / ".savefs-git")
+    assert rig.mount(source=rig.home / "Gold.ipa").read(".git/HEAD") == "ref: refs/heads/mine\n"
+    rig.map.items[1]["x"] = "71"
+    files = read(rig.home / "Gold.ipa")
+    assert files[MAP] == rig.map.to_bytes() and APP + "link" not in files
+    assert "original" in rig.sh(f"savefs log {MAP}").stdout and rig.check() == "" and os.listdir(work) == [".savefs-git"]
+
+
+def test_the_stored_sample_of_version_2(rig):
+    rig.run("tar", "xf", ROOT / "tests/stored/container2.tar.gz")
+    rig.mount(source=rig.home / "Gold.ipa")
+    rig.map.items[1]["x"] = "71"
+    assert_finished(rig, rig.home / "Gold.ipa")
+    assert "original" in rig.sh(f"savefs log {MAP}").stdout and rig.check() == ""
+    rig.sh(f"savefs restore {APP}link")
+    assert os.readlink(rig.mnt / APP / "link") == "Gold"
+
+

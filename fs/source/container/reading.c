@@ -14,7 +14,9 @@ struct ContainerReading {
 
 static void note_failure(Container *container, const WorkingEntry *entry, const GError *error)
 {
-    if (error->code == EBADMSG)
+    if (container->trouble)
+        error = container->trouble;
+    else if (error->code == EBADMSG)
         problems_note(container->unread, entry->item.path, error->message);
     errno = error->code;
 }

@@ -217,8 +217,7 @@ static HfsRecord *pick_up(const Editor *editor, const ContainerChange *change)
 /* A name that stays keeps its bytes, even if no new one could be like it. */
 static HfsRecord *set_down(const Editor *editor, const HfsRecord *record, const char *path)
 {
-    const char *name = NULL;
-    g_autofree char *above = path_split(path, &name);
+    g_autofree char *name = g_path_get_basename(path);
     const Bytes old = hfs_record_name(record);
     g_autofree char *old_name = hfs_name_shown(old);
     g_autoptr(GString) stored = g_str_equal(old_name, name) && old.length <= HFS_LONGEST_NAME
@@ -302,8 +301,7 @@ gboolean hfs_admits(const Hfs *hfs, const char *path, mode_t type, GError **erro
     if (type && !S_ISDIR(type) && !S_ISREG(type))
         return fail(error, EPERM, "a Mac's disk holds only files and folders");
     if (parts.reach == REACHES_NOTHING) {
-        const char *name = NULL;
-        g_autofree char *above = path_split(path, &name);
+        g_autofree char *name = g_path_get_basename(path);
         g_autoptr(GString) stored = hfs_name_stored(name, HFS_LONGEST_NAME, error);
         return stored != NULL;
     }
