@@ -339,7 +339,7 @@ _SOURCE/.savefs-git_
 	What the mount shows as _.git_.
 
 _.savefs-in-NAME_
-	Beside a container: the same for that, and a working copy of its content.
+	Beside a container: the same for that, and the edits that have not reached it.
 
 # SEE ALSO
 

@@ -256,7 +256,7 @@ them out removes it. Text marked % has %XX escapes. A compressed file also has
 	- _gap_, _players_ or _groups_: unusual blanks, or the spelling of a count.
 	- _cr_, _lf_ or _crlf_: a line's own ending, while *line_ending* is that.
 
-## Boards
+## Configurations
 
 *kind* (cnfg), and the keys of a save for its line endings, encoding and wrapper.
 *line_ending* may also be _mixed_; see _doc/savefs/docs/containers.md_.

@@ -4,13 +4,11 @@ import random
 import re
 import shutil
 import struct
-import zipfile
 
 import pytest
 
 from consoles import playstation_card
 from harness import BUILD, ROOT, is_mounted
-from images import make_volume
 from library.samples import SAMPLES
 
 MARK = "@@@ next command"
@@ -31,9 +29,7 @@ def timeless(text):
 def lay_out_examples(rig):
     """The files that the pages take for granted."""
     shutil.copytree(ROOT / "tests/samples", rig.home / "saves")
-    make_volume(rig).rename(rig.home / "disk.img")
-    with zipfile.ZipFile(rig.home / "Gold.ipa", "w") as app:
-        app.write(rig.src / "map.hmb", "Payload/Gold.app/map1.hmb")
+    shutil.copytree(ROOT / "tests/container-samples", rig.home, dirs_exist_ok=True)
     (rig.home / ".minecraft/saves/World").mkdir(parents=True)
     shutil.copy(ROOT / "tests/world-sample/level.dat", rig.home / ".minecraft/saves/World")
     (rig.home / "emulator").mkdir()
@@ -81,7 +77,7 @@ def test_every_link_leads_somewhere():
 
 def test_the_demo_mounts_and_its_suggestions_work(rig):
     """In a copy, so as to leave alone a demo that someone is using."""
-    for part in ("scripts", "tests/samples", "tests/described-sample", "tests/world-sample"):
+    for part in ("scripts", "tests/samples", "tests/container-samples", "tests/described-sample", "tests/world-sample"):
         shutil.copytree(ROOT / part, rig.home / part)
     (rig.home / "build/release").mkdir(parents=True)
     shutil.copy(BUILD / "release/savefs", rig.home / "build/release")
@@ -91,7 +87,7 @@ def test_the_demo_mounts_and_its_suggestions_work(rig):
     outputs = [
         rig.run("bash", "-c", line).stdout for line in re.findall(r"^    (.*)", advice, re.M)
     ]
-    assert len(outputs) == 7 and "LevelName = New World" in outputs[6] and "cash = 1000000 (was 1240)" in outputs[2]
+    assert len(outputs) == 8 and "Café" in outputs[7] and "LevelName = New World" in outputs[6] and "cash = 1000000 (was 1240)" in outputs[2]
     assert outputs[3] == "name = Ada\ngold = 1250\n" and "gold = 9999" in outputs[5]
     rig.run("bash", "-c", re.search(r"To unmount: (.*)", advice)[1])
     assert not is_mounted(rig.mnt)

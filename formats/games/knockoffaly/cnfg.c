@@ -1,5 +1,5 @@
-/* CNFG, a board of Knockoffaly. Its layout is not published, so it is shown as one text, in UTF-8
- * with LF. In a file with several sorts of line ending, CR and LF merely change places. */
+/* CNFG, a configuration of Knockoffaly. Its layout is not published, so it is shown as one text, in
+ * UTF-8 with LF. In a file with several sorts of line ending, CR and LF merely change places. */
 #include "formats/games/knockoffaly/cnfg.h"
 #include "formats/base/charset.h"
 #include "formats/base/file_name.h"
