@@ -37,6 +37,7 @@ store_sources = files(
   'source/container/listing.c',
   'source/container/migrate.c',
   'source/container/problems.c',
+  'source/container/queries.c',
   'source/container/reading.c',
   'source/container/scan.c',
   'source/container/traits.c',

@@ -39,7 +39,7 @@ def make_volume(rig, size=800 << 10):
     (rig.home / "stack.bin").write_bytes(macbinary(b"cards", kind=b"STAK", resource=resource_fork(RESOURCES)))
     (rig.home / "other").write_bytes(bytes(range(256)) * 100)
     rig.run("bash", "-ec", f"""hformat -l Disk volume; hmkdir Games; hcopy -r src/save '{SAVE}'; hattrib -t KNKF -c WILD '{SAVE}'
-        hcopy -r other $':Games:A/B \\x8e'; hcopy -r src/map.hmb :; hcopy -r board :Board; hattrib -t CNFG :Board
+        hcopy -r other $':Games:A/B \\x8e'; hcopy -r src/map.hmb :; hcopy -r board :Board; hattrib -t CNFG -c WILD :Board
         hcopy -m stack.bin :Stack; humount""")
     return path
 

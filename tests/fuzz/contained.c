@@ -94,8 +94,8 @@ void try_container(const guint8 *data, gsize size)
         const ContainerChange *change = change_at(changes, i);
         if (change->after)
             assert_holds(after, change->after);
-        else
-            g_assert_null(listing_item(after, change->before->path));
+        else if (listing_item(after, change->before->path)) /* it had hidden a folder */
+            g_assert_true(S_ISDIR(listing_item(after, change->before->path)->mode));
         if (change->before)
             g_ptr_array_remove(all, (gpointer)listing_item(before, change->before->path));
     }

@@ -87,7 +87,7 @@ def test_the_demo_mounts_and_its_suggestions_work(rig):
     outputs = [
         rig.run("bash", "-c", line).stdout for line in re.findall(r"^    (.*)", advice, re.M)
     ]
-    assert len(outputs) == 8 and "Café" in outputs[7] and "LevelName = New World" in outputs[6] and "cash = 1000000 (was 1240)" in outputs[2]
+    assert len(outputs) == 8 and "kind = cnfg" in outputs[7] and "LevelName = New World" in outputs[6] and "cash = 1000000 (was 1240)" in outputs[2]
     assert outputs[3] == "name = Ada\ngold = 1250\n" and "gold = 9999" in outputs[5]
     rig.run("bash", "-c", re.search(r"To unmount: (.*)", advice)[1])
     assert not is_mounted(rig.mnt)

@@ -98,6 +98,16 @@ def test_undo_brings_back_a_removed_file_whole(rig, disk):
     assert without_ids(audit(disk)) == without_ids(before)
 
 
+def test_a_checkout_of_a_rename_keeps_types_and_resources(rig, disk):
+    before = audit(disk)
+    (rig.home / ".gitconfig").write_text("[user]\nname = T\nemail = t@example.org\n")
+    rig.mount(source=disk).sh(
+        f"""git init -qb main; git add -A; git commit -qm a; git switch -qc side
+        git mv Stack Games; cp -r '{GAME}' New; git rm -rq Board; git add -A; git commit -qm b; git switch -q main"""
+    )
+    assert without_ids(audit(disk)) == without_ids(before)
+
+
 def test_renames_keep_ids(rig, disk):
     before = audit(disk)
     rig.mount(source=disk).sh("mkdir -p a/b; mv Games a/b/Spiele; mv Stack a/STACK; mv a/STACK a/stack; mv map.hmb a:map.hmb; chmod a-w a/stack")

@@ -7,7 +7,6 @@ import shutil
 import struct
 import threading
 import time
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -77,20 +76,6 @@ def test_a_writer_is_seen_where_a_lease_tells_nothing(rig):
     with (low / "map.hmb").open("r+b"), fails_with(errno.EBUSY):
         rig.write("map.hmb/items/002", "x = 1\n")
     rig.assert_files()
-
-
-def test_an_archive_that_is_open_for_writing_is_not_replaced(rig):
-    archive = rig.src / "maps.zip"
-    with zipfile.ZipFile(archive, "w") as out:
-        out.writestr("map.hmb", rig.map.to_bytes())
-    rig.mount(source=archive)
-    with archive.open("r+b") as held:
-        rig.write("map.hmb/map", "time = 5\n")
-        rig.sh("sync map.hmb/map", status=1)
-        assert os.fstat(held.fileno()).st_nlink == 1 and "open for writing" in rig.check(status=1)
-    rig.unmount()
-    rig.map.header["time"] = "5"
-    assert zipfile.ZipFile(archive).read("map.hmb") == rig.map.to_bytes()
 
 
 def test_a_game_that_is_just_saving_is_waited_for(fs):

@@ -3,20 +3,6 @@
 #include "fs/os/exchange.h"
 #include "fs/source/container/private.h"
 
-gboolean container_may_save(const Container *container, GError **error)
-{
-    if (!container)
-        return TRUE;
-    if (container->trouble)
-        return fail(error, container->trouble->code, "%s: %s", container->file.name,
-                    container->trouble->message);
-    if (faccessat(container->file.dir, container->file.name, W_OK, 0) != 0 ||
-        (!container_is_image(container) && faccessat(container->file.dir, ".", W_OK, 0) != 0))
-        return fail_with_errno(error, "%s", container->file.name);
-    return !container_is_image(container) ||
-           container->listing->kind->is_free(container->file, error);
-}
-
 /* Git's own files are in no container, nor are those that it gives a merge driver. */
 static gboolean stays_outside(const Container *container, const char *path)
 {
@@ -88,7 +74,8 @@ gboolean container_begin_altering(Container *container, ContainerAltering alteri
     if (!may_alter(container, altering, &refusal) ||
         (entry && (!altering.leaves || reading_is_open(container, entry)) &&
          !reading_fill(container, entry, &refusal))) {
-        if (refusal->code != EXDEV && refusal->code != EBUSY)
+        /* Emacs tries to lock each file with a link, and does without. */
+        if (refusal->code != EXDEV && refusal->code != EBUSY && !S_ISLNK(altering.type))
             problems_note(container->refusals, altering.to ? altering.to : path, refusal->message);
         g_propagate_error(error, g_steal_pointer(&refusal));
         return FALSE;
@@ -225,6 +212,16 @@ gboolean container_take_held(Container *container, GError **error)
     if (g_hash_table_size(container->held) > 0)
         container_refresh(container);
     return take_paths(container, container->held, (Taking){TRUE}, error);
+}
+
+guint64 container_hasten(Container *container)
+{
+    if (!container || container->options.read_only)
+        return 0;
+    container_end_altering(container, FALSE, NULL);
+    container_take_held(container, NULL);
+    container->batches += container->failure && !container->write_back;
+    return container->batches;
 }
 
 gboolean container_sync(Container *container, GError **error)

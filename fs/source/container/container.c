@@ -5,11 +5,6 @@
 #include "fs/source/container/migrate.h"
 #include "fs/source/container/private.h"
 
-enum {
-    POLL_INTERVAL = G_USEC_PER_SEC * 2 / 5,
-    POLL_SHARE = 10, /* following takes at most a tenth of the time */
-};
-
 static const ContainerKind *kind_at(const char *path)
 {
     struct stat status;
@@ -58,7 +53,8 @@ Container *container_open(const ContainerOptions *options, GError **error)
         .home = -1,
         .revealed = paths_new(),
         .touched = paths_new(),
-        .held = paths_new()};
+        .held = paths_new(),
+        .departed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     const gboolean opened =
         (container->listing = listing_open(container->file, container->revealed, error)) &&
         (container->folder = working_folder_new(options->read_only && !options->watched, error)) &&
@@ -68,35 +64,6 @@ Container *container_open(const ContainerOptions *options, GError **error)
     if (!opened)
         g_clear_pointer(&container, container_close);
     return container;
-}
-
-const char *container_folder(const Container *container)
-{
-    return container->folder->path;
-}
-
-const char *container_state(const Container *container)
-{
-    return container->state_path;
-}
-
-const char *container_keep(const Container *container)
-{
-    return container->keep_path;
-}
-
-gboolean container_is_image(const Container *container)
-{
-    return container && container->listing->kind->change;
-}
-
-const char *container_finder_codes(const Container *container, const char *path)
-{
-    const WorkingEntry *entry =
-        container_is_image(container) ? working_entry(container->folder, path) : NULL;
-    return entry && S_ISREG(entry->item.mode) && !strstr(path, RESOURCES_NAME "/")
-               ? entry->item.codes
-               : NULL;
 }
 
 static void sweep(const Container *container)
@@ -122,18 +89,6 @@ gboolean container_begin(Container *container, State *state, GError **error)
     g_clear_pointer(&container->new_home, g_free);
     write_back_finish(container);
     return TRUE;
-}
-
-/* The folder is not to change in the midst of a request that is altering it. */
-void container_refresh(Container *container)
-{
-    if (!container || g_hash_table_size(container->touched) > 0 ||
-        (!container->trouble && follow_is_current(container)))
-        return;
-    const gint64 start = clock_now();
-    g_clear_error(&container->trouble);
-    follow_container(container, NULL, &container->trouble);
-    container->poll_due = start + MAX(POLL_INTERVAL, POLL_SHARE * (clock_now() - start));
 }
 
 gint64 container_tick(Container *container)
@@ -171,6 +126,7 @@ void container_close(Container *container)
     g_hash_table_unref(container->revealed);
     g_hash_table_unref(container->touched);
     g_hash_table_unref(container->held);
+    g_hash_table_unref(container->departed);
     dir_entry_clear(&container->file);
     fd_close(container->home);
     g_free(container->backup_of);

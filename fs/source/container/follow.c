@@ -2,7 +2,12 @@
 #include <stdio.h>
 
 #include "formats/detect/detector.h"
+#include "fs/os/clock.h"
 #include "fs/source/container/private.h"
+
+enum {
+    POLL_SHARE = 10 /* following takes at most a tenth of the time */
+};
 
 gboolean follow_is_current(const Container *container)
 {
@@ -185,7 +190,8 @@ gboolean follow_container(Container *container, const GArray *own, GError **erro
         (container->store_due && !own && !is_same_archive(container->listing, listing) &&
          !write_back_give_up(container, listing, error)))
         return FALSE;
-    reading_stop_all(container);
+    for (const GSList *link = container->readings; link; link = link->next)
+        g_clear_pointer(&((ContainerReading *)link->data)->stream, item_stream_free);
     Listing *old = container->listing;
     container->listing = g_steal_pointer(&listing);
     g_hash_table_remove_all(container->unread);
@@ -199,6 +205,18 @@ gboolean follow_container(Container *container, const GArray *own, GError **erro
     else
         listing_free(old);
     return done;
+}
+
+/* The folder is not to change in the midst of a request that is altering it. */
+void container_refresh(Container *container)
+{
+    if (!container || g_hash_table_size(container->touched) > 0 ||
+        (!container->trouble && follow_is_current(container)))
+        return;
+    const gint64 start = clock_now();
+    g_clear_error(&container->trouble);
+    follow_container(container, NULL, &container->trouble);
+    container->poll_due = start + MAX(POLL_INTERVAL, POLL_SHARE * (clock_now() - start));
 }
 
 static void put_back(gpointer path, gpointer touch, gpointer data)

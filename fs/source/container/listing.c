@@ -1,10 +1,14 @@
 #include "fs/source/container/listing.h"
 
 #include "fs/os/digest.h"
+#include "fs/source/container/zip/directory.h"
 
+/* The last file on a disk may be an archive, and any bytes in an archive may look like a disk. */
 const ContainerKind *container_kind_of(int fd)
 {
-    return ZIP_KIND.sniff(fd) ? &ZIP_KIND : (IMAGE_KIND.sniff(fd) ? &IMAGE_KIND : NULL);
+    if (!zip_starts_the_file(fd) && IMAGE_KIND.sniff(fd))
+        return &IMAGE_KIND;
+    return ZIP_KIND.sniff(fd) ? &ZIP_KIND : NULL;
 }
 
 static void reveal(gpointer folder, gpointer value, gpointer data)

@@ -5,7 +5,19 @@
 #include "fs/source/container/journal.h"
 #include "fs/source/container/scan.h"
 
+enum {
+    POLL_INTERVAL = G_USEC_PER_SEC * 2 / 5
+};
+
 typedef struct WriteBack WriteBack;
+
+struct ContainerReading {
+    Container *container;
+    int fd; /* keeps the inode's number from being used again */
+    guint64 inode;
+    gboolean is_filled;
+    ItemStream *stream; /* which borrows the listing; or NULL */
+};
 
 struct Container {
     ContainerOptions options;
@@ -30,6 +42,7 @@ struct Container {
     gint64 held_due;
     char *backup_of; /* the last rename that only added to a name, as an editor's does; or NULL */
     char *backup;
+    GHashTable *departed; /* from the digest of a removed file to its path, which has its traits */
 
     /* Of a large archive: */
     Journal *journal;
@@ -80,11 +93,9 @@ gboolean problems_give_way(Container *container, const char *path, const char *c
 
 /* In reading.c. */
 
-Fd reading_stand_in(Fd fd, const struct stat *status, guint64 most, gpointer container);
+Fd reading_stand_in(Fd fd, const struct stat *status, guint64 most, gpointer data);
 gboolean reading_is_open(const Container *container, const WorkingEntry *entry);
 gboolean reading_fill(Container *container, WorkingEntry *entry, GError **error);
-/* To be called before the listing is freed. */
-void reading_stop_all(const Container *container);
 
 /* In traits.c. */
 

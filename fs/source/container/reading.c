@@ -4,14 +4,6 @@
 #include "formats/model/schema.h"
 #include "fs/source/container/private.h"
 
-struct ContainerReading {
-    Container *container;
-    int fd; /* keeps the inode's number from being used again */
-    guint64 inode;
-    gboolean is_filled;
-    ItemStream *stream; /* or NULL */
-};
-
 static void note_failure(Container *container, const WorkingEntry *entry, const GError *error)
 {
     if (container->trouble)
@@ -73,21 +65,11 @@ ContainerReading *container_reading_new(Container *container, const char *path, 
     return reading;
 }
 
-static void stop(gpointer reading, gpointer data)
-{
-    g_clear_pointer(&((ContainerReading *)reading)->stream, item_stream_free);
-}
-
 void container_reading_free(ContainerReading *reading)
 {
     reading->container->readings = g_slist_remove(reading->container->readings, reading);
-    stop(reading, NULL);
+    g_clear_pointer(&reading->stream, item_stream_free);
     g_free(reading);
-}
-
-void reading_stop_all(const Container *container)
-{
-    g_slist_foreach(container->readings, stop, NULL);
 }
 
 gboolean reading_is_open(const Container *container, const WorkingEntry *entry)
@@ -130,7 +112,7 @@ gssize container_read(ContainerReading *reading, char *into, gsize size, guint64
     if (!error &&
         (length == 0 || reading->stream->read(reading->stream, offset, into, length, &error)))
         return (gssize)length;
-    stop(reading, NULL);
+    g_clear_pointer(&reading->stream, item_stream_free);
     note_failure(container, entry, error);
     return -1;
 }

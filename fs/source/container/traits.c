@@ -28,6 +28,8 @@ static gboolean keep(const Container *container, const ContainerItem *item, GErr
             : traits_of(container, entry);
     if (!traits)
         return TRUE;
+    if (item->digest && item->size > 0 && container_is_image(container))
+        g_hash_table_replace(container->departed, g_strdup(item->digest), g_strdup(item->path));
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%-*s", DIGEST_SIZE, item->digest ? item->digest : "");
     g_string_append_len(text, bytes_of_gbytes(traits).data, (gssize)g_bytes_get_size(traits));
@@ -90,6 +92,10 @@ static GBytes *find_due(const Container *container, const ContainerChange *chang
     GBytes *traits = traits_of(container, original);
     if (!traits && g_strcmp0(container->backup_of, after->path) == 0)
         traits = traits_of(container, working_entry(container->folder, container->backup));
+    /* Git renames a file by removing it and writing another. */
+    const char *earlier = g_hash_table_lookup(container->departed, after->digest);
+    if (!traits && earlier)
+        traits = find_kept(container, earlier, after->digest);
     return traits ? traits : find_kept(container, after->path, NULL);
 }
 

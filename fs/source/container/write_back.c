@@ -208,16 +208,6 @@ gint64 write_back_tick(Container *container, gint64 now)
     return container->store_due ? container->store_due : G_MAXINT64;
 }
 
-guint64 container_hasten(Container *container)
-{
-    if (!container || container->options.read_only)
-        return 0;
-    container_end_altering(container, FALSE, NULL);
-    container_take_held(container, NULL);
-    container->batches += container->failure && !container->write_back;
-    return container->batches;
-}
-
 gboolean container_has_stored(Container *container, guint64 ticket, GError **error)
 {
     if (!container || container->options.read_only)

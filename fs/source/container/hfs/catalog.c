@@ -115,7 +115,8 @@ HfsRecord *hfs_catalog_make(HfsPlan *plan, gboolean is_folder, guint32 date, GEr
         return NULL;
     }
     hfs_put(plan->mdb + MDB_NEXT_ID, 4, id + 1);
-    HfsRecord *record = catalog_record_new(0, NO_NAME, is_folder ? FOLDER_RECORD_SIZE : FILE_RECORD_SIZE);
+    HfsRecord *record =
+        catalog_record_new(0, NO_NAME, is_folder ? FOLDER_RECORD_SIZE : FILE_RECORD_SIZE);
     record->data[0] = is_folder ? RECORD_FOLDER : RECORD_FILE;
     hfs_put(record->data + (is_folder ? FOLDER_ID : FILE_ID), 4, id);
     hfs_put(record->data + (is_folder ? FOLDER_CREATED : FILE_CREATED), 4, date);

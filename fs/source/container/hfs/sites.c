@@ -28,7 +28,8 @@ static gboolean find_disk_copy(const char *head, guint64 size, Site *site)
 }
 
 /* The map is in blocks of 512 bytes, or of the size that the image's first block gives, as on some
- * CDs. One with no Apple_HFS partition counts as a volume, so that the user is told why it is none. */
+ * CDs. One with no Apple_HFS partition counts as a volume, so that the user is told why it is
+ * none. */
 static void find_partitions(int fd, const char *head, guint64 size, GArray *sites)
 {
     char entry[HFS_SECTOR];

@@ -4,17 +4,9 @@
 #include "fs/source/container/zip/methods.h"
 #include "fs/source/container/zip/write.h"
 
-static gboolean starts_as_archive(int fd)
-{
-    char head[MARK_SIZE];
-    return fd_read_at(fd, head, sizeof head, 0) &&
-           (memcmp(head, LOCAL_MARK, MARK_SIZE) == 0 || memcmp(head, END_MARK, MARK_SIZE) == 0);
-}
-
-/* The last file on a disk may be an archive. */
 static gboolean sniff(int fd)
 {
-    return starts_as_archive(fd) || (zip_ends_the_file(fd) && !IMAGE_KIND.sniff(fd));
+    return zip_starts_the_file(fd) || zip_ends_the_file(fd);
 }
 
 static gint64 time_of(const ZipEntry *entry)

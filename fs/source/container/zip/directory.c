@@ -78,6 +78,11 @@ static guint64 size_of(int fd)
     return (guint64)MAX(lseek(fd, 0, SEEK_END), 0);
 }
 
+gboolean zip_starts_the_file(int fd)
+{
+    return has_mark_at(fd, 0, LOCAL_MARK) || has_mark_at(fd, 0, END_MARK);
+}
+
 gboolean zip_ends_the_file(int fd)
 {
     End end = {0};

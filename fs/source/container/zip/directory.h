@@ -84,6 +84,7 @@ typedef struct {
 
 /* Whether the file ends as an archive does, whatever it starts with. */
 gboolean zip_ends_the_file(int fd);
+gboolean zip_starts_the_file(int fd);
 /* Borrows `fd`. */
 ZipDirectory *zip_directory_read(int fd, GError **error);
 void zip_directory_free(ZipDirectory *directory);

@@ -197,7 +197,8 @@ static gboolean read_unpacked(ItemStream *stream, guint64 offset, char *into, gs
             return FALSE;
         const guint64 ahead = coder->flow.size - MIN(coder->flow.size, offset + done);
         const gsize count = MIN(ahead, length - done);
-        memcpy(into + done, coder->out->str + coder->out->len - ahead, count);
+        if (coder->out)
+            memcpy(into + done, coder->out->str + coder->out->len - ahead, count);
         done += count;
     }
     if (coder->method != METHOD_STORED || expected->length != expected->size)
