@@ -188,7 +188,7 @@ gboolean follow_container(Container *container, const GArray *own, GError **erro
         return fail(error, ESTALE, "another sort of file has taken its place");
     if (!listing ||
         (container->store_due && !own && !is_same_archive(container->listing, listing) &&
-         !write_back_give_up(container, listing, error)))
+         !give_way_to_listing(container, listing, error)))
         return FALSE;
     for (const GSList *link = container->readings; link; link = link->next)
         g_clear_pointer(&((ContainerReading *)link->data)->stream, item_stream_free);

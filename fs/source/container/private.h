@@ -9,7 +9,7 @@ enum {
     POLL_INTERVAL = G_USEC_PER_SEC * 2 / 5
 };
 
-typedef struct WriteBack WriteBack;
+typedef struct Rewrite Rewrite;
 
 struct ContainerReading {
     Container *container;
@@ -46,11 +46,11 @@ struct Container {
 
     /* Of a large archive: */
     Journal *journal;
-    WriteBack *write_back; /* that is under way; or NULL */
-    guint64 batches;       /* of changes that were taken */
-    guint64 tried;         /* how many of those the last write had, well or not */
-    guint64 given_up;      /* how many there were when the archive was last replaced under them */
-    gint64 store_due;      /* 0 if nothing waits */
+    Rewrite *write_back; /* that is under way; or NULL */
+    guint64 batches;     /* of changes that were taken */
+    guint64 tried;       /* how many of those the last write had, well or not */
+    guint64 given_up;    /* how many there were when the archive was last replaced under them */
+    gint64 store_due;    /* 0 if nothing waits */
     gint64 store_latest;
 
     GHashTable *conflicts; /* the set of the paths whose edits gave way */
@@ -77,6 +77,14 @@ gboolean follow_lay_entries(Container *container, GError **error);
 void follow_put_back(Container *container, GHashTable *touched);
 /* Takes a folder's resources away again, with those of all below it. */
 void follow_conceal(Container *container, const char *folder);
+
+/* In give_way.c. */
+
+/* Moves to the history what the arrays of changes have and `listing` lacks. */
+gboolean give_way_all(Container *container, const GPtrArray *batches, const Listing *listing,
+                      GError **error);
+/* The same for all that waits, since the archive has been replaced by that of `listing`. */
+gboolean give_way_to_listing(Container *container, const Listing *listing, GError **error);
 
 /* In problems.c. */
 
@@ -111,8 +119,6 @@ void traits_settle(Container *container, const GArray *changes);
 gboolean write_back_take(Container *container, GArray *changes, GError **error);
 /* Takes up what a crash has left in the journal. */
 gboolean write_back_resume(Container *container, GError **error);
-/* Moves what waits to the history, since the archive has been replaced by that of `listing`. */
-gboolean write_back_give_up(Container *container, const Listing *listing, GError **error);
 gint64 write_back_tick(Container *container, gint64 now);
 /* Writes what waits, and returns when that has ended. */
 void write_back_finish(Container *container);

@@ -1,8 +1,7 @@
 /* Getting changes into the container. A disk image and a small archive get them at once. A large
  * archive gets all that waits in its journal after a second of quiet, from another thread. */
 #include "fs/os/clock.h"
-#include "fs/os/exchange.h"
-#include "fs/source/container/private.h"
+#include "fs/source/container/rewrite.h"
 
 enum {
     LARGEST_SMALL_ARCHIVE = 1 << 20,
@@ -13,90 +12,14 @@ enum {
     MOMENT = G_USEC_PER_SEC / 1000,
 };
 
-/* One writing of an archive. While it has a thread, that alone uses it. */
-struct WriteBack {
-    const ContainerKind *kind;
-    Fd old;
-    struct stat stamp;
-    Temporary new;
-    GArray *changes;
-    guint64 batches;
-    GError *error;
-    GThread *thread;
-    GAsyncQueue *done;
-};
-
-static WriteBack *write_back_new(const Container *container, GArray *changes)
-{
-    const Listing *listing = container->listing;
-    WriteBack *job = g_new(WriteBack, 1);
-    *job = (WriteBack){listing->kind,
-                       fcntl(listing->fd, F_DUPFD_CLOEXEC, 0),
-                       listing->status,
-                       TEMPORARY_INIT,
-                       g_array_ref(changes),
-                       container->batches,
-                       .done = g_async_queue_new()};
-    if (container_may_save(container, &job->error))
-        temporary_open(&job->new, container->file.dir, TEMPORARY_PREFIX, &job->error);
-    return job;
-}
-
-static void write_back_free(WriteBack *job)
-{
-    if (job->thread)
-        g_thread_join(job->thread);
-    temporary_clear(&job->new);
-    fd_close(job->old);
-    g_array_unref(job->changes);
-    g_async_queue_unref(job->done);
-    g_clear_error(&job->error);
-    g_free(job);
-}
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(WriteBack, write_back_free)
-
-static gboolean has_written(const WriteBack *job)
-{
-    return lseek(job->new.fd, 0, SEEK_END) > 0;
-}
-
-static gpointer write_copy(gpointer data)
-{
-    WriteBack *job = data;
-    if (!job->error && job->kind->rewrite(job->old, job->new.fd, job->changes, &job->error) &&
-        has_written(job))
-        temporary_finish(&job->new, (FileAttributes){job->old}, &job->error);
-    g_async_queue_push(job->done, job);
-    return NULL;
-}
-
-/* Once the archive has the changes, a failure to sync its name cannot undo them. */
-static gboolean put_in_place(const Container *container, WriteBack *job, GError **error)
-{
-    if (job->error) {
-        g_propagate_error(error, g_steal_pointer(&job->error));
-        return FALSE;
-    }
-    if (!has_written(job))
-        return TRUE;
-    fd_close(g_steal_fd(&job->old));
-    if (!file_exchange(&job->new, container->file.name, (ExchangeExpected){.stamp = &job->stamp},
-                       container->options.reaper, error))
-        return FALSE;
-    if (!dir_sync(container->file.dir))
-        g_message("%s: written, but it may not outlast a power cut: %s", container->file.name,
-                  g_strerror(errno));
-    return TRUE;
-}
-
 static gboolean write_now(const Container *container, GArray *changes, GError **error)
 {
     const Listing *listing = container->listing;
     if (listing->kind->change)
         return listing->kind->change(container->file, &listing->status, changes, error);
-    g_autoptr(WriteBack) job = write_back_new(container, changes);
-    write_copy(job);
-    return put_in_place(container, job, error);
+    g_autoptr(Rewrite) job = rewrite_new(container, changes);
+    rewrite_run(job);
+    return rewrite_put_in_place(container, job, error);
 }
 
 static gboolean is_quick(const Container *container, const GArray *changes)
@@ -150,14 +73,14 @@ static void start(Container *container)
     g_autoptr(GArray) changes = working_folder_unstored(container->folder, container->listing);
     working_folder_send(container->folder);
     container->store_due = container->store_latest = clock_now() + LONGEST_DELAY;
-    WriteBack *job = container->write_back = write_back_new(container, changes);
-    job->thread = g_thread_new("savefs-archive", write_copy, job);
+    Rewrite *job = container->write_back = rewrite_new(container, changes);
+    job->thread = g_thread_new("savefs-archive", rewrite_run, job);
 }
 
 /* The changes that came meanwhile are now changes of the new archive. */
-static gboolean arrive(Container *container, WriteBack *job, GError **error)
+static gboolean arrive(Container *container, Rewrite *job, GError **error)
 {
-    if (!put_in_place(container, job, error))
+    if (!rewrite_put_in_place(container, job, error))
         return FALSE;
     working_folder_arrive(container->folder);
     if (job->batches == container->batches)
@@ -175,7 +98,7 @@ static gboolean conclude(Container *container, guint64 patience)
 {
     if (!g_async_queue_timeout_pop(container->write_back->done, patience))
         return FALSE;
-    g_autoptr(WriteBack) job = g_steal_pointer(&container->write_back);
+    g_autoptr(Rewrite) job = g_steal_pointer(&container->write_back);
     g_autoptr(GError) failure = NULL;
     const gboolean had_failed = container->failure != NULL;
     g_clear_error(&container->failure);
@@ -233,56 +156,6 @@ void write_back_finish(Container *container)
         continue;
 }
 
-/* What some changes have made of a path. Each borrows from those. */
-typedef struct {
-    const ContainerChange *last;
-    const ContainerChange *written; /* the one that gave it its content; or NULL */
-} Outcome;
-
-static GHashTable *find_outcomes(const GPtrArray *batches)
-{
-    GHashTable *outcomes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    for (guint b = 0; b < batches->len; b++) {
-        const GArray *changes = batches->pdata[b];
-        g_autofree Outcome *next = g_new0(Outcome, changes->len + 1);
-        for (guint i = 0; i < changes->len; i++) {
-            const ContainerChange *change = change_at(changes, i);
-            const Outcome *earlier =
-                change->before ? g_hash_table_lookup(outcomes, change->before->path) : NULL;
-            next[i] = (Outcome){change, change->content || !earlier ? change : earlier->written};
-            if (change->before)
-                g_hash_table_replace(outcomes, change->before->path, g_new0(Outcome, 1));
-        }
-        for (guint i = 0; i < changes->len; i++)
-            if (next[i].last->after)
-                g_hash_table_replace(outcomes, next[i].last->after->path,
-                                     g_memdup2(&next[i], sizeof *next));
-    }
-    return outcomes;
-}
-
-/* What the archive has anyway, as after a crash right behind its writing, is no loss. */
-static gboolean give_way(Container *container, const GPtrArray *batches, const Listing *listing,
-                         GError **error)
-{
-    g_autoptr(GHashTable) outcomes = find_outcomes(batches);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, outcomes);
-    gpointer path = NULL;
-    for (const Outcome *outcome = NULL;
-         g_hash_table_iter_next(&each, &path, (gpointer *)&outcome);) {
-        const ContainerItem *item = listing_item(listing, path);
-        const char *content = outcome->written ? outcome->written->content : NULL;
-        const gboolean has_it = content
-                                    ? listing_holds(listing, path, outcome->written->after->digest)
-                                    : !item == !outcome->last;
-        if (!has_it && !problems_give_way(container, path, content, error))
-            return FALSE;
-    }
-    return container->options.read_only ||
-           journal_restart(container->journal, listing, NULL, error);
-}
-
 gboolean write_back_resume(Container *container, GError **error)
 {
     if (!journal_exists(container->journal))
@@ -291,7 +164,7 @@ gboolean write_back_resume(Container *container, GError **error)
     g_autoptr(GPtrArray) batches =
         journal_read(container->journal, container->listing, &fits, error);
     if (!batches || !fits)
-        return batches && give_way(container, batches, container->listing, error);
+        return batches && give_way_all(container, batches, container->listing, error);
     for (guint i = 0; i < batches->len; i++)
         working_folder_apply(container->folder, batches->pdata[i]);
     g_autoptr(GArray) changes = working_folder_unstored(container->folder, container->listing);
@@ -299,23 +172,4 @@ gboolean write_back_resume(Container *container, GError **error)
         plan_store(container);
     return container->options.read_only ||
            journal_restart(container->journal, container->listing, changes, error);
-}
-
-/* The entries are left as the new listing's, for the caller to compare. */
-gboolean write_back_give_up(Container *container, const Listing *listing, GError **error)
-{
-    g_clear_pointer(&container->write_back, write_back_free);
-    g_autoptr(GPtrArray) batches = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    g_ptr_array_add(batches, working_folder_unstored(container->folder, container->listing));
-    if (!container->options.read_only && !give_way(container, batches, listing, error))
-        return FALSE;
-    const GArray *changes = batches->pdata[0];
-    for (guint i = 0; i < changes->len; i++)
-        g_hash_table_remove(container->listing->items, change_path(change_at(changes, i)));
-    working_folder_send(container->folder);
-    working_folder_arrive(container->folder);
-    g_clear_error(&container->failure);
-    container->store_due = 0;
-    container->given_up = container->batches;
-    return TRUE;
 }
