@@ -76,8 +76,10 @@ game_sources = files(
   'game/entries.c',
   'game/finder_codes.c',
   'game/game.c',
+  'game/memory.c',
   'game/origins.c',
   'game/plan.c',
+  'game/readers.c',
   'game/readings.c',
   'game/rebuild.c',
   'game/reload.c',
@@ -93,6 +95,7 @@ game_sources = files(
 )
 
 tree_sources = files(
+  'tree/aside.c',
   'tree/core/backing.c',
   'tree/core/detection.c',
   'tree/core/game_nodes.c',
@@ -186,6 +189,7 @@ program_sources = spin_source + files(
   'fuse/daemon.c',
   'fuse/event_helper.c',
   'fuse/events.c',
+  'fuse/inbox.c',
   'fuse/notify.c',
   'fuse/opening.c',
   'fuse/requests.c',

@@ -13,11 +13,12 @@ from functools import partial
 from pathlib import Path
 
 from bench_archives import Archives
+from bench_engines import Engines, Growth
 from bench_jobs import FEW_ROUNDS
 from bench_learn import measure_learning
 from bench_writes import Writes
 from games import random_map, sample_save
-from timing import Times, Word, daemon_words, medians, peak_memory, run
+from timing import Times, Word, daemon_words, medians, memory, run
 
 SYSTEMS = ("native", "savefs", "bindfs", "fuse-zip")
 EDITED_ITEMS = 1000
@@ -125,7 +126,7 @@ class Bench:
         for command in (("grep", "-r", "cash", "."), ("find", "."), ("ls", "-lR")):
             label = " ".join(command[:2]).removesuffix(" .")
             self.compare(f"{label}, repeated", lambda name: self.repeated(name, *command))
-        peak = peak_memory(self.savefs, self.source)
+        peak = memory(self.savefs, self.source, "VmHWM")
         before = int(daemon_words(self.savefs, self.source, "schedstat")[0])
         time.sleep(3)
         idle = int(daemon_words(self.savefs, self.source, "schedstat")[0]) - before
@@ -172,6 +173,8 @@ PARTS: dict[str, Callable[[Path, Path, int], None]] = {
     "tenfold": lambda savefs, work, rounds: Bench(savefs, work, rounds, 10).measure(),
     "edits": lambda savefs, work, rounds: Writes(savefs, work, rounds).measure(),
     "archives": lambda savefs, work, rounds: Archives(savefs, work, rounds).measure(),
+    "formats": lambda savefs, work, rounds: Engines(savefs, work, rounds).measure(),
+    "growth": lambda savefs, work, rounds: Growth(savefs, work, rounds).measure(),
     "learning": measure_learning,
 }
 

@@ -16,6 +16,8 @@ from games import random_map
 from timing import Word, medians, run
 
 DOOM = ("-o", "formats=doom")
+WAD = Path("/usr/share/games/doom/freedoom1.wad")
+SINGLE_ROUNDS = 21
 FEW_ROUNDS = 3
 HEADING = "\n| Job | savefs | Without it | Ratio |\n|---|---|---|---|"
 
@@ -54,8 +56,10 @@ class Jobs:
             (self.source / f"map{number}.hmb").write_bytes(random_map(rng, items).to_bytes())
 
     @contextmanager
-    def mounted(self, *before: Word, source: Path | None = None) -> Iterator[None]:
-        command = (*before, self.savefs, "mount", source or self.source, self.mount, "-f", *DOOM)
+    def mounted(
+        self, *before: Word, source: Path | None = None, options: tuple[str, ...] = DOOM
+    ) -> Iterator[None]:
+        command = (*before, self.savefs, "mount", source or self.source, self.mount, "-f", *options)
         with subprocess.Popen(command) as daemon:
             while not os.path.ismount(self.mount) and daemon.poll() is None:
                 time.sleep(0.001)

@@ -12,10 +12,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from bench_jobs import DOOM, FEW_ROUNDS, HEADING, Jobs, replace
-from timing import Word, peak_memory, run, timed
+from bench_jobs import DOOM, FEW_ROUNDS, HEADING, SINGLE_ROUNDS, WAD, Jobs, replace
+from timing import Word, memory, run, timed
 
-WAD = Path("/usr/share/games/doom/freedoom1.wad")
 THINGS = "freedoom1.wad/lumps/002/things"
 SLOW_SYNCS = (
     *("strace", "-f", "--seccomp-bpf", "-qq", "-o", "/dev/null"),
@@ -30,19 +29,25 @@ wad.maps["E1M1"]["THINGS"] = omg.Lump(b"".join(thing.pack() for thing in things)
 wad.to_file(sys.argv[1])
 """
 STEP_GAP = 1.0
-SINGLE_ROUNDS = 21
 
 
 class Writes(Jobs):
     def sed(self, root: Path) -> float:
         paths = [f"map{n // 20 + 1}.hmb/items/{n % 20 + 1:03}" for n in range(1000)]
-        run("grep", "-r", "x", ".", cwd=root)
+        run("cat", *paths, cwd=root)
         os.sync()
         return run("sed", "-i", f"s/^x = .*/x = {next(self.values)}/", *paths, cwd=root)
 
     def mounted_sed(self, *before: Word) -> float:
         with self.mounted(*before):
             return self.sed(self.mount)
+
+    def peer_sed(self, *command: Word) -> float:
+        run(*command, self.mount)
+        try:
+            return self.sed(self.mount)
+        finally:
+            run("fusermount3", "-u", self.mount)
 
     def compare_first(
         self, label: str, ours: Callable[[], float], theirs: Callable[[], float]
@@ -61,6 +66,10 @@ class Writes(Jobs):
         run(self.savefs, "unpack", self.source, self.native)
         native, slow = partial(self.sed, self.native), partial(self.mounted_sed, *SLOW_SYNCS)
         self.compare_first("sed -i, 1,000 items", self.mounted_sed, native)
+        self.compare("The same, beside bindfs", self.mounted_sed, partial(self.peer_sed, "bindfs", self.native))
+        nothing = partial(self.peer_sed, self.savefs.parent / "tests/nullfs")
+        self.compare("The same, beside a filesystem that does nothing", self.mounted_sed, nothing)
+        self.compare("That filesystem, beside the native disk", nothing, native)
         self.compare_first("sed -i with slow syncs", slow, native)
         self.compare("sed -i with slow syncs", slow, native, FEW_ROUNDS)
 
@@ -93,7 +102,7 @@ class Writes(Jobs):
         with self.mounted():
             self.edit(f"{THINGS}/001")
             time.sleep(2 * STEP_GAP)  # until the history has the result
-            return peak_memory(self.savefs, self.source)
+            return memory(self.savefs, self.source, "VmHWM")
 
     def omg_job(self) -> float:
         os.sync()

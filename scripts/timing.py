@@ -43,6 +43,7 @@ def daemon_words(savefs: Path, source: Path, file: str) -> list[str]:
     raise RuntimeError("the daemon is not running")
 
 
-def peak_memory(savefs: Path, source: Path) -> int:
+def memory(savefs: Path, source: Path, key: str) -> int:
+    """VmRSS is what the daemon has now, and VmHWM its peak."""
     words = daemon_words(savefs, source, "status")
-    return int(words[words.index("VmHWM:") + 1]) * 1024
+    return int(words[words.index(f"{key}:") + 1]) * 1024

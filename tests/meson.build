@@ -4,7 +4,7 @@ support = files('unit/support.c')
 
 checks = []
 foreach name : ['text', 'knkf', 'hmb', 'ksy', 'pending', 'directory', 'patch', 'game', 'tree',
-                'layers']
+                'layers', 'respell']
   checks += executable('test_' + name, 'unit/test_' + name + '.c', support,
     dependencies: tree,
     build_by_default: false)
@@ -47,3 +47,8 @@ foreach name : ['knkf', 'hmb', 'text', 'state', 'macbinary', 'binhex', 'ksy', 'd
     build_by_default: false)
 endforeach
 alias_target('fuzzers', fuzzers)
+
+executable('nullfs', 'nullfs.c',
+  objects: savefs.extract_objects(spin_source),
+  dependencies: [formats, fuse],
+  build_by_default: false)

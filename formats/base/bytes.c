@@ -65,8 +65,5 @@ void bytes_append_zeros(GString *out, gsize count)
 
 gboolean bytes_are_zero(const char *at, gsize count)
 {
-    for (gsize i = 0; i < count; i++)
-        if (at[i])
-            return FALSE;
-    return TRUE;
+    return count == 0 || (*at == 0 && memcmp(at, at + 1, count - 1) == 0);
 }

@@ -1,5 +1,7 @@
 #include "formats/base/checksum.h"
 
+#include "formats/base/pause.h"
+
 #include <nettle/version.h>
 #include <zlib.h>
 
@@ -70,8 +72,14 @@ Hash hash_begin(void)
 
 void hash_add(Hash *hash, Bytes bytes)
 {
-    if (bytes.length > 0)
-        sha256_update(hash, bytes.length, (const guint8 *)bytes.data);
+    enum {
+        STEP = 256 << 10
+    };
+    for (gsize at = 0; at < bytes.length; at += STEP) {
+        const gsize length = MIN(STEP, bytes.length - at);
+        sha256_update(hash, length, (const guint8 *)bytes.data + at);
+        pause_after(length);
+    }
 }
 
 static void hash_finish(Hash *hash, guint8 digest[SHA256_DIGEST_SIZE])

@@ -206,7 +206,8 @@ static Document *finish(const ApplyAttempt *attempt, const ApplySetting *setting
     /* Each edit has had its values judged, but a new `format` may no longer excuse the others. */
     const FinishOptions options = {.judged = !edit_is_of_format(attempt->changes->pdata[0]),
                                    .extent = attempt->extent,
-                                   .unused_keys = unused};
+                                   .unused_keys = unused,
+                                   .memo = setting->memo};
     g_autoptr(Document) encoded =
         document_finish(attempt->before, attempt->result, options, &fault);
     if (!encoded && fault.sort == FAULT_UNFIT)

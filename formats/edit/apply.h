@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/edit/edit.h"
+#include "formats/edit/finish.h"
 #include "formats/model/document.h"
 
 /* What a document cannot know of itself. */
@@ -10,6 +11,7 @@ typedef struct {
     const char *file_name;
     FormatExtent extent;
     guint *failed_encodings; /* counted up, unless it is NULL */
+    FinishMemo *memo;        /* or NULL */
 } ApplySetting;
 
 /* Applies all the edits or none. Returns a document with its bytes, or NULL with at least one edit

@@ -70,6 +70,33 @@ static void note_extent(const char *path, const Member *before, const Member *af
         *(FormatExtent *)extent = MAX(*(FormatExtent *)extent, EXTENT_RECORDS);
 }
 
+void finish_memo_clear(FinishMemo *memo)
+{
+    if (!memo->encoded)
+        return;
+    document_unref(memo->origin);
+    member_clear(&memo->meant);
+    document_unref(memo->encoded);
+    *memo = (FinishMemo){0};
+}
+
+static Document *encode(Document *meant, FormatExtent extent, FinishMemo *memo, Fault *fault)
+{
+    const Format *format = meant->format;
+    if (!memo || !meant->origin)
+        return format->ops->encode_verified(format, meant, extent, fault);
+    if (memo->origin == meant->origin && memo->extent == extent &&
+        member_equal(&memo->meant, &meant->root, TRUE))
+        return document_ref(memo->encoded);
+    finish_memo_clear(memo);
+    g_autoptr(Document) origin = document_ref(meant->origin);
+    Document *encoded = format->ops->encode_verified(format, meant, extent, fault);
+    if (encoded)
+        *memo = (FinishMemo){g_steal_pointer(&origin), member_copy(&meant->root), extent,
+                             document_ref(encoded)};
+    return encoded;
+}
+
 Document *document_finish(const Document *before, Document *meant, FinishOptions options,
                           Fault *fault)
 {
@@ -84,8 +111,7 @@ Document *document_finish(const Document *before, Document *meant, FinishOptions
         options.extent = MAX(options.extent, EXTENT_RECORDS);
 
     const Format *format = meant->format;
-    g_autoptr(Document) encoded =
-        format->ops->encode_verified(format, meant, options.extent, fault);
+    g_autoptr(Document) encoded = encode(meant, options.extent, options.memo, fault);
     /* A format that names its own fields has a place for every key, if under another spelling. */
     if (!encoded || !before || encoded == meant || format->any_directory)
         return g_steal_pointer(&encoded);

@@ -278,7 +278,8 @@ Document *document_apply_pending(const Document *document, const RetryChange *ch
                                  const char *file_name)
 {
     g_autoptr(GPtrArray) pool = g_ptr_array_new();
-    Retry retry = {document_ref(document), pool, {file_name, EXTENT_VALUES, &retry.failures}};
+    Retry retry = {
+        document_ref(document), pool, {file_name, EXTENT_VALUES, &retry.failures, change->memo}};
     put_back(&retry, change->returning);
 
     g_ptr_array_extend(pool, change->waiting, NULL, NULL);

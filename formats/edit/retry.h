@@ -12,6 +12,7 @@ typedef struct {
     GPtrArray *removals;      /* the paths that are to go if they can */
     GPtrArray *held_removals; /* those that may go only together with a text that needs it */
 
+    FinishMemo *memo; /* or NULL */
 } RetryChange;
 
 /* A change that has nothing in it. It owns its waiting batches and its paths. */

@@ -8,6 +8,7 @@
 #include "formats/ksy/load/load.h"
 #include "formats/ksy/model/slots.h"
 #include "formats/ksy/read/explain.h"
+#include "formats/ksy/read/places.h"
 #include "formats/ksy/read/project.h"
 #include "formats/ksy/read/remarks.h"
 #include "formats/ksy/read/suspects.h"
@@ -111,7 +112,8 @@ static Document *project(const Format *self, KsyReading *reading, const char *ga
 {
     g_autoptr(GHashTable) lists = parse_gaps(gaps);
     const gboolean patchable = reading_allows_patches(reading);
-    g_autoptr(Document) document = ksy_project(self, reading, lists, meant);
+    g_autoptr(GHashTable) places = patchable ? places_new() : NULL;
+    g_autoptr(Document) document = ksy_project(self, reading, lists, meant, places);
     *residues = document ? residues_encode(reading->residues) : NULL;
     if (!document)
         reading->damage = problem_new(0, "%s", reading->run->error);
@@ -128,6 +130,8 @@ static Document *project(const Format *self, KsyReading *reading, const char *ga
     g_autoptr(GArray) suspects = suspects_find(reading);
     document->remarks = remarks_list(reading, suspects);
     document->marks = patchable ? MARK_PATCHABLE : 0;
+    if (patchable)
+        patch_prepare(document, reading, places);
     if (description_of(self)->has_references && references_to_numbers(document))
         document->marks = 0;
     if (suspects_are_evident(suspects))
@@ -214,8 +218,22 @@ static Document *read_document(const Format *self, GBytes *bytes, const char *nu
     return g_steal_pointer(&document);
 }
 
+/* Whether the file is this game's, and whole, without making its records. */
+static FormatProbe skim(const Format *self, GBytes *bytes, Problem **damage)
+{
+    g_autoptr(KsyReading) reading = ksy_read(description_of(self), bytes, READ_TO_KNOW);
+    *damage = reading->foreign ? NULL : format_find_excess(self, bytes);
+    if (!*damage)
+        *damage = g_steal_pointer(&reading->damage);
+    if (!*damage)
+        return PROBE_GOOD;
+    return reading->foreign ? PROBE_OTHER : PROBE_DAMAGED;
+}
+
 static FormatProbe probe(const Format *self, GBytes *bytes, Document **loaded, Problem **damage)
 {
+    if (self->use == FORMAT_TO_NAME && claim_is_signed(self->claim, bytes_of_gbytes(bytes)))
+        return skim(self, bytes, damage);
     gboolean foreign = FALSE;
     *loaded = read_document(self, bytes, "", &foreign, damage);
     if (*loaded)

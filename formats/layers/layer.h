@@ -15,7 +15,8 @@ typedef struct {
     /* A table from the keys of the layer's fields to their canonical values, which owns the values.
      * `unwrap` fills it, and `wrap` reads it. If it is NULL, `unwrap` spares itself that work. */
     GHashTable *hints;
-    gsize limit; /* `unwrap` stops soon after the inner bytes have passed this size */
+    gsize limit;    /* `unwrap` stops soon after the inner bytes have passed this size */
+    gboolean hasty; /* hints that give a long start of the outer bytes may be called exact */
 } LayerCall;
 
 /* What unwrapping gave. */

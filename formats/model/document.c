@@ -1,5 +1,6 @@
 #include "formats/model/document.h"
 
+#include "formats/base/pause.h"
 #include "formats/base/problem.h"
 #include "formats/model/numbering.h"
 #include "formats/model/text.h"
@@ -188,6 +189,7 @@ static gboolean walk(const Directory *directory, GString *path, gboolean all, Me
     const gsize length = path->len;
     for (guint32 i = 0; i < directory->count; i++) {
         const Member *member = directory_at(directory, i);
+        pause_after(PAUSE_WORK_OF_VALUE);
         if (!all && member_is_directory(member) && directory_is_unread(member->directory))
             continue;
         address_append(member->address, g_string_truncate(path, length));

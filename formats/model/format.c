@@ -107,7 +107,10 @@ const Format *format_in_full(const Format *listed)
 {
     if (listed->ops->make_full && !listed->full)
         ((Format *)listed)->full = listed->ops->make_full(listed);
-    return listed->full ? listed->full : listed;
+    if (!listed->full)
+        return listed;
+    listed->full->use = listed->use;
+    return listed->full;
 }
 
 const Format *format_first_version(const Format *format)

@@ -23,6 +23,13 @@ typedef enum {
     PROBE_GOOD,
 } FormatProbe;
 
+/* What a format's documents are for. Less has to be proved of one that no one will copy. */
+typedef enum {
+    FORMAT_TO_SHOW, /* its records are known to give the file again */
+    FORMAT_TO_EDIT, /* once, by a command: an edit changes nothing but what it means to */
+    FORMAT_TO_NAME, /* the file is only recognised; it might then fail to load */
+} FormatUse;
+
 /* A file to be recognised. */
 typedef struct {
     const char *name;
@@ -174,7 +181,8 @@ struct Format {
     gboolean has_signature; /* so that a file that it sniffs is its own, if only a damaged one */
     gboolean is_text;
     gboolean only_declared; /* it looks for no layers but its own, and a Mac game's wrappers */
-    Guesses *guesses;       /* the user's */
+    FormatUse use;
+    Guesses *guesses; /* the user's */
     Slot *root;
     /* If its files name their own fields: the slot of a list's element that is a directory. A
      * directory of any name has the same entries. */

@@ -1,5 +1,6 @@
 #include "formats/model/record.h"
 
+#include "formats/base/pause.h"
 #include "formats/model/format.h"
 #include "formats/model/value.h"
 
@@ -23,6 +24,7 @@ static Record *record_allocate(const Kind *kind, guint32 number, gsize size)
 
 Record *record_new(const Kind *kind, guint32 number, const char *const *values)
 {
+    pause_after((guint64)PAUSE_WORK_OF_VALUE * kind->n_fields);
     const guint count = kind->n_fields;
     gsize size = count * sizeof(char *);
     for (guint i = 0; i < count; i++)

@@ -7,6 +7,7 @@
 #include "formats/trees/records/hints.h"
 #include "formats/trees/records/plain.h"
 #include "formats/trees/records/project.h"
+#include "formats/trees/records/respell.h"
 #include "formats/trees/records/shape.h"
 #include "formats/trees/syntaxes/syntaxes.h"
 #include "formats/trees/text_format.h"
@@ -86,9 +87,9 @@ static DataTree *parse(const Format *self, GBytes *bytes, const Record *spelling
 }
 
 /* A file is shown only if its values give its bytes back, since `pack` and edits rely on that. */
-static Problem *find_loss(const DataTree *tree)
+static Problem *find_loss(const DataTree *tree, GBytes *bytes)
 {
-    const Bytes file = bytes_of_gbytes(tree->bytes);
+    const Bytes file = bytes_of_gbytes(bytes);
     g_autoptr(GString) again = g_string_sized_new(file.length);
     DataFault fault = {0};
     const gboolean printed = tree->syntax->print(tree, again, &fault);
@@ -107,14 +108,16 @@ static DataTree *read_tree(const Format *self, GBytes *bytes, const char *number
 {
     g_autoptr(DataTree) tree = parse(self, bytes, NULL);
     *damage = g_steal_pointer(&tree->damage);
-    if (*damage || (*damage = data_find_excess(data_format_of(self), tree)) ||
-        (*damage = find_loss(tree)))
+    if (*damage ||
+        (self->use != FORMAT_TO_EDIT && (*damage = data_find_excess(data_format_of(self), tree))) ||
+        (self->use == FORMAT_TO_SHOW && (*damage = find_loss(tree, bytes))))
         return NULL;
     data_take_hints(tree, numbering);
     return g_steal_pointer(&tree);
 }
 
-static Document *document_of_tree(const Format *self, DataTree *tree, const Document *meant)
+static Document *document_of_tree(const Format *self, DataTree *tree, GBytes *bytes,
+                                  const Document *meant)
 {
     const Kind *kind = self->inner_kind;
     g_autofree const char **values = g_new(const char *, kind->n_fields);
@@ -123,7 +126,7 @@ static Document *document_of_tree(const Format *self, DataTree *tree, const Docu
     Document *document = document_new(self);
     document_put_record(document, FORMAT_RECORD_NAME, record_new(kind, 0, values));
     data_project(document, tree, meant);
-    document->bytes = g_bytes_ref(tree->bytes);
+    document->bytes = g_bytes_ref(bytes);
     document->numbering = data_print_hints(tree);
     document->detail = data_tree_ref(tree);
     document->detail_free = (GDestroyNotify)data_tree_unref;
@@ -134,7 +137,7 @@ static Document *load(const Format *self, GBytes *bytes, const char *numbering,
                       const Document *previous, Problem **damage)
 {
     g_autoptr(DataTree) tree = read_tree(self, bytes, numbering, damage);
-    return tree ? document_of_tree(self, tree, NULL) : NULL;
+    return tree ? document_of_tree(self, tree, bytes, NULL) : NULL;
 }
 
 static FormatProbe probe(const Format *self, GBytes *bytes, Document **loaded, Problem **damage)
@@ -153,7 +156,7 @@ static FormatProbe probe(const Format *self, GBytes *bytes, Document **loaded, P
             problem_new(0, "it is a single value, which opens only with -o formats=%s", self->name);
         return PROBE_OTHER;
     }
-    *loaded = document_of_tree(self, tree, NULL);
+    *loaded = document_of_tree(self, tree, bytes, NULL);
     return PROBE_GOOD;
 }
 
@@ -179,10 +182,11 @@ static Document *blame(DataTree *tree, const DataValue *value, const char *messa
     return NULL;
 }
 
-static Document *read_back(const Document *meant, DataTree *tree, GBytes *bytes, Fault *fault)
+/* `read` has the values of `bytes`, which are to be those of `tree`. */
+static Document *take_read(const Document *meant, DataTree *tree, GBytes *bytes, DataTree *read,
+                           Fault *fault)
 {
     const Format *self = meant->format;
-    g_autoptr(DataTree) read = parse(self, bytes, document_format(meant));
     const DataValue *misread = read->damage ? NULL : data_find_misread(tree, read);
     if (misread)
         return blame(tree, misread, "the file would not read back: this would come out otherwise",
@@ -192,9 +196,43 @@ static Document *read_back(const Document *meant, DataTree *tree, GBytes *bytes,
     if (!read->damage && !sniff(self, (FormatCandidate){0}, bytes))
         read->damage = problem_new(0, "it would not be known for %s", self->title);
     if (!read->damage)
-        return document_of_tree(self, read, meant);
+        return document_of_tree(self, read, bytes, meant);
     fault_set(fault, NULL, NULL, "the file would not load again: %s", read->damage->message);
     return NULL;
+}
+
+static Document *encode_by_respelling(const Document *meant, DataTree *tree)
+{
+    const Document *origin = meant->origin;
+    if (!origin || !origin->detail ||
+        !record_equal(document_format(origin), document_format(meant)))
+        return NULL;
+    g_autoptr(DataTree) read = NULL;
+    g_autoptr(GBytes) bytes = data_respell(origin->detail, origin->bytes, tree, &read);
+    g_auto(Fault) fault = {0};
+    if (!bytes || g_bytes_get_size(bytes) > meant->format->size_limit)
+        return NULL;
+    return take_read(meant, tree, bytes, read, &fault);
+}
+
+static Document *encode_by_printing(const Document *meant, DataTree *tree, Fault *fault)
+{
+    const Document *origin = meant->origin;
+    if (origin && origin->detail && meant->format->use != FORMAT_TO_SHOW) {
+        g_autoptr(Problem) loss = find_loss(origin->detail, origin->bytes);
+        if (loss)
+            return blame(tree, NULL, loss->message, fault);
+    }
+    g_autoptr(GString) out =
+        g_string_sized_new(origin ? g_bytes_get_size(origin->bytes) + SNIFF_SIZE : 0);
+    DataFault misfit = {0};
+    const gboolean printed = tree->syntax->print(tree, out, &misfit);
+    g_autofree char *why = misfit.message;
+    if (!printed)
+        return blame(tree, misfit.value, why, fault);
+    g_autoptr(GBytes) bytes = g_string_free_to_bytes(g_steal_pointer(&out));
+    g_autoptr(DataTree) read = parse(meant->format, bytes, document_format(meant));
+    return take_read(meant, tree, bytes, read, fault);
 }
 
 static Document *encode_verified(const Format *self, Document *meant, FormatExtent extent,
@@ -212,15 +250,9 @@ static Document *encode_verified(const Format *self, Document *meant, FormatExte
         return NULL;
     if (tree->syntax->arrange)
         tree->syntax->arrange(tree);
-    g_autoptr(GString) out =
-        g_string_sized_new(old ? g_bytes_get_size(old->bytes) + SNIFF_SIZE : 0);
-    DataFault misfit = {0};
-    const gboolean printed = tree->syntax->print(tree, out, &misfit);
-    g_autofree char *why = misfit.message;
-    if (!printed)
-        return blame(tree, misfit.value, why, fault);
-    g_autoptr(GBytes) bytes = g_string_free_to_bytes(g_steal_pointer(&out));
-    Document *document = read_back(meant, tree, bytes, fault);
+    Document *document = encode_by_respelling(meant, tree);
+    if (!document)
+        document = encode_by_printing(meant, tree, fault);
     if (document && g_hash_table_size(departed) > 0)
         document->departed = g_steal_pointer(&departed);
     return document;

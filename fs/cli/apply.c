@@ -89,7 +89,10 @@ CliStatus cli_apply(const CliCall *call)
                                     .stop = &caught_signal};
     if (!dry)
         catch_endings();
-    const CliStatus status = place_run_request(call, path, dry ? USE_READ : USE_CHANGE, request);
+    CliCall own = *call;
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        own.options.use = FORMAT_TO_EDIT;
+    const CliStatus status = place_run_request(&own, path, dry ? USE_READ : USE_CHANGE, request);
     /* A shell leaves its loop only if the signal has ended the command. */
     if (caught_signal != 0) {
         signal(caught_signal, SIG_DFL);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "formats/base/problem.h"
+#include "formats/model/format.h"
 #include "fs/commands/message.h"
 #include "fs/os/io.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     gboolean read_only;
     gboolean follow;
     GPtrArray *others; /* for libfuse */
+    FormatUse use;     /* a command sets this itself */
 } CliOptions;
 
 CliOptions options_new(void);

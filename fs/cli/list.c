@@ -94,7 +94,9 @@ static CliStatus list_path(const CliCall *call, const char *path, Listing *listi
 {
     g_auto(Place) place = {0};
     g_autoptr(GError) error = NULL;
-    if (!place_open_beside(&place, path, &call->options, &error))
+    CliOptions options = call->options;
+    options.use = FORMAT_TO_NAME;
+    if (!place_open_beside(&place, path, &options, &error))
         return cli_fail("%s", error->message);
     const char *rest = NULL;
     Node *node = tree_resolve(place.tree, place.path, &rest);

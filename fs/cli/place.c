@@ -155,7 +155,8 @@ gboolean place_open(Place *place, const char *path, CliUse use, const CliOptions
                    .budget = options->has_budget ? &options->budget : NULL},
         .guesses = options->guesses,
         .formats = options->formats,
-        .named = place->path};
+        .named = place->path,
+        .use = options->use};
     place->tree = tree_open(&tree, error);
     return place->tree != NULL;
 }
@@ -268,7 +269,8 @@ gboolean place_open_beside(Place *place, const char *path, const CliOptions *opt
                                          RECALL_NUMBERING, .part = place->resolved},
                               .guesses = place->served.guesses,
                               .formats = place->served.formats,
-                              .named = place->only};
+                              .named = place->only,
+                              .use = options->use};
     place->tree = tree_open(&tree, error);
     return place->tree != NULL;
 }

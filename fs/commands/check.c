@@ -116,7 +116,7 @@ static GBytes *text_in_game(gpointer game, const char *path)
 static void check_game(const Scope *scope, Node *node, const Surroundings *around)
 {
     Game *game = node_game(node);
-    if (scope->report->unsaved_only && !game_is_loaded(game))
+    if (scope->report->unsaved_only && !game_was_loaded(game))
         return;
     scope->report->games++;
     scope->report->losses += !game_is_on_disk(game);

@@ -33,6 +33,7 @@ gboolean job_do_item(CommandJob *job)
         reply_fail(&job->reply, &job->request, "not saved: %s", g_strerror(code));
     state_hold_burst(state, 0);
     tree_take_changes(job->tree, 0);
+    tree_begin_turn(job->tree);
     return TRUE;
 }
 

@@ -9,6 +9,7 @@
 #include <syslog.h>
 
 #include "formats/base/problem.h"
+#include "fs/fuse/inbox.h"
 #include "fs/fuse/requests.h"
 #include "fs/fuse/spin.h"
 #include "fs/fuse/waiting.h"
@@ -32,7 +33,7 @@ typedef enum {
 typedef struct {
     RequestServer server;
     struct pollfd inputs[INPUTS];
-    struct fuse_buf buffer;
+    Inbox inbox;
     Spin spin;
     gboolean worked; /* the mount has been usable */
     Fd ready;        /* the pipe to the process that waits for the mount, or -1 */
@@ -61,18 +62,17 @@ static void detach(Daemon *daemon)
 /* Serves requests for as long as they keep coming, but not for longer than POLL_EVERY. */
 static void serve_burst(Daemon *daemon)
 {
-    struct fuse_buf *buffer = &daemon->buffer;
     struct fuse_session *session = daemon->server.session;
     const gint64 start = clock_now();
     for (gint64 now = start; now < start + POLL_EVERY && !fuse_session_exited(session);
          now = clock_now()) {
-        const int size = fuse_session_receive_buf(session, buffer);
+        const int size = inbox_take(&daemon->inbox);
         if (size > 0) {
             spin_reward(&daemon->spin);
             /* What was changed outside before the request was made must not depend on a race. */
             tree_read_events(daemon->server.tree);
             tree_tick(daemon->server.tree);
-            fuse_session_process_buf(session, buffer);
+            inbox_serve(&daemon->inbox);
             daemon->worked |= daemon->server.initialised && !fuse_session_exited(session);
         } else if (size != -EAGAIN && size != -EINTR) {
             fuse_session_exit(session);
@@ -85,7 +85,7 @@ static void serve_burst(Daemon *daemon)
 static void wait_for_work(Daemon *daemon)
 {
     gint64 due = tree_tick(daemon->server.tree);
-    if (daemon->server.waiting.length > 0)
+    if (daemon->server.waiting.length > 0 || daemon->inbox.put_off.length > 0)
         due = 0;
     const gint64 delay = due == G_MAXINT64 ? 0 : MAX(due - clock_now(), 0);
     const struct timespec timeout = timespec_of_ns(delay * 1000);
@@ -106,6 +106,7 @@ static void serve(Daemon *daemon, int signals)
     inputs[INPUT_MOUNTS] = (struct pollfd){mounts, POLLPRI, 0};
     inputs[INPUT_SIGNALS] = (struct pollfd){signals, POLLIN, 0};
     inputs[INPUT_NOTIFIER] = (struct pollfd){-1, POLLIN, 0};
+    inbox_begin(&daemon->inbox, server);
     while (!fuse_session_exited(server->session) && !inputs[INPUT_NOTIFIER].revents) {
         wait_for_work(daemon);
         if (inputs[INPUT_SIGNALS].revents) {
@@ -116,15 +117,15 @@ static void serve(Daemon *daemon, int signals)
             tree_refresh_mounts(server->tree);
         if (inputs[INPUT_EVENTS].revents)
             tree_read_events(server->tree);
-        if (inputs[INPUT_KERNEL].revents)
+        if (inputs[INPUT_KERNEL].revents || daemon->inbox.put_off.length > 0)
             serve_burst(daemon);
         waiting_turn(server);
         if (daemon->worked && daemon->ready >= 0)
             detach(daemon);
     }
+    inbox_clear(&daemon->inbox);
     while (server->waiting.length > 0)
         waiting_turn(server);
-    free(daemon->buffer.mem);
 }
 
 static struct fuse_session *open_session(const Mount *mount, RequestServer *server)

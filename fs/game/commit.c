@@ -150,6 +150,7 @@ int game_commit(Game *game, const GameProposal *proposal, GError **error)
     game_load_to_change(game);
     g_autoptr(GError) failure = NULL;
     const int code = commit_with_retries(game, proposal, &failure);
+    finish_memo_clear(&game->memo);
     if (failure && error)
         g_propagate_error(error, g_steal_pointer(&failure));
     else if (failure && proposal->noted_at)

@@ -4,17 +4,7 @@
 
 enum {
     STORE_DELAY = G_USEC_PER_SEC / 2,
-    LARGEST_KEPT_UNSEEN = 16 << 10, /* bytes of a described file */
 };
-
-static void keep_only_verdict(Game *game)
-{
-    if (game->document)
-        return;
-    g_clear_pointer(&game->probed, document_unref);
-    if (game->bytes && game->format->claim && g_bytes_get_size(game->bytes) > LARGEST_KEPT_UNSEEN)
-        g_clear_pointer(&game->bytes, g_bytes_unref);
-}
 
 Game *game_new(Source *source, const FoundGame *found, GameHost host)
 {
@@ -26,10 +16,7 @@ Game *game_new(Source *source, const FoundGame *found, GameHost host)
     game->bytes = g_bytes_ref(found->bytes);
     game->status = *found->status;
     game->probed = probed ? document_ref(probed) : NULL;
-    if (host.newest && *host.newest)
-        keep_only_verdict(*host.newest);
-    if (host.newest)
-        *host.newest = game;
+    game_become_newest(game);
     return game;
 }
 
@@ -38,6 +25,7 @@ Game *game_new_from_edits(Source *source, const FoundGame *found,
 {
     Game *game = game_new(source, found, host);
     game->document = g_steal_pointer(&game->probed);
+    game_count_loaded(game);
     game_touch(game);
     game->stored_numbering = g_strdup(game->document->numbering);
     for (guint i = 0; i < ingredients->edits->len; i++) {
@@ -55,10 +43,9 @@ Game *game_new_from_edits(Source *source, const FoundGame *found,
 
 void game_free(Game *game)
 {
-    if (game->touched)
-        g_ptr_array_remove(game->host.touched, game);
-    if (game->host.newest && *game->host.newest == game)
-        *game->host.newest = NULL;
+    game_leave_set(game);
+    finish_memo_clear(&game->memo);
+    g_free(game->rest_numbering);
     game_changes_clear(&game->changes);
     unsaved_clear(&game->unsaved);
     document_unref(game->document);
@@ -105,9 +92,9 @@ guint game_generation(const Game *game)
     return game->generation;
 }
 
-gboolean game_is_loaded(const Game *game)
+gboolean game_was_loaded(const Game *game)
 {
-    return game->document != NULL;
+    return game->document || game->rest_numbering;
 }
 
 gboolean game_is_broken(const Game *game)
@@ -223,6 +210,7 @@ gboolean game_store(Game *game)
 
 void game_put_away(Game *game)
 {
+    game_use(game);
     step_end(game);
     game_store(game);
 }
@@ -238,9 +226,10 @@ void game_tick(Game *game, gint64 now)
         store_now(game);
 }
 
-gboolean games_take_changes(GPtrArray *touched, GameChanges *changes)
+gboolean games_take_changes(GameSet *set, GameChanges *changes)
 {
-    if (touched->len == 0)
+    GPtrArray *touched = set->touched;
+    if (touched->len == 0 || set->aside)
         return FALSE;
     Game *game = g_ptr_array_steal_index(touched, touched->len - 1);
     game->touched = FALSE;

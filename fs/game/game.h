@@ -15,13 +15,31 @@
 
 typedef struct Game Game;
 
+/* What the games of one host share. The host may read `now`, and sets `aside`. */
+typedef struct {
+    GPtrArray *touched; /* each Game that has changes to be taken, once */
+    /* Of those that are not loaded, only this one keeps what recognising it has read, so that a
+     * listing keeps no game in memory; or NULL. */
+    Game *newest;
+    GQueue loaded; /* the one that was used last comes first */
+    gsize weight;  /* of those: about their bytes of memory */
+    gint64 rest_due;
+    guint64 turn;
+    gint64 now;     /* when that began */
+    gboolean aside; /* it is paused, and another request is served; no changes are taken then */
+} GameSet;
+
+void game_set_begin(GameSet *set);
+void game_set_clear(GameSet *set);
+/* To be called between requests. Lets go of the documents of games that are not in use, and returns
+ * when to call it again at the latest. */
+gint64 games_begin_turn(GameSet *set);
+/* Whether this turn has left the game alone, and its file has not changed. */
+gboolean game_is_undisturbed(const Game *game);
+
 /* Whoever shows games. */
 typedef struct {
-    /* Gets each Game that has changes to be taken, once. It is shared by all of the host's. */
-    GPtrArray *touched;
-    /* The one that was found last, which is shared too, or NULL. Only that keeps what recognising
-     * it has read, so that a listing keeps no game in memory. It may itself be NULL. */
-    Game **newest;
+    GameSet *set;
     /* Whether the file's new bytes make it another game's. `loads`: they do load as this one's. It
      * must change nothing. */
     gboolean (*is_other_game)(GBytes *bytes, gboolean loads, gpointer owner);
@@ -33,6 +51,7 @@ typedef struct {
      * stands for all in it. A call does not list what it was asked to do at the path that it got.
      */
     GPtrArray *paths;
+    gboolean all;    /* anything may have changed */
     gboolean views;  /* all of them have another text */
     gboolean status; /* the file has another owner, mode or access list */
     gint64 due;      /* when game_tick has work; G_MAXINT64 if not before the end; 0 if never */
@@ -41,7 +60,7 @@ typedef struct {
 
 /* Takes the changes of one of the games in a host's list, and that game off the list. FALSE if the
  * list is empty. */
-gboolean games_take_changes(GPtrArray *touched, GameChanges *changes);
+gboolean games_take_changes(GameSet *set, GameChanges *changes);
 void game_changes_clear(GameChanges *changes);
 
 /* A file that was recognised. */
@@ -73,7 +92,7 @@ GBytes *game_access_list(Game *game);
 const Document *game_document(Game *game);
 /* Counts the outside changes, after which numbers may mean other elements. */
 guint game_generation(const Game *game);
-gboolean game_is_loaded(const Game *game);
+gboolean game_was_loaded(const Game *game); /* ever */
 gboolean game_is_broken(const Game *game);
 /* Whether its file no longer loaded when it was first looked into. It is then to be replaced. */
 gboolean game_is_vacant(const Game *game);

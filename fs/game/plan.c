@@ -183,11 +183,12 @@ static void plan_retries(const ChangePlan *plan, const GPtrArray *entries)
     }
 }
 
-Document *plan_change(const Game *game, const GPtrArray *batch, RetryChange *change)
+Document *plan_change(Game *game, const GPtrArray *batch, RetryChange *change)
 {
     *change = change_new();
 
     change->edits = batch;
+    change->memo = &game->memo;
     const Edit *edit = batch ? batch->pdata[0] : NULL;
     const ChangePlan plan = {game, edit ? edit->path : NULL, change};
 

@@ -19,9 +19,17 @@ struct Game {
     GameChanges changes;
     gboolean touched; /* it is in its host's list */
 
+    guint64 turn; /* of the set, in which it was last used */
+
     /* From the first look inside on: */
-    Document *document;
+    Document *document;     /* NULL while it rests; see memory.c */
+    char *rest_numbering;   /* of that document, then; else NULL */
+    gboolean rest_outdated; /* the file has changed since */
+    GList link;             /* in the set's loaded games */
+    gsize weight;
+    gint64 used;
     Unsaved unsaved;
+    FinishMemo memo;   /* of the last text that was judged, until a commit */
     gint64 step_ends;  /* 0 between steps */
     gint64 step_ended; /* when the last one did, until the history has its result; or 0 */
     gint64 burst;      /* of that step */
@@ -40,6 +48,32 @@ struct Game {
     char *sync_failure;     /* the same for making the file durable */
     GBytes *access_list;    /* of the file, in a shared source; empty if it has none */
 };
+
+/* readers.c */
+
+typedef struct {
+    Program *program;
+    GHashTable *readings; /* by path; see readings.c */
+} GameReader;
+
+GameReader *reader_find(const Game *game, gconstpointer program); /* or NULL */
+/* `free_reading` frees the values of a new one's table. */
+GameReader *reader_require(Game *game, Program *program, GDestroyNotify free_reading);
+/* Forgets the programs that have ended, and returns whether any is left. */
+gboolean readers_drop_ended(const Game *game);
+gboolean readers_are_running(const Game *game);
+
+/* memory.c */
+
+/* To be called before any work on the game. */
+void game_use(Game *game);
+/* For a game that has been found, or has read its file again. */
+void game_become_newest(Game *game);
+/* For a game that has been given its document, and for one that is about to be freed. */
+void game_count_loaded(Game *game);
+void game_leave_set(Game *game);
+gboolean game_file_is_as_known(const Game *game);
+gboolean game_overlay_is_behind(const Game *game);
 
 /* shown.c */
 
@@ -76,7 +110,6 @@ gboolean game_read_again(Game *game);
  * that may change anything. */
 void game_load(Game *game);
 void game_load_to_change(Game *game);
-gboolean game_overlay_is_behind(const Game *game);
 /* Stores the overlay now: for the file as it is, or as it is about to be with `next`. */
 gboolean game_store_state(Game *game, const Content *next, GError **error);
 
@@ -102,6 +135,8 @@ void step_record_birth(Game *game);
 
 /* To be called when the elements of the game's document may have other numbers than in `before`. */
 void readings_follow(Game *game, const Document *before);
+/* The same if that earlier document is no longer there. */
+void readings_doubt(Game *game);
 /* Gives an edit the base that its writer has read. FALSE, with the edit refused, if it is for an
  * element that has moved, or may put an old value back by mistake. */
 gboolean readings_admit(const Game *game, Edit *edit);
@@ -135,7 +170,7 @@ gboolean change_is_held_up(const Game *game, const char *path);
 gboolean new_element_is_complete(const Game *game, const char *element);
 /* What the file becomes with the removals, the drafts that wait, and `batch`. That has one
  * new text, or is NULL. */
-Document *plan_change(const Game *game, const GPtrArray *batch, RetryChange *change);
+Document *plan_change(Game *game, const GPtrArray *batch, RetryChange *change);
 
 /* commit.c */
 

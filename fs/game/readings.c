@@ -21,11 +21,6 @@ typedef struct {
     char path[];
 } RecordReading;
 
-typedef struct {
-    Program *program;
-    GHashTable *readings; /* by path */
-} GameReader;
-
 static void reading_free(gpointer data)
 {
     RecordReading *reading = data;
@@ -35,47 +30,15 @@ static void reading_free(gpointer data)
     g_free(reading);
 }
 
-static void reader_free(gpointer data)
-{
-    GameReader *reader = data;
-    program_unref(reader->program);
-    g_hash_table_unref(reader->readings);
-    g_free(reader);
-}
-
-static GameReader *find_reader(const Game *game, gconstpointer program)
-{
-    for (guint i = 0; game->readers && i < game->readers->len; i++)
-        if (((const GameReader *)game->readers->pdata[i])->program == program)
-            return game->readers->pdata[i];
-    return NULL;
-}
-
 static RecordReading *find_reading(const Game *game, const Edit *edit)
 {
-    const GameReader *reader = find_reader(game, edit->writer);
+    const GameReader *reader = reader_find(game, edit->writer);
     return reader ? g_hash_table_lookup(reader->readings, edit->path) : NULL;
-}
-
-static void drop_ended_readers(const Game *game)
-{
-    for (guint i = game->readers->len; i-- > 0;)
-        if (program_has_ended(((const GameReader *)game->readers->pdata[i])->program))
-            g_ptr_array_remove_index_fast(game->readers, i);
 }
 
 static RecordReading *make_reading(Game *game, Program *program, const char *path)
 {
-    if (!game->readers)
-        game->readers = g_ptr_array_new_with_free_func(reader_free);
-    GameReader *reader = find_reader(game, program);
-    if (!reader) {
-        drop_ended_readers(game);
-        reader = g_new(GameReader, 1);
-        *reader = (GameReader){program_ref(program),
-                               g_hash_table_new_full(g_str_hash, g_str_equal, NULL, reading_free)};
-        g_ptr_array_add(game->readers, reader);
-    }
+    const GameReader *reader = reader_require(game, program, reading_free);
     RecordReading *reading = g_hash_table_lookup(reader->readings, path);
     if (reading)
         return reading;
@@ -143,9 +106,8 @@ void readings_follow(Game *game, const Document *before)
 {
     if (before->format != game->document->format)
         g_clear_pointer(&game->readers, g_ptr_array_unref);
-    if (!game->readers)
+    if (!readers_drop_ended(game))
         return;
-    drop_ended_readers(game);
     g_autoptr(Follower) follower = follower_new(before, game->document);
     for (guint i = 0; i < game->readers->len; i++) {
         GHashTableIter readings;
@@ -154,6 +116,32 @@ void readings_follow(Game *game, const Document *before)
         while (g_hash_table_iter_next(&readings, NULL, &reading))
             follow(reading, follower, before);
     }
+}
+
+static gboolean is_in_element(const Format *format, const char *path)
+{
+    g_autofree char *parent = *path ? path_parent(path) : NULL;
+    return parent && (address_of(format, path).number > 0 || is_in_element(format, parent));
+}
+
+static void doubt(gpointer path, gpointer value, gpointer data)
+{
+    RecordReading *reading = value;
+    const Document *document = data;
+    const gboolean same = reading->last && !reading->moved_to &&
+                          record_equal(reading->last, document_record(document, path));
+    if (same || !is_in_element(document->format, path))
+        return;
+    g_free(reading->moved_to);
+    reading->moved_to = g_strdup("");
+}
+
+void readings_doubt(Game *game)
+{
+    readers_drop_ended(game);
+    for (guint i = 0; game->readers && i < game->readers->len; i++)
+        g_hash_table_foreach(((GameReader *)game->readers->pdata[i])->readings, doubt,
+                             game->document);
 }
 
 void game_forget_readings(Game *game, const char *path)
@@ -292,7 +280,7 @@ void readings_take_verdict(Game *game, const Edit *edit)
 {
     RecordReading *reading = find_reading(game, edit);
     if (reading && reading->overruled)
-        g_hash_table_remove(find_reader(game, edit->writer)->readings, edit->path);
+        g_hash_table_remove(reader_find(game, edit->writer)->readings, edit->path);
     if (!reading || edit->verdict != VERDICT_ACCEPTED)
         return;
     g_clear_pointer(&reading->moved_to, g_free);

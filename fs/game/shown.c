@@ -5,8 +5,9 @@
 
 void game_touch(Game *game)
 {
+    game_use(game);
     if (!game->touched)
-        g_ptr_array_add(game->host.touched, game);
+        g_ptr_array_add(game->host.set->touched, game);
     game->touched = TRUE;
 }
 

@@ -80,10 +80,7 @@ static Document *load_document(const Game *game, const char *numbering)
     if (game->probed && !(numbering && *numbering))
         return document_ref(game->probed);
     g_autoptr(Problem) damage = NULL;
-    Document *document =
-        game->format->ops->load(game->format, game->bytes, numbering, NULL, &damage);
-    g_assert(document); /* these bytes were probed */
-    return document;
+    return game->format->ops->load(game->format, game->bytes, numbering, NULL, &damage);
 }
 
 /* The game has changed a file with gaps while no one was looking. The history has the file as it
@@ -114,6 +111,8 @@ gboolean game_read_again(Game *game)
 {
     const Format *format = game->format;
     const struct stat before = game->status;
+    game_use(game);
+    g_clear_pointer(&game->probed, document_unref);
     g_autoptr(GBytes) bytes =
         game_file_read(&game->file, NULL, format->size_limit + 1, &game->status);
     g_autoptr(Problem) damage = NULL;
@@ -123,20 +122,38 @@ gboolean game_read_again(Game *game)
         game->host.is_other_game(bytes, TRUE, game->host.owner))
         return FALSE;
     game->bytes = g_steal_pointer(&bytes);
+    game->rest_outdated = game->rest_numbering && !same_stamp(&before, &game->status);
+    game_become_newest(game);
     return TRUE;
 }
 
-void game_load(Game *game)
+static void become_vacant(Game *game)
 {
-    if (game->document)
+    g_clear_pointer(&game->bytes, g_bytes_unref);
+    game->vacant = TRUE;
+    game->document = document_of_nothing(game->format);
+    game->bytes = g_bytes_ref(game->document->bytes);
+    game->broken = problem_new(0, "it has changed since it was found");
+}
+
+static void wake(Game *game)
+{
+    game->document = load_document(game, game->rest_numbering);
+    if (!game->document || !game->rest_outdated)
         return;
-    if (!game->bytes && !game_read_again(game)) {
-        game->vacant = TRUE;
-        game->document = document_of_nothing(game->format);
-        game->bytes = g_bytes_ref(game->document->bytes);
-        game->broken = problem_new(0, "it has changed since it was found");
-        return;
-    }
+    if (*game->rest_numbering)
+        keep_gaps_from_history(game, game->rest_numbering);
+    game->rest_outdated = FALSE;
+    game->generation++;
+    unsaved_outdate(&game->unsaved, "");
+    game->unsaved.changed = game->stored_numbering != NULL;
+    readings_doubt(game);
+    game->changes.all = game->changes.views = game->changes.status = TRUE;
+    game_touch(game);
+}
+
+static void load_first(Game *game)
+{
     g_autoptr(GError) error = NULL;
     g_autoptr(Overlay) overlay = game_file_load_overlay(&game->file, &error);
     if (error) {
@@ -148,9 +165,10 @@ void game_load(Game *game)
     gboolean known = FALSE;
     const char *numbering = overlay ? overlay_numbering_for(overlay, game->bytes, &known) : NULL;
     game->document = load_document(game, numbering);
+    if (!game->document)
+        return;
     if (!known && numbering && *numbering)
         keep_gaps_from_history(game, numbering);
-    g_clear_pointer(&game->probed, document_unref);
     game->stored_numbering = overlay ? g_strdup(overlay->current.numbering) : NULL;
     if (!overlay || game->file.source->options.recall != RECALL_ALL)
         return;
@@ -161,16 +179,24 @@ void game_load(Game *game)
     game->unsaved.changed = FALSE;
 }
 
+void game_load(Game *game)
+{
+    game_use(game);
+    if (game->document)
+        return;
+    if (game->bytes || game_read_again(game))
+        (game->rest_numbering ? wake : load_first)(game);
+    if (!game->document)
+        become_vacant(game);
+    g_clear_pointer(&game->probed, document_unref);
+    g_clear_pointer(&game->rest_numbering, g_free);
+    game_count_loaded(game);
+}
+
 void game_load_to_change(Game *game)
 {
     game_load(game);
     game_touch(game);
-}
-
-gboolean game_overlay_is_behind(const Game *game)
-{
-    return !game->file.source->options.read_only && !game->vacant &&
-           (game->unsaved.changed || game->store_failure);
 }
 
 static void store_entry(const Game *game, const UnsavedEntry *entry, Overlay *overlay)

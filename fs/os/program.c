@@ -44,6 +44,11 @@ static gboolean has_thread(const Program *program, pid_t thread)
     return faccessat(program->dir, name, F_OK, 0) == 0;
 }
 
+gboolean program_is_running(const Program *program)
+{
+    return !program_has_ended(program) && has_thread(program, program->id);
+}
+
 static Program *program_new(pid_t thread)
 {
     g_autofree char *status_path = g_strdup_printf("/proc/%d/status", thread);

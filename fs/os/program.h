@@ -21,3 +21,5 @@ void program_unref(Program *program);
 
 /* As far as was noticed when the last new one asked. */
 gboolean program_has_ended(const Program *program);
+/* This looks. */
+gboolean program_is_running(const Program *program);

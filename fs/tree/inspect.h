@@ -21,6 +21,8 @@ typedef enum {
 
 Source *tree_source(const Tree *tree);
 const TreeOptions *tree_options(const Tree *tree);
+/* For a command, between two games: no Document that it has no reference to lasts beyond this. */
+void tree_begin_turn(Tree *tree);
 gboolean tree_is_mounted(const Tree *tree);
 /* From a path to why a text that was written there is nowhere. `revert` may remove entries. */
 GHashTable *tree_losses(const Tree *tree);

@@ -24,7 +24,7 @@ Tree *tree_open(const TreeOptions *options, GError **error)
     tree->condemned = g_ptr_array_new();
     tree->retried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     tree->losses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    tree->touched = g_ptr_array_new();
+    game_set_begin(&tree->games);
     tree->programs = programs_new();
     tree->timed = g_hash_table_new(NULL, NULL);
     tree->due = G_MAXINT64;
@@ -69,13 +69,14 @@ static void run_timers(Tree *tree, gint64 now)
 gint64 tree_tick(Tree *tree)
 {
     tree_take_changes(tree, 0); /* of a request that has failed, or only synced */
-    const gint64 now = tree->due < G_MAXINT64 ? clock_now() : 0;
+    const gint64 rest_due = games_begin_turn(&tree->games);
+    const gint64 now = tree->games.now;
     if (now >= tree->due)
         run_timers(tree, now);
 
     nodes_collect(tree);
     const gint64 due = source_tick(tree->source);
-    return MIN(tree->due, due);
+    return MIN(MIN(tree->due, due), rest_due);
 }
 
 void tree_flush(Tree *tree)
@@ -103,7 +104,7 @@ void tree_close(Tree *tree)
     g_hash_table_unref(tree->retried);
     g_hash_table_unref(tree->losses);
     g_hash_table_unref(tree->timed);
-    g_ptr_array_unref(tree->touched);
+    game_set_clear(&tree->games);
     g_ptr_array_unref(tree->programs);
     g_hash_table_unref(tree->watched);
     g_clear_pointer(&tree->shown, g_hash_table_unref);

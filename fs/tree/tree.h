@@ -30,6 +30,7 @@ typedef struct {
     const GPtrArray
         *formats;      /* names of shipped descriptions, absolute paths and ONLY_OPTION; or NULL */
     const char *named; /* the path that a command was given, or NULL */
+    FormatUse use;
 
 } TreeOptions;
 
@@ -136,6 +137,14 @@ typedef enum {
 
 /* To be called before a node is opened for reading. Its id may be another node's afterwards. */
 void node_glance_at_file(Node *node);
+
+/* In the midst of other work (formats/base/pause.h), the tree can serve requests that only read,
+ * for the nodes that node_is_aside allows. These two enclose them. */
+void tree_begin_aside(Tree *tree);
+void tree_end_aside(Tree *tree);
+gboolean node_is_aside(const Node *node);
+gint64 tree_turn_start(const Tree *tree); /* when the work at hand began */
+
 /* What to put in the kernel's cache, at `offset`, for a record that no one has open; or NULL. For a
  * record that was never opened, that is its whole text, which counts as cached from then on. With
  * `now`, the record is about to be opened; if its text has changed, this is the last byte, from

@@ -64,6 +64,27 @@ static Document *edit(const Document *document, GRand *random)
     return edited;
 }
 
+static gboolean has_record_of(const char *path, const Member *member, gpointer other)
+{
+    const Member *own = document_member(other, path);
+    g_assert_true(own &&
+                  (member_is_directory(member) || record_equal(own->record, member->record)));
+    return TRUE;
+}
+
+/* A short cut has given the records that printing and parsing give. A reader of the bytes alone
+ * might find another `format`. */
+static void assert_reads_alike(const Document *document)
+{
+    const Format *format = document->format;
+    g_autoptr(Document) meant = document_copy(document);
+    g_clear_pointer(&meant->origin, document_unref);
+    g_auto(Fault) fault = {0};
+    g_autoptr(Document) slow = format->ops->encode_verified(format, meant, EXTENT_ALL, &fault);
+    g_assert_nonnull(slow);
+    member_walk(&slow->root, "", has_record_of, (Document *)document);
+}
+
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
 {
     g_autoptr(Format) format = format_new_of_syntax();
@@ -90,6 +111,7 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
         document_unref(document);
         document = edited;
         assert_packs(document);
+        assert_reads_alike(document);
     }
     return 0;
 }

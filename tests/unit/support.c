@@ -183,6 +183,16 @@ static gboolean put_anew(const char *path, const Member *member, gpointer docume
     return TRUE;
 }
 
+void assert_loads_alike(const Document *document)
+{
+    const Format *format = document->format;
+    g_autoptr(Problem) damage = NULL;
+    g_autoptr(Document) loaded =
+        format->ops->load(format, document->bytes, document->numbering, NULL, &damage);
+    g_assert_nonnull(loaded);
+    g_assert_true(member_equal(&document->root, &loaded->root, TRUE));
+}
+
 Document *encode_both_ways(Document *meant, FormatExtent extent)
 {
     const Format *format = meant->format;

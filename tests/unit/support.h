@@ -40,6 +40,9 @@ void assert_contains(const char *text, const char *part);
 /* The texts of all its records build the same bytes. */
 void assert_packs(const Document *document);
 
+/* Its bytes and its numbering load as its very records. */
+void assert_loads_alike(const Document *document);
+
 /* Encodes `meant`, and a copy that has lost its origin and its tables and so takes no short cut.
  * The two must agree. Returns the first, or NULL if both are refused. */
 Document *encode_both_ways(Document *meant, FormatExtent extent);

@@ -10,14 +10,13 @@ typedef struct {
     char *path;
     Source *source;
     Game *game;
-    GPtrArray *touched;
+    GameSet set;
 } Fixture;
 
 static void assert_changes(Fixture *f, const char *expected)
 {
     g_autoptr(GString) paths = g_string_new(NULL);
-    for (GameChanges changes; games_take_changes(f->touched, &changes);
-         game_changes_clear(&changes))
+    for (GameChanges changes; games_take_changes(&f->set, &changes); game_changes_clear(&changes))
         for (guint i = 0; changes.paths && i < changes.paths->len; i++)
             g_string_append_printf(paths, "%s ", (const char *)changes.paths->pdata[i]);
     g_assert_cmpstr(paths->str, ==, expected);
@@ -46,14 +45,14 @@ static void open_game(Fixture *f)
     g_auto(Recognition) found =
         detector_recognise(builtin_catalog(), (FormatCandidate){"a.hmb"}, bytes);
     f->game = game_new(f->source, &(FoundGame){"a.hmb", &found, bytes, &status},
-                       (GameHost){f->touched, NULL, is_other_game, f});
+                       (GameHost){&f->set, is_other_game, f});
 }
 
 static void set_up(Fixture *f, gconstpointer data)
 {
     f->folder = g_dir_make_tmp("savefs-XXXXXX", NULL);
     f->path = path_join(f->folder, "a.hmb");
-    f->touched = g_ptr_array_new();
+    game_set_begin(&f->set);
     PUT_FILE(f, HEADER "\2\0\0\0" ITEM("A") ITEM("B"));
     f->source = source_open(&(SourceOptions){f->folder}, NULL);
     open_game(f);
@@ -64,7 +63,7 @@ static void tear_down(Fixture *f, gconstpointer data)
     game_free(f->game);
     source_close(f->source);
     remove_tree(AT_FDCWD, f->folder);
-    g_ptr_array_unref(f->touched);
+    game_set_clear(&f->set);
     g_free(f->path);
     g_free(f->folder);
 }
@@ -105,7 +104,7 @@ static void assert_reports(Fixture *f, const char *start)
 
 static void a_write_reaches_the_file_and_is_not_reported_back(Fixture *f, gconstpointer data)
 {
-    g_assert_false(game_is_loaded(f->game));
+    g_assert_false(game_was_loaded(f->game));
     g_assert_cmpint(write_text(f, "items/002", "# mine\ny=200\nx=67\ntype=1"), ==, 0);
     ASSERT_FILE(f, HEADER "\2\0\0\0" ITEM("A") ITEM("C"));
     assert_text(f, "items/002", "# mine\ny=200\nx=67\ntype=1");

@@ -140,6 +140,65 @@ static void leftovers_behind_a_string_stay_through_an_edit(void)
                     ROW_SIZE);
 }
 
+#define NAMED_TYPES                                                                                \
+    "  named: {seq: [{id: a, type: u1}, {id: s, type: strz}]}\n"                                   \
+    "  counted: {seq: [{id: a, type: u1}, {id: n, type: u1}, {id: s, type: str, size: n}]}\n"      \
+    "  needy: {seq: [{id: a, type: u1}, {id: s, type: strz}, {id: t, type: u1, if: _parent.k == "  \
+    "9}]}\n"                                                                                       \
+    "  names: {seq: [{id: all, type: named, repeat: eos}]}\n"
+
+/* Each reads these bytes. */
+#define NAMED_ELEMENTS "\1\2b\0\2\2c\0\3\2d\0\4\2e\0"
+
+static const Layout NAMED_LAYOUTS[] = {
+    {NAMED_TYPES "seq: [{id: r, type: named, repeat: eos}]", "r/", TRUE},
+    {NAMED_TYPES "seq: [{id: r, type: counted, repeat: eos}]", "r/", TRUE},
+    {NAMED_TYPES
+     "seq: [{id: q, type: named, repeat: expr, repeat-expr: 2}, {id: r, type: named, repeat: eos}]",
+     "q/", TRUE},
+    {NAMED_TYPES "seq: [{id: r, type: named, size: 4, repeat: eos}]", "r/", TRUE},
+    {NAMED_TYPES "seq: [{id: r, type: names, size: 16}]", "r/all/", TRUE},
+    {NAMED_TYPES "seq: [{id: k, type: u4}, {id: r, type: needy, repeat: eos}]", "r/", FALSE},
+};
+
+static void an_element_of_any_size_is_patched_unless_it_looks_out(void)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_static(NAMED_ELEMENTS, sizeof NAMED_ELEMENTS - 1);
+    for (gsize i = 0; i < G_N_ELEMENTS(NAMED_LAYOUTS); i++) {
+        const char *list = NAMED_LAYOUTS[i].list;
+        g_autoptr(Document) document = load(NAMED_LAYOUTS[i].layout, bytes);
+        g_autoptr(Document) meant = with_value(document, list, 1, 0, "5");
+        g_autoptr(Document) edited = encode_both_ways(meant, EXTENT_VALUES);
+        const gboolean shares = directory_at(document_directory(document, list), 0)->record ==
+                                directory_at(document_directory(edited, list), 0)->record;
+        g_test_message("%s", NAMED_LAYOUTS[i].layout);
+        g_assert_cmpint(shares, ==, NAMED_LAYOUTS[i].patches);
+    }
+}
+
+static void random_edits_of_strings_agree(void)
+{
+    static const char *const VALUES[] = {"", "1", "22", "four", "hex:61 00 62", "\u20ac"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(GBytes) bytes = g_bytes_new_static(NAMED_ELEMENTS, sizeof NAMED_ELEMENTS - 1);
+    for (gsize i = 0; i < G_N_ELEMENTS(NAMED_LAYOUTS); i++) {
+        g_autoptr(Document) document = load(NAMED_LAYOUTS[i].layout, bytes);
+        guint accepted = 0;
+        for (guint round = 0; round < ROUNDS; round++) {
+            const gboolean other = round % 3 == 0 && document_directory(document, "q/");
+            const char *list = other ? "r/" : NAMED_LAYOUTS[i].list;
+            g_autoptr(Document) meant = with_value(
+                document, list, g_rand_int(random) % document_directory(document, list)->count,
+                g_rand_int(random) % 2, VALUES[g_rand_int(random) % G_N_ELEMENTS(VALUES)]);
+            Document *edited = encode_both_ways(meant, EXTENT_VALUES);
+            accepted += edited != NULL;
+            document_unref(edited ? document : NULL);
+            document = edited ? edited : document;
+        }
+        g_assert_cmpuint(accepted, >, ROUNDS / 10);
+    }
+}
+
 /* Small values in any column may tip the guess at the order of columns. */
 static void random_edits_of_a_map_agree(void)
 {
@@ -177,6 +236,8 @@ int main(int argc, char **argv)
     ADD_TEST(a_table_has_no_records_until_one_is_looked_at);
     ADD_TEST(random_edits_of_tables_agree);
     ADD_TEST(leftovers_behind_a_string_stay_through_an_edit);
+    ADD_TEST(an_element_of_any_size_is_patched_unless_it_looks_out);
+    ADD_TEST(random_edits_of_strings_agree);
     ADD_TEST(random_edits_of_a_map_agree);
     return g_test_run();
 }

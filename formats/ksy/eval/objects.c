@@ -1,5 +1,7 @@
 #include "formats/ksy/eval/objects.h"
 
+#include "formats/base/pause.h"
+
 #define MOST_MEMORY ((gsize)512 << 20)
 #define MOST_WORK G_GUINT64_CONSTANT(150000000)
 
@@ -64,6 +66,7 @@ gboolean run_descend(KsyRun *run, guint levels)
 
 gboolean run_spend(KsyRun *run, guint64 steps)
 {
+    pause_after(steps * PAUSE_WORK_OF_VALUE);
     run->work += steps;
     return run->work <= MOST_WORK ||
            run_exhaust(run,
@@ -160,6 +163,18 @@ KsyObject *object_new(KsyRun *run, const KsyType *type, KsySite site, KsyStream 
     if (!site.object)
         run->root = object;
     return object;
+}
+
+KsySite site_alone(KsyRun *run, const Attr *list, KsyOrder order, KsyStream *stream)
+{
+    KsyObject *holder = object_new(run, list->owner, (KsySite){0}, stream);
+    KsyList *elements = list_new(run);
+    g_assert(holder && elements); /* the run is new */
+    g_ptr_array_set_size(run->holders, 0);
+    holder->order = order;
+    holder->outer = holder->at_hand = stream;
+    holder->values[list->index] = (KsyValue){VALUE_LIST, .list = elements};
+    return (KsySite){holder, list, 0};
 }
 
 static void site_append(KsySite site, KsySiteStyle style, GString *out)

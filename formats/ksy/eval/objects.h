@@ -49,6 +49,7 @@ struct KsyList {
     guint32 room;
     guint32 *numbers; /* of its elements in the tree; NULL if they count from 1 */
     const char *rows; /* in place of `items`, if it is taken as a table; see table.h */
+    gboolean in_bits; /* for a reader: some element starts within a byte */
 };
 
 /* Where one item is: an attribute of an object, or one element of it. */
@@ -145,6 +146,9 @@ gboolean list_append(KsyRun *run, KsyList *list, KsyValue item);
 /* With its values unread, and its parent and byte order those of the object that holds it. It has
  * no parent in another file of the description. */
 KsyObject *object_new(KsyRun *run, const KsyType *type, KsySite site, KsyStream *stream);
+
+/* For an element of a list that `stands_alone`: a site in an object that has no values. */
+KsySite site_alone(KsyRun *run, const Attr *list, KsyOrder order, KsyStream *stream);
 
 static inline KsyValue value_of_integer(gint64 integer)
 {

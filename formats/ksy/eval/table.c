@@ -5,7 +5,8 @@
 #include "formats/ksy/model/measure.h"
 
 enum {
-    WIDEST_ROW = 4096
+    WIDEST_ROW = 4096,
+    MOST_TYPES = 256, /* that are looked at for one list */
 };
 
 /* Whether it is read in one way, and is never refused. */
@@ -28,11 +29,45 @@ static gboolean is_cell(const Attr *field)
            !field->includes_terminator && terminator_size(datum) <= 1;
 }
 
+static gboolean is_free_list(const Description *description, const Attr *attr)
+{
+    return is_plain(attr) && (attr->repeat == REPEAT_COUNT || attr->repeat == REPEAT_TO_END) &&
+           !g_hash_table_contains(description->names_in_use, attr->id);
+}
+
+static gboolean is_closed(const KsyType *type, guint *budget)
+{
+    if (*budget == 0 || type->looks_out || type_is_holder(type))
+        return FALSE;
+    --*budget;
+    for (guint a = type->n_parameters; a < type->n_stored; a++) {
+        const Attr *field = type_attr(type, a);
+        if (field->suspicion == SUSPICION_NAME || field->process || field->slots)
+            return FALSE;
+        for (guint d = 0; d < field->datums->len; d++)
+            if (attr_datum(field, d)->user_type &&
+                !is_closed(attr_datum(field, d)->user_type, budget))
+                return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean elements_stand_alone(const Description *description, const Attr *attr)
+{
+    if (!is_free_list(description, attr) || !attr->is_directory ||
+        (attr->size && attr->size->type != EXPR_INTEGER))
+        return FALSE;
+    const KsyType *type = table_row_type(attr);
+    guint budget = MOST_TYPES;
+    if (!type)
+        return attr_datum(attr, 0)->type == DATUM_STRING;
+    return type->flat && type->n_parameters == 0 && is_closed(type, &budget);
+}
+
 guint32 table_row_width(const Description *description, const Attr *attr)
 {
-    if (!is_plain(attr) || (attr->repeat != REPEAT_COUNT && attr->repeat != REPEAT_TO_END) ||
-        !table_row_type(attr) || datum_has_region(attr, attr_datum(attr, 0)) ||
-        g_hash_table_contains(description->names_in_use, attr->id))
+    if (!is_free_list(description, attr) || !table_row_type(attr) ||
+        datum_has_region(attr, attr_datum(attr, 0)))
         return 0;
     const KsyType *type = table_row_type(attr);
     if (type->n_parameters > 0 || type_is_holder(type) || type->order_switch)
@@ -127,8 +162,10 @@ gboolean table_adopt(KsyRun *run, KsySite site, Bytes rows, KsyList *list)
     return TRUE;
 }
 
-Record *table_record(const KsyTable *table, const char *row, guint32 number)
+Record *table_read(const LazyRows *rows, guint32 index, guint32 number)
 {
+    const KsyTable *table = (const KsyTable *)rows;
+    const char *row = bytes_of_gbytes(rows->bytes).data + (gsize)index * table->attr->row_width;
     const KsyType *type = table_row_type(table->attr);
     g_autoptr(GString) texts = g_string_sized_new(128);
     g_autofree const char **values = g_new(const char *, type->n_stored);
@@ -140,11 +177,4 @@ Record *table_record(const KsyTable *table, const char *row, guint32 number)
     for (guint a = 0; a < type->n_stored; a++)
         values[a] = a == 0 ? texts->str : values[a - 1] + strlen(values[a - 1]) + 1;
     return record_new(table->kind, number, values);
-}
-
-Record *table_read(const LazyRows *rows, guint32 index, guint32 number)
-{
-    const KsyTable *table = (const KsyTable *)rows;
-    return table_record(
-        table, bytes_of_gbytes(rows->bytes).data + (gsize)index * table->attr->row_width, number);
 }

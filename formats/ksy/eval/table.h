@@ -12,11 +12,14 @@ typedef struct {
     LazyRows rows;
     const Attr *attr;
     const Kind *kind;
-    gsize offset; /* in the file; of no use if that processes it */
 } KsyTable;
 
 /* The bytes in each row, or 0 if the attribute is no table. Its description must be analysed. */
 guint32 table_row_width(const Description *description, const Attr *attr);
+
+/* Whether it is a list of records, each of which can be read and written without the rest of the
+ * file, and on which nothing else depends. A table is one. */
+gboolean elements_stand_alone(const Description *description, const Attr *attr);
 
 static inline const KsyType *table_row_type(const Attr *attr)
 {
@@ -45,6 +48,5 @@ void table_mark_tails(const Attr *attr, Bytes rows, char *marks);
  * table reaches a limit exactly when its objects would. */
 gboolean table_adopt(KsyRun *run, KsySite site, Bytes rows, KsyList *list);
 
-/* As in LazyRows; and the same for a row that is given. */
+/* As in LazyRows. */
 Record *table_read(const LazyRows *rows, guint32 index, guint32 number);
-Record *table_record(const KsyTable *table, const char *row, guint32 number);

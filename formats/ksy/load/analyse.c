@@ -323,6 +323,7 @@ gboolean analyse_layout(KsyLoader *loader)
             Attr *attr = type_attr(type, a);
             attr->tells_presence = attr->condition && tells_presence(attr);
             attr->row_width = table_row_width(loader->description, attr);
+            attr->stands_alone = elements_stand_alone(loader->description, attr);
         }
     }
     return !loader->problem;

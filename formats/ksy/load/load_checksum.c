@@ -208,6 +208,7 @@ static void load_checksum(KsyLoader *loader, const Attr *attr, const Yaml *node)
     load_word(loader, attr, yaml_get(node, "word"), &checksum->word);
     checksum->reflects |= loader_flag(loader, yaml_get(node, "reflect"), "reflect");
     checksum->required = loader_flag(loader, yaml_get(node, "required"), "required");
+    loader->description->requires_checksums |= checksum->required;
     if (yaml_get(node, "relative"))
         load_relative(loader, attr, yaml_get(node, "relative"));
     if (yaml_get(node, "outside"))

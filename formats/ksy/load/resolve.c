@@ -275,6 +275,9 @@ static gboolean resolve_special(NameScope *scope, Expr *expr, const Known *base,
 
 static gboolean resolve_member(NameScope *scope, Expr *expr, const Known *base, Known *known)
 {
+    if (expr->special >= SPECIAL_ROOT && expr->special <= SPECIAL_IO)
+        ((KsyType *)scope->type)->looks_out = TRUE;
+    scope->loader->description->uses_streams |= expr->special == SPECIAL_IO;
     if (expr->special)
         return resolve_special(scope, expr, base, known);
     g_hash_table_add(scope->loader->description->names_in_use, (char *)expr->name);

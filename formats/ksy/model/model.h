@@ -313,6 +313,7 @@ struct Attr {
     gboolean is_directory;   /* a list with an entry for each element */
     gboolean is_one_key;     /* a list of numbers */
     guint32 row_width;       /* of a table, as table.h has it; else 0 */
+    gboolean stands_alone;   /* each element of this list does; see table.h */
     const char *entry_name;
     const char *raw_name;
 
@@ -343,6 +344,7 @@ struct KsyType {
 
     GPtrArray *parents; /* the types that hold it; NULL if an expression decides */
     gboolean flat;
+    gboolean looks_out;         /* an expression of its own has `_root`, `_parent` or `_io` */
     gboolean has_afterthoughts; /* some attribute has rules, a `guide` or `found` */
     const Attr *sole; /* the one object that it shows, in whose place it stands; or NULL */
     gint64 bits;      /* its size, or -1 if that depends on the file */
@@ -376,6 +378,8 @@ typedef struct {
     GHashTable *names_in_use; /* the set of those that expressions have, of whatever type */
     GHashTable *encodings;
     GHashTable *alphabets; /* of -savefs-charsets, in any of its files */
+    gboolean uses_streams; /* some expression has `_io` */
+    gboolean requires_checksums;
     gboolean has_guides;
     gboolean has_references;
 

@@ -4,6 +4,7 @@
 #include "formats/ksy/eval/table.h"
 #include "formats/ksy/model/slots.h"
 #include "formats/ksy/read/hoist.h"
+#include "formats/ksy/read/places.h"
 
 typedef struct {
     KsyReading *reading;
@@ -17,7 +18,30 @@ typedef struct {
     GPtrArray *fields;
     GString *texts; /* the values, each with its NUL */
     GPtrArray *values;
+
+    GHashTable *places;
 } Projector;
+
+static Projector projector_begin(KsyReading *reading)
+{
+    return (Projector){.reading = reading,
+                       .path = g_string_new(NULL),
+                       .key = g_string_new(NULL),
+                       .fields = g_ptr_array_new(),
+                       .texts = g_string_new(NULL),
+                       .values = g_ptr_array_new()};
+}
+
+static void projector_clear(Projector *projector)
+{
+    g_string_free(projector->path, TRUE);
+    g_string_free(projector->key, TRUE);
+    g_string_free(projector->texts, TRUE);
+    g_ptr_array_unref(projector->fields);
+    g_ptr_array_unref(projector->values);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Projector, projector_clear)
 
 /* Where an entry goes. */
 typedef struct {
@@ -203,8 +227,7 @@ static void fill_table(Projector *projector, const Outlet *outlet, const KsyList
     *table =
         (KsyTable){{format_ref(slot->format), slot, keep_bytes(projector, rows), type, table_read},
                    outlet->attr,
-                   format_kind_of(slot->format, fields, type->n_stored),
-                   (guintptr)rows.data - (guintptr)bytes_of_gbytes(projector->reading->bytes).data};
+                   format_kind_of(slot->format, fields, type->n_stored)};
     directory_take_rows(outlet->entries, &table->rows, list->count);
     if (list->numbers)
         directory_renumber(outlet->entries, list->numbers);
@@ -222,6 +245,9 @@ static void add_list(Projector *projector, const Outlet *outlet, KsyList *list,
     if (numbers && numbers->len == list->count && element && element->shape == SHAPE_SPARSE &&
         !outlet->attr->slots)
         list->numbers = g_memdup2(numbers->data, numbers->len * sizeof(guint32));
+    if (projector->places)
+        places_add(projector->places, projector->path->str, projector->reading, holder,
+                   outlet->attr);
     if (list->rows)
         fill_table(projector, &(Outlet){slot, member.directory, outlet->attr, 1}, list);
     for (guint32 i = 0; !list->rows && i < list->count && !has_failed(projector); i++) {
@@ -266,16 +292,35 @@ static void add_entries(Projector *projector, const KsyObject *object, const Slo
 }
 
 Document *ksy_project(const Format *format, KsyReading *reading, GHashTable *numbering,
-                      const Document *meant)
+                      const Document *meant, GHashTable *places)
 {
     g_autoptr(Document) document = document_new(format);
-    g_autoptr(GString) path = g_string_new(NULL);
-    g_autoptr(GString) key = g_string_new(NULL);
-    g_autoptr(GString) texts = g_string_new(NULL);
-    g_autoptr(GPtrArray) fields = g_ptr_array_new();
-    g_autoptr(GPtrArray) values = g_ptr_array_new();
     g_autoptr(Hoist) hoist = hoist_new(reading, meant);
-    Projector projector = {reading, numbering, hoist, path, NULL, key, fields, texts, values};
+    g_auto(Projector) projector = projector_begin(reading);
+    projector.numbering = numbering;
+    projector.hoist = hoist;
+    projector.places = places;
     add_entries(&projector, reading->run->root, format->root, document->root.directory);
     return has_failed(&projector) ? NULL : g_steal_pointer(&document);
+}
+
+Record *ksy_project_element(KsyReading *reading, const Attr *attr, const Slot *list, guint32 number)
+{
+    KsyObject *holder = reading->run->root;
+    g_autoptr(Hoist) hoist = hoist_new(reading, NULL);
+    g_auto(Projector) projector = projector_begin(reading);
+    Member alone = {{list, 0}, .directory = directory_new()};
+    add_entry(&projector, &(Outlet){list, alone.directory, attr, number},
+              &holder->values[attr->index].list->items[0], holder);
+    holder->values[attr->index].list->numbers = g_memdup2(&number, sizeof number);
+    if (!has_failed(&projector))
+        hoist_element(hoist, (KsySite){holder, attr, 0}, alone.directory, "");
+    gboolean whole = !has_failed(&projector) && alone.directory->count == 1;
+    for (guint i = 0; i < reading->residues->len; i++)
+        whole &= g_array_index(reading->residues, Residue, i).sort == RESIDUE_DROPPED;
+    const Member *made = whole ? directory_at(alone.directory, 0) : NULL;
+    Record *record =
+        made && made->address.slot->type == SLOT_RECORD ? record_ref(made->record) : NULL;
+    member_clear(&alone);
+    return record;
 }

@@ -354,7 +354,8 @@ static gboolean read_table(KsyReading *reading, KsySite site, gint64 count, KsyL
     KsyStream *stream = site_stream(site);
     const gsize width = site.attr->row_width;
     Bytes rows = rest_of(stream);
-    if (!width || reading->mode != READ_ALL || reading->unnamed || stream->bits_left > 0 ||
+    if (!width || (reading->mode != READ_ALL && reading->mode != READ_TO_KNOW) ||
+        reading->unnamed || stream->bits_left > 0 ||
         (site.attr->repeat == REPEAT_COUNT ? (guint64)count > rows.length / width
                                            : rows.length % width != 0))
         return FALSE;
@@ -383,6 +384,7 @@ static gboolean read_list(KsyReading *reading, KsyObject *object, const Attr *at
         KsyScope scope = {reading->run, object, (gint32)list->count, &item, .quiet = TRUE};
         if (attr->repeat == REPEAT_TO_END && is_at_end(stream))
             break;
+        list->in_bits |= stream->bits_left > 0;
         if (!read_item(reading, (KsySite){object, attr, scope.index}, &item) ||
             !list_append(reading->run, list, item) ||
             (attr->repeat == REPEAT_UNTIL && !expr_boolean(attr->count, &scope, &last)))

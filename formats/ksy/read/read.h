@@ -7,7 +7,9 @@ typedef enum {
     READ_ALL,
     READ_WITH_FINDS, /* also notes where each value lies */
     READ_LAZILY,     /* instances wait until an expression needs them, and there are no residues */
-    READ_CONDITION,  /* nothing but what -savefs-if needs */
+    READ_TO_KNOW, /* what tells whose the file is: its sequence, and the checksums that are required
+                   */
+    READ_CONDITION, /* nothing but what -savefs-if needs */
 } ReadMode;
 
 /* What becomes of a wrong checksum, unless its range is blank. */
@@ -78,5 +80,9 @@ KsyReading *ksy_read_to_mend(const Description *description, GBytes *bytes,
                              ReadChecksums checksums);
 /* Whether the description's -savefs-if holds. It reads no more than that takes. */
 gboolean ksy_meets_condition(const Description *description, GBytes *bytes);
+/* Reads one element of a list that `stands_alone` from the start of `bytes`. Gives the number of
+ * bytes that it takes; or 0 if it is damaged or odd. */
+KsyReading *ksy_read_element(const Description *description, const Attr *list, KsyOrder order,
+                             GBytes *bytes, gsize *length);
 void reading_free(KsyReading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(KsyReading, reading_free)

@@ -110,7 +110,8 @@ gboolean read_checksums(KsyReading *reading)
     for (guint i = 0; i < reading->checksum_fields->len; i++) {
         const ChecksumField field = g_array_index(reading->checksum_fields, ChecksumField, i);
         const gboolean required = field.site.attr->checksum->required;
-        if ((required || reading->mode != READ_LAZILY) && !check_field(reading, field)) {
+        const gboolean all = reading->mode != READ_LAZILY && reading->mode != READ_TO_KNOW;
+        if ((required || all) && !check_field(reading, field)) {
             reading->foreign |= required && !known && !reading->run->exhausted;
             return read_fail(reading, field.site, field.stream, field.offset);
         }

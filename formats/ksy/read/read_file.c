@@ -97,9 +97,10 @@ static void read_file(KsyReading *reading, Bytes file)
         read_stream_end(reading, stream);
     if (!tested)
         test_condition(reading, TRUE, &why);
-    if (reading->mode != READ_CONDITION && !run->error && !why && read_other_instances(reading) &&
-        read_checksums(reading) && check_unpacked_sizes(reading) && reading->mode == READ_ALL &&
-        read_afterthoughts(reading)) {
+    const gboolean known = reading->mode == READ_CONDITION ||
+                           (reading->mode == READ_TO_KNOW && !run->description->requires_checksums);
+    if (!known && !run->error && !why && read_other_instances(reading) && read_checksums(reading) &&
+        check_unpacked_sizes(reading) && reading->mode == READ_ALL && read_afterthoughts(reading)) {
         note_guesses(reading);
         if (run_reserve(run, 2 * sizeof(Residue) * reading->pieces->len))
             pieces_describe(reading->pieces, reading->residues);
@@ -110,8 +111,8 @@ static void read_file(KsyReading *reading, Bytes file)
 
 #define ARRAY_OF(Element) g_array_new(FALSE, FALSE, sizeof(Element))
 
-static KsyReading *read_bytes(const Description *description, GBytes *bytes, ReadMode mode,
-                              ReadChecksums checksums)
+static KsyReading *reading_new(const Description *description, GBytes *bytes, ReadMode mode,
+                               ReadChecksums checksums)
 {
     KsyReading *reading = g_new(KsyReading, 1);
     *reading = (KsyReading){run_new(description, read_fetch, reading),
@@ -130,7 +131,32 @@ static KsyReading *read_bytes(const Description *description, GBytes *bytes, Rea
                             .unused_slots = ARRAY_OF(Bytes),
                             .derived = g_ptr_array_new(),
                             .fetched = g_ptr_array_new()};
+    return reading;
+}
+
+static KsyReading *read_bytes(const Description *description, GBytes *bytes, ReadMode mode,
+                              ReadChecksums checksums)
+{
+    KsyReading *reading = reading_new(description, bytes, mode, checksums);
     read_file(reading, bytes_of_gbytes(bytes));
+    return reading;
+}
+
+KsyReading *ksy_read_element(const Description *description, const Attr *list, KsyOrder order,
+                             GBytes *bytes, gsize *length)
+{
+    KsyReading *reading = reading_new(description, bytes, READ_ALL, CHECKSUMS_JUDGED);
+    const Bytes all = bytes_of_gbytes(bytes);
+    KsyStream *stream = read_stream_begin(
+        reading,
+        (KsyStream){.data = all.data ? all.data : "", .size = all.length, .elastic = TRUE});
+    const KsySite site = site_alone(reading->run, list, order, stream);
+    KsyValue item = {0};
+    const gboolean read = read_item(reading, site, &item) &&
+                          list_append(reading->run, site_attr_value(site)->list, item);
+    if (read)
+        note_guesses(reading);
+    *length = read && reading->remarks->len == 0 && stream->bits_left == 0 ? stream->position : 0;
     return reading;
 }
 

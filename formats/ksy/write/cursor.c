@@ -45,6 +45,11 @@ CursorFolder *folder_begin(KsyRun *run, const RecordCursor *cursor)
     return folder_new(run, cursor->folder, address, use(cursor->folder, address));
 }
 
+CursorFolder *folder_begin_alone(KsyRun *run, const Member *member)
+{
+    return folder_new(run, NULL, member->address, member);
+}
+
 static char *path_in(const CursorFolder *folder, Address address)
 {
     g_autofree char *above = folder->above ? path_in(folder->above, folder->address) : g_strdup("");

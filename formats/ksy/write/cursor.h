@@ -33,6 +33,7 @@ typedef struct {
 /* NULL with the run's error. */
 CursorFolder *folder_begin_root(KsyRun *run, const Document *document);
 CursorFolder *folder_begin(KsyRun *run, const RecordCursor *cursor);
+CursorFolder *folder_begin_alone(KsyRun *run, const Member *member);
 /* Fails if a record in it was not used. */
 gboolean folder_end(const CursorFolder *folder, Fault *fault);
 

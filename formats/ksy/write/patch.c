@@ -1,9 +1,10 @@
 #include "formats/ksy/write/patch.h"
 
-#include "formats/ksy/eval/leaf.h"
+#include "formats/base/splice.h"
 #include "formats/ksy/eval/region.h"
-#include "formats/ksy/eval/table.h"
-#include "formats/model/unseen.h"
+#include "formats/ksy/read/places.h"
+#include "formats/ksy/read/project.h"
+#include "formats/ksy/write/write.h"
 
 /* Whether a changed byte within the attribute could affect anything else: because its content is
  * processed, decides where it ends, or is read a second time. */
@@ -33,73 +34,105 @@ gboolean reading_allows_patches(const KsyReading *reading)
     return reading->checksum_fields->len == 0;
 }
 
-static gboolean write_cell(KsyRun *run, const Attr *field, const char *text, GString *row)
+/* Document.detail */
+typedef struct {
+    GHashTable *places;
+    GArray *shifts; /* as in Splice */
+    gsize largest;  /* that the file may grow to; 0 if its size must stay */
+} PatchBase;
+
+static void base_free(gpointer data)
 {
-    const Datum *datum = attr_datum(field, 0);
-    const gsize width = table_cell_width(field);
-    const gsize start = row->len;
-    g_autofree char *complaint = NULL;
-    KsyValue meant = {0};
-    if (!text || !leaf_parse(run, datum, table_endian(datum), text, &meant, &complaint))
-        return FALSE;
-    if (datum_is_number(datum)) {
-        bytes_set_wide(g_string_set_size(row, start + width)->str + start, width,
-                       table_endian(datum), leaf_bits(&meant));
-    } else {
-        if (meant.length > width || (meant.length < width && !region_has_tail(field, datum)))
-            return FALSE;
-        g_string_append_len(row, meant.data, meant.length);
-        region_append_tail(field, datum, meant.length, width, NULL, row);
-    }
-    const KsyValue found = table_take_cell(field, &(const char *){row->str + start});
-    return datum_is_number(datum) ? found.integer == meant.integer
-                                  : bytes_equal(value_contents(&found), value_contents(&meant));
+    PatchBase *base = data;
+    g_hash_table_unref(base->places);
+    g_clear_pointer(&base->shifts, g_array_unref);
+    g_free(base);
+}
+
+static void keep_base(Document *document, PatchBase base)
+{
+    g_hash_table_ref(base.places);
+    document->detail = g_memdup2(&base, sizeof base);
+    document->detail_free = base_free;
+}
+
+void patch_prepare(Document *document, KsyReading *reading, GHashTable *places)
+{
+    KsyRun *run = reading->run;
+    /* A remark may name an offset, and a file that is near a limit might cease to load. */
+    const gboolean may_grow = !(document->remarks && *document->remarks) &&
+                              run_afford(run, run->objects, run->memory, run->work);
+    const gsize size = g_bytes_get_size(reading->bytes);
+    keep_base(document,
+              (PatchBase){.places = places,
+                          .largest = may_grow ? MIN(2 * size, document->format->size_limit) : 0});
 }
 
 typedef struct {
-    gsize offset;
-    GString *bytes;
-} PatchedRow;
-
-static void row_clear(PatchedRow *row)
-{
-    g_string_free(row->bytes, TRUE);
-}
-
-typedef struct {
-    const Document *origin;
+    const Description *description;
+    const Document *meant;
+    const PatchBase *base;
     Document *result;
-    KsyRun *run;
-    GArray *rows;
+    Splice splice;
     gboolean fits;
 } Patch;
 
-static gboolean write_row(const Patch *patch, const char *path, const Member *member)
+/* The element at the start of `bytes`, and its length; or NULL. */
+static Record *read_element(const Patch *patch, const ListPlace *place, const Member *list,
+                            guint32 number, Bytes bytes, gsize *length)
+{
+    g_autoptr(GBytes) borrowed = g_bytes_new_static(bytes.data, bytes.length);
+    g_autoptr(KsyReading) reading =
+        ksy_read_element(patch->description, place->attr, place->order, borrowed, length);
+    if (*length == 0)
+        return NULL;
+    return ksy_project_element(reading, place->attr, list->address.slot, number);
+}
+
+static gboolean patch_element(Patch *patch, const char *path, const Member *before,
+                              const Member *after)
 {
     g_autofree char *directory = path_parent(path);
-    const Directory *list = document_directory(patch->origin, directory);
-    const KsyTable *table = (const KsyTable *)list->rows;
+    const ListPlace *place = g_hash_table_lookup(patch->base->places, directory);
+    const Member *list = document_member(patch->meant, directory);
+    const Address address = after->address;
     guint32 index = 0;
-    if (!table || unseen_any(member->record) || !directory_locate(list, member->address, &index))
+    if (!place || address.slot->type != SLOT_RECORD ||
+        !directory_locate(document_directory(patch->meant->origin, directory), address, &index))
         return FALSE;
-    const PatchedRow row = {table->offset + (gsize)index * table->attr->row_width,
-                            g_string_new(NULL)};
-    g_array_append_val(patch->rows, row);
-    const KsyType *type = table_row_type(table->attr);
-    g_auto(RecordReader) reader = {member->record};
-    for (guint a = 0; a < type->n_stored; a++)
-        if (!write_cell(patch->run, type_attr(type, a),
-                        record_reader_value(&reader, type_attr(type, a)->id), row.bytes))
-            return FALSE;
-    document_put_record(patch->result, path,
-                        table_record(table, row.bytes->str, member->address.number));
-    return table_is_tidy(table->attr, bytes_of_string(row.bytes));
+    const gsize anchor = place_start(place, index);
+    const gsize offset = splice_find(&patch->splice, anchor);
+    const GString *file = patch->splice.text;
+    gsize old_length = 0;
+    g_autoptr(Record) old =
+        read_element(patch, place, list, address.number,
+                     (Bytes){file->str + offset, file->len - offset}, &old_length);
+    if (!old || !record_equal(old, before->record))
+        return FALSE;
+    g_autoptr(GBytes) written =
+        ksy_write_element(patch->description, place->attr, place->order, list, address.number);
+    if (!written)
+        return FALSE;
+    /* With more bytes behind it, an element that would not end where it should shows that. */
+    const Bytes bytes = bytes_of_gbytes(written);
+    g_autoptr(GString) twice = g_string_new_len(bytes.data, (gssize)bytes.length);
+    g_string_append_len(twice, bytes.data, (gssize)bytes.length);
+    gsize length = 0;
+    g_autoptr(Record) record =
+        read_element(patch, place, list, address.number, bytes_of_string(twice), &length);
+    if (!record || length != bytes.length || !record_equal(record, after->record))
+        return FALSE;
+    if (length != old_length &&
+        (!place->may_resize || file->len - old_length + length > patch->base->largest))
+        return FALSE;
+    document_put_record(patch->result, path, g_steal_pointer(&record));
+    return splice_replace(&patch->splice, anchor, offset, old_length, bytes);
 }
 
 static void take_change(const char *path, const Member *before, const Member *after, gpointer data)
 {
     Patch *patch = data;
-    patch->fits = patch->fits && before && after && write_row(patch, path, after);
+    patch->fits = patch->fits && before && after && patch_element(patch, path, before, after);
 }
 
 Document *ksy_patch(const Description *description, const Document *meant)
@@ -107,24 +140,18 @@ Document *ksy_patch(const Description *description, const Document *meant)
     const Document *origin = meant->origin;
     if (!origin || !(origin->marks & MARK_PATCHABLE) || (origin->marks & MARK_SUSPECT))
         return NULL;
+    const PatchBase *base = origin->detail;
     g_autoptr(Document) result = document_copy(origin);
-    g_autoptr(KsyRun) run = run_new(description, NULL, NULL);
-    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(PatchedRow));
-    g_array_set_clear_func(rows, (GDestroyNotify)row_clear);
-    Patch patch = {origin, result, run, rows, TRUE};
+    Patch patch = {description, meant, base, result, splice_begin(origin->bytes, base->shifts),
+                   TRUE};
     document_compare(origin, meant, take_change, &patch);
+    g_auto(Splice) splice = patch.splice;
     if (!patch.fits)
         return NULL;
-
-    const Bytes file = bytes_of_gbytes(origin->bytes);
-    char *bytes = g_memdup2(file.data, file.length);
-    for (guint i = 0; i < rows->len; i++) {
-        const PatchedRow *row = &g_array_index(rows, PatchedRow, i);
-        memcpy(bytes + row->offset, row->bytes->str, row->bytes->len);
-    }
-    result->bytes = g_bytes_new_take(bytes, file.length);
+    result->bytes = splice_end(&splice);
     result->numbering = g_strdup(origin->numbering);
     result->remarks = g_strdupv(origin->remarks);
+    keep_base(result, (PatchBase){base->places, g_steal_pointer(&splice.shifts), base->largest});
     g_clear_pointer(&result->origin, document_unref);
     return g_steal_pointer(&result);
 }

@@ -14,6 +14,9 @@ typedef struct {
  * one, that is a fault. */
 KsyWriting ksy_write(const Description *description, const Document *document,
                      const Document *origin, Fault *fault);
+/* The bytes of one element of a list that `stands_alone`, whose directory is `list`; or NULL. */
+GBytes *ksy_write_element(const Description *description, const Attr *attr, KsyOrder order,
+                          const Member *list, guint32 number);
 /* What -savefs-adjust gives for each value that has it: a table from "PATH:KEY:INDEX" to its text.
  * The index is -1 unless the key is a list. */
 GHashTable *ksy_find_guidance(const Description *description, const Document *document);

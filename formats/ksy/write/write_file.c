@@ -115,6 +115,31 @@ KsyWriting ksy_write(const Description *description, const Document *document,
     return write_document(&(OutputJob){description, .before = before}, document, fault);
 }
 
+GBytes *ksy_write_element(const Description *description, const Attr *attr, KsyOrder order,
+                          const Member *list, guint32 number)
+{
+    g_autoptr(GHashTable) none = residues_decode(NULL);
+    g_autoptr(GHashTable) guesses = residues_decode(NULL);
+    g_autoptr(GHashTable) tailed = residues_find_tailed(none);
+    g_autoptr(GHashTable) carried = residues_decode(NULL);
+    OutputJob job = {description, .residues = none, .carried = carried, .tailed = tailed,
+                     .guesses = guesses};
+    g_auto(Fault) fault = {0};
+    g_auto(KsyOutput) output;
+    output_begin(&output, &job, write_fetch, &fault);
+    KsyStream *stream = output_stream_begin(&output, (KsySite){0}, NULL, NATURAL_SIZE);
+    const KsySite site = site_alone(output.run, attr, order, stream);
+    const RecordCursor cursor = {
+        .folder = folder_begin_alone(output.run, list), .attr = attr, .number = number};
+    KsyValue item = {0};
+    if (!cursor.folder || !write_item(&output, site, &cursor, NULL, &item) ||
+        !list_append(output.run, site_attr_value(site)->list, item) ||
+        !output_stream_end(&output, stream) || !finish(&output) || output.again)
+        return NULL;
+    OutputBuffer *file = output.buffers->pdata[0];
+    return g_string_free_to_bytes(g_steal_pointer(&file->bytes));
+}
+
 GHashTable *ksy_find_guidance(const Description *description, const Document *document)
 {
     GHashTable *guided = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);

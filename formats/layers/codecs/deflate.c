@@ -53,7 +53,7 @@ static Problem *read_stream(const Layer *layer, const LayerCall *call, Bytes out
 static gboolean keep_settings(const Layer *layer, const LayerCall *call, Bytes inner, Bytes stream,
                               FlateSettings *settings)
 {
-    const gboolean found = flate_find_settings(inner, stream, settings);
+    const gboolean found = flate_find_settings(inner, stream, call->hasty, settings);
     hint_set_number(call, layer->fields[LEVEL_FIELD].key, settings->level, FLATE_USUAL_LEVEL);
     hint_set_number(call, layer->fields[MEMORY_FIELD].key, settings->memory, FLATE_USUAL_MEMORY);
     return found;

@@ -1,14 +1,18 @@
 #include "formats/layers/codecs/flate.h"
 
+#include "formats/base/pause.h"
+
 #define ZLIB_CONST
 #include <zlib.h>
 
 enum {
-    UNPACK_STEP = 16 << 10,
+    FIRST_UNPACK_STEP = 16 << 10,
+    LONGEST_UNPACK_STEP = 512 << 10,
     PACK_STEP = 1 << 10,
     /* Level 0 cuts its blocks to fit the room for output, and they usually have the full size. */
     STORE_STEP = 5 + 0xffff,
     SET_UP_WORK = 8 << 10,
+    LONG_START = 128 << 10,
 };
 
 const int FLATE_LEVELS[FLATE_N_LEVELS] = {6, 9, 1, 5, 4, 3, 2, 7, 8, 0};
@@ -23,11 +27,14 @@ Inflated flate_unpack(Bytes packed, FlateFraming framing, gsize limit, GString *
     z_stream stream = {.next_in = (const Bytef *)packed.data, .avail_in = (uInt)packed.length};
     int status = inflateInit2(&stream, window_argument(framing, FLATE_USUAL_WINDOW));
     while (status == Z_OK && out->len <= limit) {
-        g_string_set_size(out, out->len + UNPACK_STEP);
-        stream.next_out = (Bytef *)out->str + out->len - UNPACK_STEP;
-        stream.avail_out = UNPACK_STEP;
+        const uInt step =
+            (uInt)CLAMP(MIN(out->len, limit - out->len), FIRST_UNPACK_STEP, LONGEST_UNPACK_STEP);
+        g_string_set_size(out, out->len + step);
+        stream.next_out = (Bytef *)out->str + out->len - step;
+        stream.avail_out = step;
         status = inflate(&stream, Z_NO_FLUSH);
         g_string_truncate(out, out->len - stream.avail_out);
+        pause_after(step);
     }
     Inflated inflated = {.used = packed.length - stream.avail_in};
     if (status != Z_STREAM_END)
@@ -59,7 +66,9 @@ gboolean flate_pack(Bytes content, FlateSettings settings, Sink *sink)
     while (status == Z_OK && taken) {
         stream.next_out = buffer;
         stream.avail_out = step;
+        const uLong before = stream.total_in;
         status = deflate(&stream, Z_FINISH);
+        pause_after(PAUSE_WORK_OF_PACKING * (stream.total_in - before));
         taken = sink_take(sink, buffer, step - stream.avail_out);
     }
     /* With valid settings, only memory can be lacking, and GLib ends the program for that too. */
@@ -73,12 +82,14 @@ gboolean flate_pack(Bytes content, FlateSettings settings, Sink *sink)
 static gboolean settings_match(Bytes content, FlateSettings settings, Sink *sink)
 {
     return sink_restart(sink, flate_work(content.length, settings.level)) &&
-           flate_pack(content, settings, sink) && sink_has_matched(sink);
+           (flate_pack(content, settings, sink) || sink->is_start) && sink_has_matched(sink);
 }
 
-gboolean flate_find_settings(Bytes content, Bytes packed, FlateSettings *settings)
+gboolean flate_find_settings(Bytes content, Bytes packed, gboolean hasty, FlateSettings *settings)
 {
-    Sink sink = {.wanted = packed};
+    Sink sink = {.wanted = packed, .is_start = hasty && packed.length > LONG_START};
+    if (sink.is_start)
+        sink.wanted.length = LONG_START;
     if (settings_match(content, *settings, &sink))
         return TRUE;
     FlateSettings other = *settings;

@@ -40,5 +40,5 @@ guint64 flate_work(gsize length, int level);
 extern const int FLATE_LEVELS[FLATE_N_LEVELS];
 
 /* Seeks the level and the memory with which `content` packs to `packed`. It starts with those in
- * `settings`, and leaves them there if it finds none. */
-gboolean flate_find_settings(Bytes content, Bytes packed, FlateSettings *settings);
+ * `settings`, and leaves them there if it finds none. `hasty` is as in LayerCall. */
+gboolean flate_find_settings(Bytes content, Bytes packed, gboolean hasty, FlateSettings *settings);

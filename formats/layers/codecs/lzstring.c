@@ -8,6 +8,7 @@
  *
  * At least one zero bit follows the end. Up to version 1.3 zeros fill a word of 16 bits, and the
  * words are plain Base64. Later versions only fill the digit. */
+#include "formats/base/pause.h"
 #include "formats/layers/codecs/base64.h"
 #include "formats/layers/codecs/codecs.h"
 #include "formats/layers/codecs/hints.h"
@@ -45,6 +46,7 @@ typedef struct {
 static gboolean read_number(Reader *reader, guint width, guint32 *number)
 {
     *number = 0;
+    pause_after(PAUSE_WORK_OF_VALUE);
     for (guint i = 0; i < width; i++, reader->position++) {
         const guint64 at = reader->position / DIGIT_BITS;
         const int digit =
@@ -212,6 +214,7 @@ static void write_tokens(Writer *writer, const guint16 *units, gsize count)
     };
     guint32 previous = 0;
     for (gsize at = 0; at < count;) {
+        pause_after(PAUSE_WORK_OF_VALUE);
         const guint width = g_bit_storage(dictionary.next_code);
         const guint16 first = units[at++];
         guint32 code = dictionary_find(&dictionary, 0, first)->code;

@@ -16,11 +16,13 @@ gboolean sink_take(Sink *sink, const void *data, gsize length)
         g_string_append_len(sink->out, data, (gssize)length);
         return TRUE;
     }
+    if (sink->is_start)
+        length = MIN(length, sink->wanted.length - sink->matched);
     if (length > sink->wanted.length - sink->matched ||
         memcmp(sink->wanted.data + sink->matched, data, length) != 0)
         return FALSE;
     sink->matched += length;
-    return TRUE;
+    return !(sink->is_start && sink_has_matched(sink));
 }
 
 gboolean sink_has_matched(const Sink *sink)

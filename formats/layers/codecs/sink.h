@@ -10,12 +10,13 @@
 typedef struct {
     GString *out; /* NULL to compare */
     Bytes wanted;
+    gboolean is_start; /* those are only the start of the stream */
     gsize matched;
     guint64 work; /* of all attempts so far; the compressor adds to it */
 } Sink;
 
 /* Begins another comparison. FALSE if the search cannot afford the `work` of a whole match. */
 gboolean sink_restart(Sink *sink, guint64 work);
-/* FALSE if the bytes differ from those that are wanted, so that there is no use in going on. */
+/* FALSE if the comparison is decided, so that there is no use in going on. */
 gboolean sink_take(Sink *sink, const void *data, gsize length);
 gboolean sink_has_matched(const Sink *sink);

@@ -2,6 +2,7 @@
 #include <lzma.h>
 #include <stdlib.h>
 
+#include "formats/base/pause.h"
 #include "formats/layers/codecs/codecs.h"
 #include "formats/layers/codecs/hints.h"
 #include "formats/layers/codecs/sink.h"
@@ -53,7 +54,9 @@ static gboolean pack(Bytes inner, Settings settings, Sink *sink)
         guint8 buffer[PACK_STEP];
         stream.next_out = buffer;
         stream.avail_out = sizeof buffer;
+        const guint64 before = stream.total_in;
         status = lzma_code(&stream, LZMA_FINISH);
+        pause_after(PAUSE_WORK_OF_PACKING * (stream.total_in - before));
         taken = sink_take(sink, buffer, sizeof buffer - stream.avail_out);
     }
     sink->work += work_of(stream.total_in, settings);
@@ -87,6 +90,7 @@ static Problem *read_stream(const LayerCall *call, Bytes outer, gsize *at, GStri
     stream.avail_in = outer.length - *at;
     while (status == LZMA_OK && inner->len <= call->limit) {
         char buffer[STEP];
+        pause_after(STEP);
         stream.next_out = (guint8 *)buffer;
         stream.avail_out = sizeof buffer;
         status = lzma_code(&stream, LZMA_FINISH);

@@ -2,6 +2,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include "formats/base/pause.h"
 #include "formats/layers/codecs/codecs.h"
 #include "formats/layers/codecs/hints.h"
 #include "formats/layers/codecs/sink.h"
@@ -74,6 +75,7 @@ static gboolean pack(Bytes inner, Settings settings, Sink *sink)
     do {
         const ZSTD_inBuffer input = {inner.data + at, MIN(PACK_STEP, inner.length - at), 0};
         at += input.size;
+        pause_after(PAUSE_WORK_OF_PACKING * input.size);
         /* Only a writer that knows the size can say of its last block that it is the last. */
         const gboolean last = !settings.streamed && at == inner.length;
         taken = feed(context, input, last ? ZSTD_e_end : ZSTD_e_continue, sink);
@@ -102,6 +104,7 @@ static Problem *read_frames(const LayerCall *call, ZSTD_DCtx *context, Bytes out
 {
     ZSTD_inBuffer input = {outer.data, outer.length, 0};
     while (inner->len <= call->limit) {
+        pause_after(STEP);
         char buffer[STEP];
         ZSTD_outBuffer output = {buffer, sizeof buffer, 0};
         const size_t status = ZSTD_decompressStream(context, &output, &input);

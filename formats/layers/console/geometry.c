@@ -79,8 +79,11 @@ static GBytes *interleave(const LayerCall *call, Bytes inner, gsize own, Fault *
 GBytes *bytes_every_other(Bytes bytes, gsize first, gsize count)
 {
     char *out = g_malloc(count);
-    for (gsize i = 0; i < count; i++)
-        out[i] = 2 * i + first < bytes.length ? bytes.data[2 * i + first] : (char)ERASED_BYTE;
+    const gsize present = MIN(count, (bytes.length + 1 - first) / 2);
+    for (gsize i = 0; i < present; i++)
+        out[i] = bytes.data[2 * i + first];
+    if (present < count)
+        memset(out + present, ERASED_BYTE, count - present);
     return g_bytes_new_take(out, count);
 }
 
@@ -126,7 +129,16 @@ const Layer EVEN_BYTES_LAYER = {"even_bytes", .unwrap = unwrap_even, .wrap = wra
 GBytes *bytes_swap(Bytes bytes, guint width)
 {
     char *out = g_memdup2(bytes.data, bytes.length);
-    for (gsize at = 0; at < bytes.length / width * width; at++)
+    gsize at = 0;
+    for (guint64 word = 0; at + sizeof word <= bytes.length; at += sizeof word) {
+        const guint64 low_bytes = G_GUINT64_CONSTANT(0x00ff00ff00ff00ff);
+        memcpy(&word, out + at, sizeof word);
+        word = width == 2 ? (word & low_bytes) << 8 | (word >> 8 & low_bytes)
+                          : GUINT64_SWAP_LE_BE(word);
+        word = width == 4 ? word << 32 | word >> 32 : word;
+        memcpy(out + at, &word, sizeof word);
+    }
+    for (; at < bytes.length / width * width; at++)
         out[at] = bytes.data[at ^ (width - 1)];
     return g_bytes_new_take(out, bytes.length);
 }

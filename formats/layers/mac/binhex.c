@@ -196,12 +196,16 @@ static guint32 line_number_at(Bytes text, gsize offset)
 /* The marker starts a line; a mail's subject may quote it. */
 static const char *find_marker(Bytes text)
 {
-    for (TextLine line; line_take(&text, &line);) {
-        Bytes rest = line.content;
-        while (rest.length > 0 && g_ascii_isspace(*rest.data))
-            rest = (Bytes){rest.data + 1, rest.length - 1};
-        if (rest.length >= strlen(MARKER) && memcmp(rest.data, MARKER, strlen(MARKER)) == 0)
-            return rest.data;
+    const char *const end = text.data + text.length;
+    for (const char *at = text.data; at < end && (at = memchr(at, *MARKER, (gsize)(end - at)));
+         at++) {
+        if ((gsize)(end - at) < strlen(MARKER) || memcmp(at, MARKER, strlen(MARKER)) != 0)
+            continue;
+        const char *start = at;
+        while (start > text.data && g_ascii_isspace(start[-1]) && !strchr("\r\n", start[-1]))
+            start--;
+        if (start == text.data || g_ascii_isspace(start[-1]))
+            return at;
     }
     return NULL;
 }

@@ -181,12 +181,12 @@ static Problem *place_within(const LayerStack *stack, Problem *problem)
     return problem_new(0, "inside %s: %s", names, inner->message);
 }
 
-static FormatProbe probe_within(const Format *self, LayerStack *stack, Problem **damage)
+static FormatProbe probe_within(const Format *self, LayerStack *stack, Document **loaded,
+                                Problem **damage)
 {
-    g_autoptr(Document) loaded = NULL;
     FormatProbe verdict = PROBE_DAMAGED;
     if (!stack->too_large)
-        verdict = inner_ops(self)->probe(self, stack->inner, &loaded, damage);
+        verdict = inner_ops(self)->probe(self, stack->inner, loaded, damage);
     if (verdict == PROBE_DAMAGED && !has_finder_type(self, stack) && !self->finder_type &&
         !inner_sniffs(self, (FormatCandidate){.name = ""}, stack->inner))
         verdict = PROBE_OTHER;
@@ -236,17 +236,36 @@ static FormatProbe probe_console(const Format *self, LayerStack *stack, Problem 
     return own ? verdict : PROBE_OTHER;
 }
 
+/* Returns the outer bytes as `format.bin` keeps them, if the hints do not give those. */
+static GBytes *complete_hints(LayerStack *stack, GBytes *outer)
+{
+    char *compressor = stack_compressor(stack);
+    if (compressor)
+        g_hash_table_insert(stack->hints, COMPRESSOR_KEY, compressor);
+    g_auto(Fault) fault = {0};
+    g_autoptr(GBytes) again =
+        stack->exact ? g_bytes_ref(outer) : stack_wrap(stack, stack->inner, &fault);
+    return again && g_bytes_equal(again, outer) ? NULL : kept_make(stack, stack->inner, outer);
+}
+
+/* Finding the hints takes long, and so is left to `load`, unless that is sure to follow. */
 static FormatProbe probe(const Format *self, GBytes *bytes, Document **loaded, Problem **damage)
 {
-    g_auto(LayerStack) stack = stack_peel(self, bytes, PEEL_BYTES);
+    const gboolean loads = self->use == FORMAT_TO_EDIT && !claim_is_of_console(self->claim);
+    g_auto(LayerStack) stack = stack_peel(self, bytes, loads ? PEEL_HINTS : PEEL_BYTES);
+    g_autoptr(Document) inner = NULL;
     if (claim_is_of_console(self->claim))
         return probe_console(self, &stack, damage);
     const gboolean layered = stack.steps->len > 0;
     const gboolean whole = !stack.damage;
-    FormatProbe verdict =
-        layered ? probe_within(self, &stack, damage) : probe_bare(self, bytes, loaded, damage);
+    FormatProbe verdict = layered ? probe_within(self, &stack, &inner, damage)
+                                  : probe_bare(self, bytes, loaded, damage);
     if (verdict == PROBE_GOOD && (*damage = format_find_excess(self, bytes)))
         verdict = PROBE_DAMAGED;
+    if (verdict == PROBE_GOOD && loads && inner) {
+        g_autoptr(GBytes) kept = complete_hints(&stack, bytes);
+        *loaded = enclose(inner, bytes, &stack, kept, FALSE);
+    }
     g_autoptr(Problem) ignored = NULL;
     if (layered && verdict != PROBE_GOOD &&
         (may_be_bare(self, verdict) || (whole && !self->layers)) &&
@@ -278,18 +297,6 @@ static gboolean take_own_keys(const Format *self, const char *text, LayerStack *
     g_hash_table_unref(stack->hints);
     stack->hints = g_hash_table_ref(own.hints);
     return TRUE;
-}
-
-/* Returns the outer bytes as `format.bin` keeps them, if the hints do not give those. */
-static GBytes *complete_hints(LayerStack *stack, GBytes *outer)
-{
-    char *compressor = stack_compressor(stack);
-    if (compressor)
-        g_hash_table_insert(stack->hints, COMPRESSOR_KEY, compressor);
-    g_auto(Fault) fault = {0};
-    g_autoptr(GBytes) again =
-        stack->exact ? g_bytes_ref(outer) : stack_wrap(stack, stack->inner, &fault);
-    return again && g_bytes_equal(again, outer) ? NULL : kept_make(stack, stack->inner, outer);
 }
 
 static Document *load(const Format *self, GBytes *bytes, const char *numbering,

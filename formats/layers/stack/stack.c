@@ -129,7 +129,8 @@ static gboolean peel_one(Peeling *peeling, LayerStep step, gboolean declared)
     const gboolean wanted =
         layer_is_mac_wrapper(step.layer) || (peeling->depth == PEEL_HINTS && own_hints);
     g_autoptr(GHashTable) hints = layer_hints_new();
-    const LayerCall call = {step.arguments, wanted ? hints : NULL, peeling->room};
+    const LayerCall call = {step.arguments, wanted ? hints : NULL, peeling->room,
+                            .hasty = peeling->format->use != FORMAT_TO_SHOW};
     g_auto(Unwrapped) result = step.layer->unwrap(&call, bytes_of_gbytes(stack->inner));
     if (!declared && is_by_chance(peeling, step.layer, &result, hints))
         return FALSE;

@@ -4,6 +4,10 @@
 #include "formats/trees/records/lines.h"
 #include "formats/trees/records/shape.h"
 
+enum {
+    MOST_SOUGHT = 8 /* changed children, each of which takes a search among all */
+};
+
 typedef struct {
     const DataFormat *format;
     DataTree *tree;
@@ -43,12 +47,14 @@ static const Directory *entries_of(const Member *member)
     return member && member_is_directory(member) ? member->directory : NULL;
 }
 
+static gboolean is_same_member(const Member *a, const Member *b)
+{
+    return member_is_directory(a) ? a->directory == b->directory : a->record == b->record;
+}
+
 static gboolean is_unchanged(const AssembledEntry *entry)
 {
-    if (!entry->old)
-        return FALSE;
-    return member_is_directory(entry->member) ? entry->member->directory == entry->old->directory
-                                              : entry->member->record == entry->old->record;
+    return entry->old && is_same_member(entry->member, entry->old);
 }
 
 static void reuse(const AssembledEntry *entry, DataValue *value)
@@ -137,6 +143,19 @@ static gboolean take_raw(const Assembly *assembly, const AssembledEntry *entry,
     return TRUE;
 }
 
+static gboolean take_named_object(const Assembly *assembly, const AssembledEntry *entry,
+                                  const DataType *type, DataValue *value)
+{
+    if (!take_entry(assembly, entry, type, value))
+        return FALSE;
+    if (value->type == type)
+        return TRUE;
+    fault_set(assembly->fault, entry->path, NULL,
+              "it is of the type %s, and the " KEYS_KEY " that names it has %s", value->type->name,
+              type->name);
+    return wait_for(assembly, FAULT_WAITS);
+}
+
 static gboolean take_child(AssembledObject *object, const KeyEntry *key, const DataType *type,
                            const Member *member, DataValue *value)
 {
@@ -156,14 +175,7 @@ static gboolean take_child(AssembledObject *object, const KeyEntry *key, const D
     }
     if (type->sort != TYPE_OBJECT)
         return (type->sort == TYPE_LIST ? take_list : take_raw)(assembly, &entry, type, value);
-    if (!take_entry(assembly, &entry, type, value))
-        return FALSE;
-    if (value->type == type)
-        return TRUE;
-    fault_set(assembly->fault, path, NULL,
-              "it is of the type %s, and the " KEYS_KEY " that names it has %s", value->type->name,
-              type->name);
-    return wait_for(assembly, FAULT_WAITS);
+    return take_named_object(assembly, &entry, type, value);
 }
 
 static void note_departure(const AssembledObject *object)
@@ -409,10 +421,85 @@ static gboolean take_value(AssembledObject *object, const DataType *implied, Dat
     return take_long_notes(object, value) && take_items(object, value);
 }
 
+/* The object among the items whose entry has this name, if that is plain to see; or NULL. */
+static DataValue *find_named_object(const DataValue *object, const Slot *slot)
+{
+    const Bytes name = {slot->name, slot->from_data ? strlen(slot->name) : 0};
+    for (guint32 i = 0; name.length > 0 && i < object->count; i++) {
+        DataValue *item = &object->items[i];
+        if (!bytes_equal(item->name, name))
+            continue;
+        g_autofree char *key = key_spell(name, 1);
+        g_autofree char *file = key_file_name(key);
+        const gboolean plain = item->number <= 1 && g_str_equal(file, slot->name);
+        return plain && item->type->sort == TYPE_OBJECT && slot->type != SLOT_RAW ? item : NULL;
+    }
+    return NULL;
+}
+
+/* Whether the entry is an object's directory in which only the entries of objects have changed. */
+static gboolean keeps_its_record(const Assembly *assembly, const AssembledEntry *entry,
+                                 const DataType *implied)
+{
+    const Directory *now = entries_of(entry->member);
+    const Directory *old = entries_of(entry->old);
+    if (!implied)
+        implied = data_type(assembly->tree, assembly->tree->syntax->object_type);
+    if (!now || !old || now->count != old->count || entry->old_value->type != implied ||
+        implied->sort != TYPE_OBJECT || g_hash_table_contains(assembly->departed, entry->path))
+        return FALSE;
+    guint changes = 0;
+    for (guint32 i = 0; i < now->count; i++) {
+        const Member *member = directory_at(now, i);
+        const Member *before = directory_at(old, i);
+        if (member->address.slot != before->address.slot ||
+            (!is_same_member(member, before) &&
+             (++changes > MOST_SOUGHT ||
+              !find_named_object(entry->old_value, member->address.slot))))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* For such an entry. This spares a wide object the reading of all its keys. */
+static gboolean take_changed_objects(const Assembly *assembly, const AssembledEntry *entry,
+                                     DataValue *value)
+{
+    const DataValue *old = entry->old_value;
+    DataTree *tree = assembly->tree;
+    *value = (DataValue){
+        .type = old->type, .count = old->count, .shown = SHOWN_APART, .same_record = TRUE};
+    value->items = data_allocate(tree, old->count * sizeof(DataValue));
+    for (guint32 i = 0; i < old->count; i++)
+        reuse(&(AssembledEntry){.old_value = &old->items[i]}, &value->items[i]);
+    for (const DataNote *note = old->notes; note; note = note->next)
+        if (data_note_is_shown(tree, note))
+            data_add_note(tree, value, note->name, note->bytes);
+    for (guint32 i = 0; i < entry->member->directory->count; i++) {
+        const Member *member = directory_at(entry->member->directory, i);
+        const Member *before = directory_at(entry->old->directory, i);
+        if (is_same_member(member, before))
+            continue;
+        DataValue *was = find_named_object(old, member->address.slot);
+        data_unpack(assembly->old_tree, was);
+        g_autofree char *path = address_path(entry->path, member->address);
+        DataValue item = {0};
+        if (!take_named_object(assembly, &(AssembledEntry){path, member, before, was}, was->type,
+                               &item))
+            return FALSE;
+        item.name = was->name;
+        item.number = was->number;
+        value->items[was - old->items] = item;
+    }
+    return TRUE;
+}
+
 /* For a record, or a directory that has `fields`. */
 static gboolean take_entry(const Assembly *assembly, const AssembledEntry *entry,
                            const DataType *type, DataValue *value)
 {
+    if (keeps_its_record(assembly, entry, type))
+        return take_changed_objects(assembly, entry, value);
     const Member *own = member_own_record(entry->member);
     g_autofree char *path =
         g_strconcat(entry->path, member_is_directory(entry->member) ? FIELDS_NAME : "", NULL);

@@ -1,5 +1,6 @@
 #include "formats/trees/records/hints.h"
 
+#include "formats/base/pause.h"
 #include "formats/model/key.h"
 #include "formats/model/numbering.h"
 #include "formats/trees/records/shape.h"
@@ -241,7 +242,7 @@ static gboolean has_notes_of(const DataTree *tree, const DataValue *value, const
     return TRUE;
 }
 
-static gboolean notes_equal(const DataTree *tree, const DataValue *a, const DataValue *b)
+gboolean data_notes_equal(const DataTree *tree, const DataValue *a, const DataValue *b)
 {
     return has_notes_of(tree, a, b) && has_notes_of(tree, b, a);
 }
@@ -262,11 +263,12 @@ static gboolean same_data(const DataValue *a, const DataValue *b)
 
 gboolean data_equal(const DataTree *tree, const DataValue *a, const DataValue *b)
 {
+    pause_after(PAUSE_WORK_OF_VALUE);
     if (a->type != b->type || a->shown != b->shown)
         return FALSE;
     if (packed_alike(a, b))
         return TRUE;
-    if (a->packed || b->packed || !notes_equal(tree, a, b))
+    if (a->packed || b->packed || !data_notes_equal(tree, a, b))
         return FALSE;
     if (!has_items(a))
         return same_data(a, b);
@@ -294,15 +296,19 @@ static const DataValue *find_misread(DataTree *tree, const DataValue *meant, Dat
                                      gboolean reused)
 {
     reused |= meant->reused;
-    if (packed_alike(meant, read)) {
+    pause_after(PAUSE_WORK_OF_VALUE);
+    const gboolean shared = meant->reused && meant->data == read->data && tree->earlier;
+    if (shared || packed_alike(meant, read)) {
         read->same = reused != FALSE;
+        read->same_record = FALSE;
         return NULL;
     }
     data_unpack(tree, read);
     if (meant->packed || !types_agree(tree, meant, read) ||
         (has_items(meant) ? meant->count != read->count : !same_data(meant, read)))
         return meant;
-    gboolean same = reused && notes_equal(tree, meant, read);
+    gboolean same = reused && data_notes_equal(tree, meant, read);
+    gboolean same_record = !reused && meant->same_record && data_notes_equal(tree, meant, read);
     for (guint32 i = 0; has_items(meant) && i < meant->count; i++) {
         const DataValue *item = &meant->items[i];
         if (meant->type->sort == TYPE_OBJECT && !bytes_equal(item->name, read->items[i].name))
@@ -312,7 +318,10 @@ static const DataValue *find_misread(DataTree *tree, const DataValue *meant, Dat
             return misread;
         read->items[i].number = item->number;
         same = same && read->items[i].same;
+        same_record = same_record && read->items[i].type == item->type &&
+                      (read->items[i].same || item->type->sort == TYPE_OBJECT);
     }
+    read->same_record = same_record != FALSE;
     read->same = same != FALSE;
     read->shown = meant->shown;
     if (has_items(read) || read->shown || read->recast)

@@ -19,5 +19,7 @@ char *data_print_hints(DataTree *tree);
  * of the first. Returns the value of `meant` that has come out otherwise, or NULL. */
 const DataValue *data_find_misread(DataTree *meant, DataTree *read);
 
+/* Whether two values have the same notes, of those that records show. */
+gboolean data_notes_equal(const DataTree *tree, const DataValue *a, const DataValue *b);
 /* Whether two values give the same records. */
 gboolean data_equal(const DataTree *tree, const DataValue *a, const DataValue *b);

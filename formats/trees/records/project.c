@@ -1,5 +1,6 @@
 #include "formats/trees/records/project.h"
 
+#include "formats/base/pause.h"
 #include "formats/model/key.h"
 #include "formats/model/key_table.h"
 #include "formats/model/text.h"
@@ -169,11 +170,38 @@ static void fill_child(const Projection *of, DataValue *item, const char *key, c
                   project_member(&child, (Address){slot_child(slot, name, type), 0}, old));
 }
 
+/* An old directory keeps all of the old tree in memory. That is better than unpacking its values
+ * again, and costs nothing if this tree shares them. */
+static gboolean shares_directories(const DataTree *tree)
+{
+    return tree->earlier || tree->syntax->unpack;
+}
+
+/* For an object that has the `same_record`. */
+static void fill_changed(const Projection *of, const Slot *slot, Directory *directory,
+                         const Directory *old)
+{
+    for (guint32 i = 0; i < old->count; i++)
+        if (!directory_find(directory, directory_at(old, i)->address))
+            directory_put(directory, member_copy(directory_at(old, i)));
+    for (guint32 i = 0; i < of->value->count; i++) {
+        DataValue *item = &of->value->items[i];
+        if (item->same)
+            continue;
+        g_autofree char *key = data_key_at(of->value, i);
+        fill_child(of, item, key, slot, directory, old);
+    }
+}
+
 /* `old` may be NULL. */
 static void fill(const Projection *of, const Slot *slot, Directory *directory, const Directory *old)
 {
     DataValue *value = of->value;
     const TypeSort sort = value->type->sort;
+    if (old && value->same_record && shares_directories(of->tree)) {
+        fill_changed(of, slot, directory, old);
+        return;
+    }
     if (sort == TYPE_OBJECT || !of->named)
         directory_put(directory, (Member){{slot_child(slot, FIELDS_NAME, SLOT_RECORD), 0},
                                           .record = project_record(of, 0, TRUE)});
@@ -238,7 +266,8 @@ static void lazy_clear(gpointer data)
 static Member project_member(const Projection *of, Address address, const Directory *old_siblings)
 {
     const Member *old = directory_find(old_siblings, address);
-    if (old && of->value->same)
+    pause_after(PAUSE_WORK_OF_VALUE);
+    if (old && of->value->same && (shares_directories(of->tree) || !member_is_directory(old)))
         return member_copy(old);
     if (address.slot->type == SLOT_RECORD)
         return (Member){address, .record = project_record(of, address.number, FALSE)};
@@ -310,6 +339,7 @@ static gboolean is_too_large(const Projection *of)
 static const DataValue *find_oversized(Projection of, gboolean has_record)
 {
     DataValue *value = of.value;
+    pause_after(PAUSE_WORK_OF_VALUE);
     if (value->packed || (has_record && is_too_large(&of)))
         return value->packed ? NULL : value;
     if (value->type->sort < TYPE_LIST || data_is_key(of.tree, value))

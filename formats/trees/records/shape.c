@@ -124,6 +124,15 @@ GPtrArray *data_keys(const DataValue *object)
     return keys;
 }
 
+char *data_key_at(const DataValue *object, guint32 index)
+{
+    const DataValue *item = &object->items[index];
+    guint32 repeat = 1;
+    for (guint32 i = 0; i < index; i++)
+        repeat += bytes_equal(object->items[i].name, item->name) != FALSE;
+    return key_spell(item->name, item->number ? item->number : repeat);
+}
+
 guint32 data_element_number(const DataValue *list, guint32 index)
 {
     return list->items[index].number ? list->items[index].number : index + 1;

@@ -22,6 +22,7 @@ const DataType *data_shown_type(const DataTree *tree, const DataValue *value);
 
 /* The key of each item of an object. */
 GPtrArray *data_keys(const DataValue *object);
+char *data_key_at(const DataValue *object, guint32 index);
 guint32 data_element_number(const DataValue *list, guint32 index);
 /* What an item is called in a path, with no suffix. `keys` is NULL for a list. */
 char *data_item_name(const DataValue *container, const GPtrArray *keys, guint32 index);

@@ -321,6 +321,7 @@ static gboolean print_body(const GodotPrinter *printer, const DataValue *value)
 
 static gboolean print_variant(const GodotPrinter *printer, const DataValue *value)
 {
+    pause_after(PAUSE_WORK_OF_VALUE);
     const GodotLayout layout = godot_kind(value->type)->layout;
     if (layout == GODOT_INT || layout == GODOT_FLOAT)
         return print_number(printer, value, value);

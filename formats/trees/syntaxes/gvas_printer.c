@@ -256,6 +256,7 @@ static gboolean refuse_precision(const Printer *printer, const DataValue *value)
 /* With no tag. The only container that gets here is an array that is a member. */
 static gboolean print_value(Printer *printer, const DataValue *value)
 {
+    pause_after(PAUSE_WORK_OF_VALUE);
     const DataType *type = value->type;
     if (!printer->any_precision && gvas_has_odd_precision(&printer->layout, type))
         return refuse_precision(printer, value);

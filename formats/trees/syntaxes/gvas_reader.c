@@ -256,7 +256,7 @@ static gboolean add_property(Reader *reader, const GvasTag *tag, Bytes bytes)
     DataValue named = {.offset = offset_of(reader, bytes)};
     if (!declaration || !gvas_name_read(tree, tag, &named))
         return FALSE;
-    const DataMark mark = {tree->open_items->len, tree->depth};
+    const DataMark mark = {tree->n_open, tree->depth};
     DataValue value = named;
     if (!understand(reader, tag, declaration, bytes, &value)) {
         data_abandon(tree, mark);

@@ -237,6 +237,7 @@ static void print_word(const DataValue *value, GString *out)
 
 static void print_value(JsonPrinter *printer, const SpacingLevel *outer, const DataValue *value)
 {
+    pause_after(PAUSE_WORK_OF_VALUE);
     GString *out = printer->out;
     if (value->type->code == AS_STRING)
         print_string(value, "spelling", data_of(value), out);

@@ -73,6 +73,7 @@ static void print_separator(const LuaPrinter *printer, const DataValue *item)
 static void print_value(const LuaPrinter *printer, const SpacingLevel *outer,
                         const DataValue *value)
 {
+    pause_after(PAUSE_WORK_OF_VALUE);
     LuaStyle *style = printer->style;
     if (value->type->sort == TYPE_PLAIN) {
         print_plain(printer, value);

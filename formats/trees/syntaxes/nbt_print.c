@@ -82,6 +82,7 @@ static gboolean print_compound(const NbtPrinter *printer, const DataValue *compo
 
 static gboolean print_value(const NbtPrinter *printer, const DataValue *value)
 {
+    pause_after(PAUSE_WORK_OF_VALUE);
     const DataType *type = value->type;
     if (type->code == NBT_COMPOUND)
         return print_compound(printer, value);

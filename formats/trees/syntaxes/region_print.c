@@ -261,7 +261,8 @@ static void write_chunk(const PlannedChunk *chunk, gsize index, GString *out)
         put(out, start, bytes);
         return;
     }
-    memset(out->str + start, 0, MIN(chunk_place_end(chunk->place), out->len) - start);
+    const gsize end = start + size_of(chunk);
+    memset(out->str + end, 0, MIN(chunk_place_end(chunk->place), out->len) - end);
     bytes_set(out->str + start, REGION_NUMBER_SIZE, ENDIAN_BIG, (guint32)bytes.length);
     put(out, start + REGION_NUMBER_SIZE, bytes);
     put(out, start + size_of(chunk), chunk->padding);

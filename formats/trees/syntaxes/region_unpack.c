@@ -66,7 +66,7 @@ static void read_content(const DataTree *region, gsize most_values, OpenedChunk 
         tree->damage = region->find_excess(region->format, tree);
     if (tree->damage)
         opened->failure = problem_new(0, "inside its NBT: %s", tree->damage->message);
-    g_free(g_array_steal(tree->open_items, NULL));
+    data_end_parsing(tree);
 }
 
 /* It gets a tree of its own, so that one which fails leaves nothing behind. */

@@ -200,6 +200,7 @@ static gboolean print_inside(const XmlPrinter *printer, const SpacingLevel *oute
 gboolean plist_print_value(const XmlPrinter *printer, const SpacingLevel *outer,
                            const DataValue *value)
 {
+    pause_after(PAUSE_WORK_OF_VALUE);
     const DataType *type = value->type->base;
     if (!xml_type_is_of_plist(type))
         return data_fault(

@@ -154,6 +154,7 @@ static gboolean accept_type(const XmlPrinter *printer, const DataValue *value)
 gboolean xml_print_element(const XmlPrinter *printer, const SpacingLevel *outer, Bytes name,
                            const DataValue *value)
 {
+    pause_after(PAUSE_WORK_OF_VALUE);
     if (!accept_type(printer, value) || !accept_name(printer, value, name))
         return FALSE;
     const guint32 attributes = count_attributes(value);

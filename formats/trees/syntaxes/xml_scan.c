@@ -5,7 +5,8 @@
 #include "formats/trees/syntaxes/xml_text.h"
 
 enum {
-    DEEPEST_ELEMENT = DEEPEST_NESTING + 2 /* with `plist`, and with a plain value */
+    DEEPEST_ELEMENT = DEEPEST_NESTING + 2, /* with `plist`, and with a plain value */
+    USUAL_ELEMENT_SIZE = 16,
 };
 
 typedef struct {
@@ -56,6 +57,10 @@ static void on_start(void *data, const XML_Char *name, const XML_Char **attribut
         data_fail(scan->tree, stop(scan), "a name is too long: the limit is %d bytes",
                   LONGEST_XML_NAME);
     } else {
+        /* Declarations can come only before the root. */
+        if (scan->elements->len == 0)
+            XML_SetDefaultHandler(scan->parser, NULL);
+        pause_after(PAUSE_WORK_OF_VALUE);
         const Bytes tag = tag_at_hand(scan);
         const XmlElement element = {.start_tag = tag, .end_tag = {tag.data + tag.length, 0}};
         scan->open[scan->depth++] = scan->elements->len;
@@ -81,8 +86,6 @@ static void on_other(void *data, const XML_Char *text, int length)
 {
     const Scan *scan = data;
     const Bytes token = {text, (gsize)length};
-    if (scan->elements->len > 0)
-        return;
     if (bytes_equal(token, xml_word("<!ENTITY")))
         data_fail(scan->tree, stop(scan),
                   "it declares its own entities, which savefs does not expand");
@@ -112,7 +115,8 @@ static void report(const Scan *scan)
 
 GArray *xml_scan(XmlSource *source, DataTree *tree)
 {
-    g_autoptr(GArray) elements = g_array_new(FALSE, FALSE, sizeof(XmlElement));
+    g_autoptr(GArray) elements = g_array_sized_new(
+        FALSE, FALSE, sizeof(XmlElement), (guint)(source->text.length / USUAL_ELEMENT_SIZE));
     /* An encoding that is given here overrides the declaration. */
     Scan scan = {
         .parser = XML_ParserCreate("UTF-8"), .source = source, .tree = tree, .elements = elements};
@@ -183,9 +187,7 @@ gboolean xml_take_attribute(Bytes *rest, XmlAttribute *attribute)
 
 gboolean xml_has_attributes(const XmlElement *element)
 {
-    Bytes rest = xml_attributes(element);
-    XmlAttribute attribute;
-    return xml_take_attribute(&rest, &attribute);
+    return memchr(element->start_tag.data, '=', element->start_tag.length) != NULL;
 }
 
 Bytes xml_tag_close(const XmlElement *element)

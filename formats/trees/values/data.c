@@ -1,11 +1,16 @@
 #include "formats/trees/values/data.h"
 
+#include "formats/base/pause.h"
 #include "formats/trees/values/syntax.h"
+#include <stdlib.h>
+#include <sys/mman.h>
 
 enum {
     BLOCK_SIZE = 64 << 10,
+    HUGE_PAGE_SIZE = 2 << 20,
     LONGEST_TYPE_NAME = 4096,
     DEEPEST_TYPE = 16,
+    FIRST_OPEN_ROOM = 32,
 };
 
 struct DataTypes {
@@ -123,7 +128,6 @@ DataTree *data_tree_new(const Syntax *syntax, DataTypes *types)
     *tree = (DataTree){.syntax = syntax,
                        .types = types,
                        .hints = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
-                       .open_items = g_array_new(FALSE, FALSE, sizeof(DataValue)),
                        .blocks = g_ptr_array_new_with_free_func(g_free),
                        .held = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
     return tree;
@@ -139,8 +143,10 @@ static void tree_clear(gpointer data)
     DataTree *tree = data;
     g_clear_pointer(&tree->bytes, g_bytes_unref);
     g_hash_table_unref(tree->hints);
+    g_clear_pointer(&tree->earlier, data_tree_unref);
+    g_clear_pointer(&tree->shifts, g_array_unref);
     problem_free(tree->damage);
-    g_array_unref(tree->open_items);
+    g_free(tree->open_items);
     g_ptr_array_unref(tree->blocks);
     g_ptr_array_unref(tree->held);
 }
@@ -150,16 +156,30 @@ void data_tree_unref(DataTree *tree)
     g_rc_box_release_full(tree, tree_clear);
 }
 
+/* A large tree would spend a third of its time on faults for small pages. */
+static char *block_new(gsize size)
+{
+    if (size != HUGE_PAGE_SIZE)
+        return g_malloc(size);
+    char *block = aligned_alloc(size, size);
+    if (!block)
+        return g_malloc(size);
+    madvise(block, size, MADV_HUGEPAGE);
+    return block;
+}
+
 gpointer data_allocate(DataTree *tree, gsize size)
 {
     size = (MAX(size, 1) + sizeof(gpointer) - 1) / sizeof(gpointer) * sizeof(gpointer);
-    if (size > BLOCK_SIZE / 4) {
+    tree->allocated += size;
+    const gsize block = tree->allocated > (gsize)2 * HUGE_PAGE_SIZE ? HUGE_PAGE_SIZE : BLOCK_SIZE;
+    if (size > block / 8 || tree->allocated < BLOCK_SIZE / 16) {
         g_ptr_array_add(tree->blocks, g_malloc(size));
         return tree->blocks->pdata[tree->blocks->len - 1];
     }
     if (size > tree->room) {
-        tree->free_space = g_malloc(BLOCK_SIZE);
-        tree->room = BLOCK_SIZE;
+        tree->free_space = block_new(block);
+        tree->room = block;
         g_ptr_array_add(tree->blocks, tree->free_space);
     }
     tree->room -= size;
@@ -203,7 +223,7 @@ gboolean data_fault(DataFault *fault, const DataValue *value, const char *format
 
 gboolean data_open(DataTree *tree, gsize offset, DataMark *mark)
 {
-    *mark = (DataMark){tree->open_items->len, tree->depth};
+    *mark = (DataMark){tree->n_open, tree->depth};
     if (tree->depth >= DEEPEST_NESTING)
         return data_fail(tree, offset, "nested too deeply: the limit is %d levels",
                          DEEPEST_NESTING);
@@ -217,30 +237,39 @@ gboolean data_add(DataTree *tree, const DataValue *item)
         return data_fail(tree, item->offset, "too large: the limit is %d million values",
                          MOST_VALUES / 1000000);
     tree->n_values++;
-    g_array_append_vals(tree->open_items, item, 1);
+    pause_after(PAUSE_WORK_OF_VALUE);
+    if (tree->n_open == tree->open_room) {
+        tree->open_room = MAX(2 * tree->open_room, FIRST_OPEN_ROOM);
+        tree->open_items = g_renew(DataValue, tree->open_items, tree->open_room);
+    }
+    tree->open_items[tree->n_open++] = *item;
     return TRUE;
 }
 
 void data_close(DataTree *tree, DataMark mark, DataValue *container)
 {
-    container->count = tree->open_items->len - mark.start;
+    container->count = tree->n_open - mark.start;
     container->items = NULL;
     if (container->count > 0)
         container->items =
-            (DataValue *)data_copy(
-                tree, (Bytes){(const char *)&g_array_index(tree->open_items, DataValue, mark.start),
-                              container->count * sizeof(DataValue)})
+            (DataValue *)data_copy(tree, (Bytes){(const char *)&tree->open_items[mark.start],
+                                                 container->count * sizeof(DataValue)})
                 .data;
     data_abandon(tree, mark);
 }
 
 void data_abandon(DataTree *tree, DataMark mark)
 {
-    g_array_set_size(tree->open_items, mark.start);
+    tree->n_open = mark.start;
     tree->depth = mark.depth;
-    /* It has grown as large as the longest list. */
     if (mark.depth == 0 && mark.start == 0)
-        g_free(g_array_steal(tree->open_items, NULL));
+        data_end_parsing(tree);
+}
+
+void data_end_parsing(DataTree *tree)
+{
+    g_clear_pointer(&tree->open_items, g_free);
+    tree->n_open = tree->open_room = 0;
 }
 
 void data_set(DataValue *value, Bytes bytes)

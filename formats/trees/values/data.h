@@ -75,12 +75,14 @@ struct DataValue {
     guint packed : 1; /* an object with no items yet; see Syntax.unpack */
 
     /* The rest is no concern of a syntax. It keeps the names and shapes that a user has seen. */
-    guint shown : 2;  /* a DataShown */
-    guint recast : 1; /* it was parsed as another type */
-    guint hinted : 1; /* it has some of these, or a value within it has */
-    guint reused : 1; /* it is a copy of a value that was not edited */
-    guint same : 1;   /* it was read back from such a copy, with the same notes */
-    guint32 number;   /* in its list, or among those of its name; 0 if that goes by the order */
+    guint shown : 2;       /* a DataShown */
+    guint recast : 1;      /* it was parsed as another type */
+    guint hinted : 1;      /* it has some of these, or a value within it has */
+    guint reused : 1;      /* it is a copy of a value that was not edited */
+    guint same : 1;        /* it was read back from such a copy, with the same notes */
+    guint same_record : 1; /* an object in which only objects have changed, each within itself */
+    guint respelt : 1;     /* see respell.h; `offset` is then the anchor of its data */
+    guint32 number; /* in its list, or among those of its name; 0 if that goes by the order */
 };
 
 struct DataTree {
@@ -99,9 +101,16 @@ struct DataTree {
     Problem *(*find_excess)(const Format *format, DataTree *parsed);
     const Format *format;
 
-    guint32 n_values; /* so far */
+    /* Of one that was not parsed, but respelt (records/respell.h): */
+    DataTree *earlier; /* whose values it shares */
+    GArray *shifts;    /* as in Splice */
+
+    gsize allocated; /* so far */
+    guint32 n_values;
     guint depth;
-    GArray *open_items;
+    DataValue *open_items;
+    guint n_open;
+    guint open_room;
     GPtrArray *blocks;
     gsize room;
     char *free_space;
@@ -142,6 +151,8 @@ gboolean data_open(DataTree *tree, gsize offset, DataMark *mark);
 gboolean data_add(DataTree *tree, const DataValue *item);
 void data_close(DataTree *tree, DataMark mark, DataValue *container);
 void data_abandon(DataTree *tree, DataMark mark);
+/* Frees what those have used. Closing the root does so too. */
+void data_end_parsing(DataTree *tree);
 
 static inline Bytes data_of(const DataValue *value)
 {

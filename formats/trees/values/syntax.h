@@ -1,6 +1,7 @@
 /* A syntax: how a format that names its own fields spells a tree of values (data.h). */
 #pragma once
 
+#include "formats/base/pause.h"
 #include "formats/trees/values/data.h"
 
 /* Why a tree cannot be printed. */

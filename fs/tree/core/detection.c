@@ -309,6 +309,8 @@ GPtrArray *folder_formats(Node *folder)
     add_unasked(detection, formats);
     for (guint i = 0; i < detection->cards->len; i++)
         g_ptr_array_add(formats, format_ref(detection->cards->pdata[i]));
+    for (guint i = 0; i < formats->len; i++)
+        ((Format *)formats->pdata[i])->use = folder->tree->options.use;
     return formats;
 }
 

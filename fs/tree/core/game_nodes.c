@@ -52,7 +52,7 @@ const Slot *game_slot_in(const Node *dir, const char *name, gboolean directory)
 int tree_take_changes(Tree *tree, int code)
 {
     GameChanges changes;
-    while (games_take_changes(tree->touched, &changes)) {
+    while (games_take_changes(&tree->games, &changes)) {
         Node *node = ((GameNodes *)changes.owner)->node;
         if (node_has_name(node))
             node->ops->take_changes(node, &changes);

@@ -151,3 +151,8 @@ void folder_recheck_sidecars(Node *folder, const char *name)
             dir->ops->recheck(dir, own);
     }
 }
+
+void tree_begin_turn(Tree *tree)
+{
+    games_begin_turn(&tree->games);
+}

@@ -145,6 +145,7 @@ struct Tree {
     GHashTable *serials; /* the ranges of st_ino that games have */
     GPtrArray *condemned;
     guint64 caller;          /* of the request at hand: 1 + its thread's id */
+    guint64 paused_caller;   /* of the one that is paused for it */
     GPtrArray *programs;     /* see program.h */
     guint64 git_caller;      /* who holds the lock on an index of git's in the mount; or 0 */
     gboolean git_made_games; /* and has filled a folder that may become a game when they are done */
@@ -153,10 +154,9 @@ struct Tree {
     GHashTable *retried; /* the set of "CALLER/NAME" whose lookups give snapshots */
     GHashTable *losses;  /* from a path to why a text that was written there is nowhere */
 
-    guint64 receiver;   /* the game that last took a new file, which may be part of a move; or 0 */
-    GPtrArray *touched; /* the Games that have changes to be taken */
-    Game *newest_game;  /* as in GameHost */
-    GHashTable *timed;  /* the set of nodes with something due */
+    guint64 receiver; /* the game that last took a new file, which may be part of a move; or 0 */
+    GameSet games;
+    GHashTable *timed; /* the set of nodes with something due */
     gint64 due;
     gint64 games_even_at; /* when the requests will have had as much time as the games' ticks */
 

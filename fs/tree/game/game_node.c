@@ -37,6 +37,8 @@ static void announce_status(const GameNodes *owner)
 static void take_changes(Node *node, const GameChanges *changes)
 {
     GameNodes *owner = node->owner;
+    if (changes->all)
+        group_refresh_all(owner);
     for (guint i = 0; changes->paths && i < changes->paths->len; i++) {
         const char *path = changes->paths->pdata[i];
         if (path_is_view(path))
@@ -75,8 +77,7 @@ static gboolean is_other_game(GBytes *bytes, gboolean loads, gpointer data)
 
 static GameHost host_of(GameNodes *owner)
 {
-    return (GameHost){owner->node->tree->touched, &owner->node->tree->newest_game, is_other_game,
-                      owner};
+    return (GameHost){&owner->node->tree->games, is_other_game, owner};
 }
 
 static int game_node_remove(Node *node)

@@ -1,0 +1,29 @@
+/* Reading one game while the work on another is paused. */
+#include "fs/tree/core/game_nodes.h"
+
+void tree_begin_aside(Tree *tree)
+{
+    g_assert(!tree->games.aside);
+    tree->games.aside = TRUE;
+    tree->paused_caller = tree->caller;
+}
+
+void tree_end_aside(Tree *tree)
+{
+    tree->games.aside = FALSE;
+    tree->caller = tree->paused_caller;
+}
+
+gboolean node_is_aside(const Node *node)
+{
+    const NodeType type = node_type(node);
+    if ((type != NODE_GAME && type != NODE_GROUP && type != NODE_RECORD) || !node->owner ||
+        !node_has_name(node) || node->owner->node->away || node_has_writer(node))
+        return FALSE;
+    return game_is_undisturbed(node->owner->game);
+}
+
+gint64 tree_turn_start(const Tree *tree)
+{
+    return tree->games.now;
+}
