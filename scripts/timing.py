@@ -15,8 +15,11 @@ Times = dict[str, float]
 def run(*command: Word, cwd: Path | None = None) -> float:
     """Runs a command and returns its seconds. Its output is read, so that grep cannot stop early."""
     start = time.perf_counter()
-    subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE)
-    return time.perf_counter() - start
+    done = subprocess.run(command, cwd=cwd, check=False, capture_output=True)
+    seconds = time.perf_counter() - start
+    if done.returncode != 0:
+        raise RuntimeError(f"{command[:3]} failed: {done.stderr.decode(errors='replace')}")
+    return seconds
 
 
 def timed(job: Callable[[], object]) -> float:

@@ -12,7 +12,7 @@ typedef struct {
 Splice splice_begin(GBytes *file, const GArray *shifts)
 {
     const Bytes bytes = bytes_of_gbytes(file);
-    const Splice splice = {g_string_new_len(bytes.data, (gssize)bytes.length),
+    const Splice splice = {g_memdup2(bytes.data, bytes.length), bytes.length,
                            g_array_new(FALSE, FALSE, sizeof(Shift))};
     if (shifts)
         g_array_append_vals(splice.shifts, shifts->data, shifts->len);
@@ -21,9 +21,15 @@ Splice splice_begin(GBytes *file, const GArray *shifts)
 
 void splice_clear(Splice *splice)
 {
-    if (splice->text)
-        g_string_free(splice->text, TRUE);
+    g_clear_pointer(&splice->data, g_free);
     g_clear_pointer(&splice->shifts, g_array_unref);
+}
+
+Bytes splice_rest(const Splice *splice, gsize offset)
+{
+    if (offset >= splice->length)
+        return (Bytes){"", 0};
+    return (Bytes){splice->data + offset, splice->length - offset};
 }
 
 gsize splice_find(const Splice *splice, gsize anchor)
@@ -39,25 +45,23 @@ gsize splice_find(const Splice *splice, gsize anchor)
 
 gboolean splice_replace(Splice *splice, gsize anchor, gsize offset, gsize length, Bytes with)
 {
-    GString *text = splice->text;
-    g_assert(offset <= text->len && length <= text->len - offset);
+    g_assert(length > 0 && length <= splice_rest(splice, offset).length && with.length > 0);
     if (with.length != length) {
         if (splice->shifts->len >= MOST_SHIFTS)
             return FALSE;
         const Shift shift = {anchor, (gssize)with.length - (gssize)length};
-        const gsize rest = text->len - offset - length;
-        const gsize size = offset + with.length + rest;
+        const gsize rest = splice->length - offset - length;
         g_array_append_val(splice->shifts, shift);
-        g_string_set_size(text, MAX(size, text->len));
-        memmove(text->str + offset + with.length, text->str + offset + length, rest);
-        g_string_truncate(text, size);
+        splice->length = offset + with.length + rest;
+        if (shift.growth > 0)
+            splice->data = g_realloc(splice->data, splice->length);
+        memmove(splice->data + offset + with.length, splice->data + offset + length, rest);
     }
-    if (with.length > 0)
-        memcpy(text->str + offset, with.data, with.length);
+    memcpy(splice->data + offset, with.data, with.length);
     return TRUE;
 }
 
 GBytes *splice_end(Splice *splice)
 {
-    return g_string_free_to_bytes(g_steal_pointer(&splice->text));
+    return g_bytes_new_take(g_steal_pointer(&splice->data), splice->length);
 }

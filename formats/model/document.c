@@ -36,6 +36,11 @@ gboolean member_equal(const Member *a, const Member *b, gboolean numbers)
         return TRUE;
     for (guint32 i = 0; a->directory->count == b->directory->count && i < a->directory->count;
          i++) {
+        const guint32 shared = directory_shared_run(a->directory, i, b->directory, i);
+        if (shared > 0) {
+            i += shared - 1;
+            continue;
+        }
         const Member *left = directory_at(a->directory, i);
         const Member *right = directory_at(b->directory, i);
         if (g_strcmp0(left->address.slot->name, right->address.slot->name) != 0 ||

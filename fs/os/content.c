@@ -131,11 +131,22 @@ static gboolean prepare(Temporary *temporary, int dir, const Content *content, F
     return temporary_finish(temporary, like, error);
 }
 
-gboolean content_put(DirEntry entry, const Content *content, GError **error)
+static gboolean put(DirEntry entry, const Content *content, gboolean gathers, GError **error)
 {
     g_auto(Temporary) temporary = TEMPORARY_INIT;
+    temporary.gathers = gathers;
     return prepare(&temporary, entry.dir, content, (FileAttributes){content->model, 0644}, error) &&
            temporary_put(&temporary, entry.name, PUT_OVER, error) && dir_commit(entry.dir, error);
+}
+
+gboolean content_put(DirEntry entry, const Content *content, GError **error)
+{
+    return put(entry, content, FALSE, error);
+}
+
+gboolean content_put_gathered(DirEntry entry, const Content *content, GError **error)
+{
+    return put(entry, content, TRUE, error);
 }
 
 static gboolean put_new(Temporary *temporary, const char *name, GError **error)

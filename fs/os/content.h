@@ -40,6 +40,9 @@ gboolean content_has_digest(const Content *content, const char *digest);
 gboolean content_write(const Content *content, int fd);
 /* Puts a file or link in place at once, and durably. This is for savefs's own files. */
 gboolean content_put(DirEntry entry, const Content *content, GError **error);
+/* The same for a new name, while syncs are gathered. Until those have run, a power cut may leave
+ * the file with its name, and incomplete. */
+gboolean content_put_gathered(DirEntry entry, const Content *content, GError **error);
 /* Has a name that holds `before` hold `after`, on the terms of exchange.h; either may be no file.
  * The new file is like its model, or else like the old one. The folder is not synced. `status` gets
  * that of the new file, unless it is NULL. */

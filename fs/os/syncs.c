@@ -9,7 +9,7 @@ enum {
 };
 
 typedef struct {
-    int directory;
+    int fd;
     int code;
     pthread_t thread;
 } Sync;
@@ -21,8 +21,8 @@ static _Thread_local int count = -1; /* while none are being gathered */
 static void *run(void *data)
 {
     Sync *sync = data;
-    sync->code = fsync(sync->directory) == 0 || errno == EINVAL || errno == ENOSYS ? 0 : errno;
-    close(sync->directory);
+    sync->code = fsync(sync->fd) == 0 || errno == EINVAL || errno == ENOSYS ? 0 : errno;
+    close(sync->fd);
     return NULL;
 }
 
@@ -31,9 +31,9 @@ void syncs_gather(void)
     count = 0;
 }
 
-gboolean syncs_take(int directory)
+gboolean syncs_take(int fd)
 {
-    Sync sync = {directory};
+    Sync sync = {fd};
     if (count >= 0 && count < MOST_GATHERED)
         gathered[count++] = sync;
     else

@@ -7,6 +7,7 @@
 
 #include "fs/os/access.h"
 #include "fs/os/disk.h"
+#include "fs/os/syncs.h"
 
 gboolean name_is_reserved(const char *name)
 {
@@ -34,7 +35,7 @@ gboolean temporary_open(Temporary *temporary, int dir, const char *prefix, GErro
     if (fd < 0)
         return fail_with_errno(error, "cannot make a temporary file");
     flock(fd, LOCK_EX | LOCK_NB);
-    *temporary = (Temporary){dir, fd, g_steal_pointer(&name)};
+    *temporary = (Temporary){dir, fd, g_steal_pointer(&name), temporary->gathers};
     return TRUE;
 }
 
@@ -110,8 +111,12 @@ gboolean file_attributes_apply(FileAttributes like, int fd, GError **error)
 
 gboolean temporary_finish(const Temporary *temporary, FileAttributes like, GError **error)
 {
-    return file_attributes_apply(like, temporary->fd, error) &&
-           (fsync(temporary->fd) == 0 || fail_with_errno(error, "cannot write to the disk"));
+    if (!file_attributes_apply(like, temporary->fd, error))
+        return FALSE;
+    const gboolean synced = temporary->gathers
+                                ? syncs_take(fcntl(temporary->fd, F_DUPFD_CLOEXEC, 0))
+                                : fsync(temporary->fd) == 0;
+    return synced || fail_with_errno(error, "cannot write to the disk");
 }
 
 gboolean temporary_write(Temporary *temporary, int dir, GBytes *bytes, FileAttributes like,

@@ -20,7 +20,8 @@ gboolean name_is_reserved(const char *name);
 typedef struct {
     int dir;
     Fd fd;
-    char *name; /* NULL once the file has left this name */
+    char *name;       /* NULL once the file has left this name */
+    gboolean gathers; /* its sync is left to syncs_run */
 } Temporary;
 
 #define TEMPORARY_INIT                                                                             \

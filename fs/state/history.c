@@ -114,7 +114,10 @@ static gboolean put_copy(DirEntry to, const Addition *addition, GError **error)
     if (huge && errno != EXDEV)
         return fail(error, EFBIG, "it is too large to copy");
     g_autoptr(GError) trouble = NULL;
-    if (content_put(to, addition->content, &trouble))
+    /* The file that was found does not change before its copy is synced, so a power cut that tears
+     * the copy loses nothing. This spares its first edit one wait for the disk. */
+    if ((addition->cause == CAUSE_FOUND ? content_put_gathered : content_put)(to, addition->content,
+                                                                              &trouble))
         return TRUE;
     if ((trouble->code == EFBIG || errno_is_full(trouble->code)) && link_leaving(to, addition))
         return dir_commit(to.dir, error);
@@ -122,12 +125,35 @@ static gboolean put_copy(DirEntry to, const Addition *addition, GError **error)
     return FALSE;
 }
 
-static gboolean add_step(State *state, int dir, const Addition *addition, GError **error)
+/* If the last step is of this very file as it was found, then the edit that it was for may have
+ * been cut short before the copy was synced. Has it synced now, or drops it if it is torn. */
+static void finish_last_step(int dir, GArray *steps, const Content *content)
+{
+    const Step *last = steps->len > 0 ? &g_array_index(steps, Step, steps->len - 1) : NULL;
+    if (!last || last->cause != CAUSE_FOUND || !content->bytes || content->is_link ||
+        content->huge_size || !has_digest_of(last, content))
+        return;
+    struct stat status;
+    g_auto(Fd) copy = file_open(dir, last->file, &status);
+    if (copy >= 0 && fd_holds(copy, content->bytes)) {
+        syncs_take(g_steal_fd(&copy));
+        dir_sync(dir);
+        return;
+    }
+    step_remove(dir, last);
+    g_array_set_size(steps, steps->len - 1);
+}
+
+/* `added` gets the name of the new step's file, if there is one. */
+static gboolean add_step(State *state, int dir, const Addition *addition, char **added,
+                         GError **error)
 {
     const Content *content = addition->content;
     g_autoptr(GArray) steps = steps_list(dir);
     if (!steps)
         return fail_with_errno(error, "cannot read");
+    if (addition->cause == CAUSE_FOUND)
+        finish_last_step(dir, steps, content);
     /* What was ever a game file is kept as one. */
     if (steps->len == 0 || !addition->plain)
         steps_set_of_plain_file(dir, addition->plain);
@@ -141,6 +167,7 @@ static gboolean add_step(State *state, int dir, const Addition *addition, GError
     if (!put_numbering(dir, number, content->numbering, error) ||
         !put_copy((DirEntry){dir, file}, addition, error))
         return FALSE;
+    *added = g_steal_pointer(&file);
     for (guint i = 1; i + STEPS_KEPT < steps->len; i++)
         step_remove(dir, &g_array_index(steps, Step, i));
     budget_charge(state, content_size(content));
@@ -155,9 +182,13 @@ static gboolean record(State *state, const char *path, const Addition *addition,
     if (added) {
         syncs_gather();
         g_auto(Fd) dir = state_make(state, path, error);
-        added = dir >= 0 && add_step(state, dir, addition, error);
+        g_autofree char *file = NULL;
+        added = dir >= 0 && add_step(state, dir, addition, &file, error);
         if (!syncs_run() && added)
             added = fail_with_errno(error, "cannot write to the disk");
+        /* The kernel does not write it again, so the next try must not take it for a copy. */
+        if (!added && file && addition->cause == CAUSE_FOUND)
+            unlinkat(dir, file, 0);
     }
     if (!added)
         g_prefix_error(error, "cannot keep the history: ");

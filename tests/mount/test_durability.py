@@ -66,8 +66,27 @@ def test_the_history_is_on_disk_first_then_the_data_then_the_name(traced, way, b
     rig.end_steps()
     calls, later = shared.trace(), [*WAYS[way], f"renameat {STATE}/.savefs-step-000001-"]
     assert_in_order(calls, "fsync src/.savefs/files", *later)
-    first = [f"fsync {STATE}/TMP", f"renameat {STATE}/.savefs-step-000000-", f"fsync {STATE}"]
-    assert_in_order(calls, *first, *later)
+    for synced in (f"fsync {STATE}/.savefs-step-000000-", f"fsync {STATE}"):
+        assert_in_order(calls, f"renameat {STATE}/.savefs-step-000000-", synced, *later)
+
+
+@pytest.mark.parametrize("torn", [False, True])
+def test_a_first_copy_that_was_never_synced_is_made_good_before_the_file_changes(rig, torn):
+    original = rig.map.to_bytes()
+    rig.mount()
+    rig.write("map.hmb/items/002", "x = 1\n")
+    rig.unmount()
+    first, result = sorted((rig.home / STATE).glob(".savefs-step-*"))
+    result.unlink()
+    rig.lay_out()
+    if torn:
+        first.write_bytes(b"")
+    with faults(rig) as shared:
+        rig.mount(program=FAULTY)
+        rig.write("map.hmb/items/002", "x = 2\n")
+        assert_in_order(shared.trace(), f"fsync {STATE}/.savefs-step-000000-", "pwrite64 src/map.hmb")
+        rig.savefs("restore", "mnt/map.hmb", "--original")
+    assert (rig.src / "map.hmb").read_bytes() == original
 
 
 @pytest.mark.parametrize("way", WAYS)

@@ -102,11 +102,9 @@ static gboolean patch_element(Patch *patch, const char *path, const Member *befo
         return FALSE;
     const gsize anchor = place_start(place, index);
     const gsize offset = splice_find(&patch->splice, anchor);
-    const GString *file = patch->splice.text;
     gsize old_length = 0;
-    g_autoptr(Record) old =
-        read_element(patch, place, list, address.number,
-                     (Bytes){file->str + offset, file->len - offset}, &old_length);
+    g_autoptr(Record) old = read_element(patch, place, list, address.number,
+                                         splice_rest(&patch->splice, offset), &old_length);
     if (!old || !record_equal(old, before->record))
         return FALSE;
     g_autoptr(GBytes) written =
@@ -123,7 +121,7 @@ static gboolean patch_element(Patch *patch, const char *path, const Member *befo
     if (!record || length != bytes.length || !record_equal(record, after->record))
         return FALSE;
     if (length != old_length &&
-        (!place->may_resize || file->len - old_length + length > patch->base->largest))
+        (!place->may_resize || patch->splice.length - old_length + length > patch->base->largest))
         return FALSE;
     document_put_record(patch->result, path, g_steal_pointer(&record));
     return splice_replace(&patch->splice, anchor, offset, old_length, bytes);

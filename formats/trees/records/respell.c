@@ -94,9 +94,8 @@ static gboolean splice_samples(Splice *splice, gsize anchor, const Sample *old, 
         tail++;
     const gsize length = a.length - tail - start;
     const gsize offset = splice_find(splice, anchor) - (old->offset - start);
-    const GString *file = splice->text;
-    if (offset > file->len || length > file->len - offset ||
-        memcmp(file->str + offset, a.data + start, length) != 0)
+    const Bytes rest = splice_rest(splice, offset);
+    if (length > rest.length || memcmp(rest.data, a.data + start, length) != 0)
         return FALSE;
     return splice_replace(splice, anchor, offset, length,
                           (Bytes){b.data + start, b.length - tail - start});
