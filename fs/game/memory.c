@@ -6,6 +6,7 @@
 #include <malloc.h>
 
 #include "fs/game/private.h"
+#include "fs/game/readers.h"
 #include "fs/os/clock.h"
 
 enum {

@@ -49,20 +49,6 @@ struct Game {
     GBytes *access_list;    /* of the file, in a shared source; empty if it has none */
 };
 
-/* readers.c */
-
-typedef struct {
-    Program *program;
-    GHashTable *readings; /* by path; see readings.c */
-} GameReader;
-
-GameReader *reader_find(const Game *game, gconstpointer program); /* or NULL */
-/* `free_reading` frees the values of a new one's table. */
-GameReader *reader_require(Game *game, Program *program, GDestroyNotify free_reading);
-/* Forgets the programs that have ended, and returns whether any is left. */
-gboolean readers_drop_ended(const Game *game);
-gboolean readers_are_running(const Game *game);
-
 /* memory.c */
 
 /* To be called before any work on the game. */
@@ -135,8 +121,6 @@ void step_record_birth(Game *game);
 
 /* To be called when the elements of the game's document may have other numbers than in `before`. */
 void readings_follow(Game *game, const Document *before);
-/* The same if that earlier document is no longer there. */
-void readings_doubt(Game *game);
 /* Gives an edit the base that its writer has read. FALSE, with the edit refused, if it is for an
  * element that has moved, or may put an old value back by mistake. */
 gboolean readings_admit(const Game *game, Edit *edit);

@@ -1,5 +1,13 @@
-/* The programs that have read or opened a game's records. */
-#include "fs/game/private.h"
+#include "fs/game/readers.h"
+
+static void reading_free(gpointer data)
+{
+    RecordReading *reading = data;
+    record_unref(reading->last);
+    g_clear_pointer(&reading->earlier, g_ptr_array_unref);
+    g_free(reading->moved_to);
+    g_free(reading);
+}
 
 static void reader_free(gpointer data)
 {
@@ -27,7 +35,7 @@ gboolean readers_drop_ended(const Game *game)
     return game->readers->len > 0;
 }
 
-GameReader *reader_require(Game *game, Program *program, GDestroyNotify free_reading)
+GameReader *reader_require(Game *game, Program *program)
 {
     GameReader *reader = reader_find(game, program);
     if (reader)
@@ -37,7 +45,7 @@ GameReader *reader_require(Game *game, Program *program, GDestroyNotify free_rea
     readers_drop_ended(game);
     reader = g_new(GameReader, 1);
     *reader = (GameReader){program_ref(program),
-                           g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_reading)};
+                           g_hash_table_new_full(g_str_hash, g_str_equal, NULL, reading_free)};
     g_ptr_array_add(game->readers, reader);
     return reader;
 }
@@ -48,4 +56,30 @@ gboolean readers_are_running(const Game *game)
         if (program_is_running(((const GameReader *)game->readers->pdata[i])->program))
             return TRUE;
     return FALSE;
+}
+
+static gboolean is_in_element(const Format *format, const char *path)
+{
+    g_autofree char *parent = *path ? path_parent(path) : NULL;
+    return parent && (address_of(format, path).number > 0 || is_in_element(format, parent));
+}
+
+static void doubt(gpointer path, gpointer value, gpointer data)
+{
+    RecordReading *reading = value;
+    const Document *document = data;
+    const gboolean same = reading->last && !reading->moved_to &&
+                          record_equal(reading->last, document_record(document, path));
+    if (same || !is_in_element(document->format, path))
+        return;
+    g_free(reading->moved_to);
+    reading->moved_to = g_strdup("");
+}
+
+void readers_doubt(const Game *game)
+{
+    readers_drop_ended(game);
+    for (guint i = 0; game->readers && i < game->readers->len; i++)
+        g_hash_table_foreach(((GameReader *)game->readers->pdata[i])->readings, doubt,
+                             game->document);
 }

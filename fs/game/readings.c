@@ -5,30 +5,11 @@
 #include "formats/model/typing.h"
 #include "formats/model/unseen.h"
 #include "fs/game/private.h"
+#include "fs/game/readers.h"
 
 enum {
     MOST_EARLIER = 16
 };
-
-typedef struct {
-    Record *last;       /* as it was last read or saved; NULL if it is raw, or only open to write */
-    GPtrArray *earlier; /* the other Records that were read since the last save; or NULL */
-    char *moved_to;     /* where the game has put that element since; "" if that is not known */
-    guint saves;
-    guint read : 1;
-    guint saved : 1;     /* `last` is the program's own text */
-    guint overruled : 1; /* by the next text, if this one is refused */
-    char path[];
-} RecordReading;
-
-static void reading_free(gpointer data)
-{
-    RecordReading *reading = data;
-    record_unref(reading->last);
-    g_clear_pointer(&reading->earlier, g_ptr_array_unref);
-    g_free(reading->moved_to);
-    g_free(reading);
-}
 
 static RecordReading *find_reading(const Game *game, const Edit *edit)
 {
@@ -38,7 +19,7 @@ static RecordReading *find_reading(const Game *game, const Edit *edit)
 
 static RecordReading *make_reading(Game *game, Program *program, const char *path)
 {
-    const GameReader *reader = reader_require(game, program, reading_free);
+    const GameReader *reader = reader_require(game, program);
     RecordReading *reading = g_hash_table_lookup(reader->readings, path);
     if (reading)
         return reading;
@@ -106,7 +87,7 @@ void readings_follow(Game *game, const Document *before)
 {
     if (before->format != game->document->format)
         g_clear_pointer(&game->readers, g_ptr_array_unref);
-    if (!readers_drop_ended(game))
+    if (!game->readers || !readers_drop_ended(game))
         return;
     g_autoptr(Follower) follower = follower_new(before, game->document);
     for (guint i = 0; i < game->readers->len; i++) {
@@ -116,32 +97,6 @@ void readings_follow(Game *game, const Document *before)
         while (g_hash_table_iter_next(&readings, NULL, &reading))
             follow(reading, follower, before);
     }
-}
-
-static gboolean is_in_element(const Format *format, const char *path)
-{
-    g_autofree char *parent = *path ? path_parent(path) : NULL;
-    return parent && (address_of(format, path).number > 0 || is_in_element(format, parent));
-}
-
-static void doubt(gpointer path, gpointer value, gpointer data)
-{
-    RecordReading *reading = value;
-    const Document *document = data;
-    const gboolean same = reading->last && !reading->moved_to &&
-                          record_equal(reading->last, document_record(document, path));
-    if (same || !is_in_element(document->format, path))
-        return;
-    g_free(reading->moved_to);
-    reading->moved_to = g_strdup("");
-}
-
-void readings_doubt(Game *game)
-{
-    readers_drop_ended(game);
-    for (guint i = 0; game->readers && i < game->readers->len; i++)
-        g_hash_table_foreach(((GameReader *)game->readers->pdata[i])->readings, doubt,
-                             game->document);
 }
 
 void game_forget_readings(Game *game, const char *path)

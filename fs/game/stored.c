@@ -4,6 +4,7 @@
 #include "formats/merge/follow.h"
 #include "formats/model/typing.h"
 #include "fs/game/private.h"
+#include "fs/game/readers.h"
 #include "fs/game/views.h"
 #include "fs/os/digest.h"
 #include "fs/state/history.h"
@@ -147,7 +148,7 @@ static void wake(Game *game)
     game->generation++;
     unsaved_outdate(&game->unsaved, "");
     game->unsaved.changed = game->stored_numbering != NULL;
-    readings_doubt(game);
+    readers_doubt(game);
     game->changes.all = game->changes.views = game->changes.status = TRUE;
     game_touch(game);
 }

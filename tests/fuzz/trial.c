@@ -24,15 +24,20 @@ static void try_edit(const Document *document, const char *path, guint choice)
         document_put_record(meant, path, record_new_raw(longer));
     else if (old->kind->n_fields > 0 && choice % 4 > 0)
         document_put_record(meant, path,
-                            record_with_value(old, choice / 4 % old->kind->n_fields, "1"));
+                            record_with_value(old, choice / 4 % old->kind->n_fields, "10"));
     else
         document_remove(meant, path);
     g_auto(Fault) fault = {0};
 
-    g_autoptr(Document) patched =
-        ksy_patch(((const DescribedFormat *)document->format)->description, meant);
-    if (patched)
-        document_unref(encode_both_ways(meant, EXTENT_RECORDS));
+    g_autoptr(Document) inner = document_copy(document->inner);
+    const Record *changed = document_record(meant, path);
+    if (changed && !g_str_has_prefix(path, FORMAT_RECORD_NAME)) {
+        document_put_record(inner, path, record_ref(changed));
+        g_autoptr(Document) patched =
+            ksy_patch(((const DescribedFormat *)document->format)->description, inner);
+        if (patched)
+            document_unref(encode_both_ways(meant, EXTENT_RECORDS));
+    }
     g_autoptr(Document) edited =
         document_finish(NULL, meant, (FinishOptions){.judged = TRUE}, &fault);
     g_assert_true(!edited != !fault.message);

@@ -104,7 +104,7 @@ static Alphabet *load_alphabet(KsyLoader *loader, const Yaml *node)
     const char *code = loader_text(loader, yaml_get(node, "code"), "code");
     if (code && !g_strv_contains(CODES, code))
         loader_fail_unknown(loader, node->line, "type of code", code, CODES);
-    alphabet->width = code && code[1] == '2' ? 2 : 1;
+    alphabet->width = code && g_str_has_prefix(code, "u2") ? 2 : 1;
     alphabet->endian = g_strcmp0(code, "u2be") == 0 ? ENDIAN_BIG : ENDIAN_LITTLE;
     alphabet->fill = loader_integer(loader, yaml_get(node, "fill"), "fill", 0,
                                     alphabet->width == 1 ? G_MAXUINT8 : G_MAXUINT16, -1);
