@@ -65,8 +65,9 @@ class Engines(Jobs):
         shutil.copy(XML.write(self.source, 2 * 10**6)[0], self.native)
         pipe = "zcat < save.json | jq -c '.player.money = {}' | gzip > new; mv new save.json"
         starlet = "xmlstarlet ed -P -L -u /SaveGame/player/money -v {} save.xml"
-        for label, sort, script in (("20 MB of gzipped JSON", JSON, pipe), ("2 MB of XML", XML, starlet)):
-            self.compare(f"apply in {label}", partial(self.apply, sort), partial(self.shell, script))
+        self.compare("apply in 20 MB of gzipped JSON", partial(self.apply, JSON), partial(self.shell, pipe))
+        ours, theirs = partial(self.apply, XML), partial(self.shell, starlet)
+        self.compare("apply in 2 MB of XML", ours, theirs, SINGLE_ROUNDS)
 
     def edit(self, sort: Sort) -> float:
         record, line = sort.edit.format(next(self.values)).split(": ")
