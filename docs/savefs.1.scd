@@ -6,47 +6,16 @@ savefs - edit game files as text files
 
 # SYNOPSIS
 
-*savefs list* [_PATH_...]++
-*savefs mount* _SOURCE_ _MOUNTPOINT_ [*-f*] [*-o* _OPTION_,...]++
-*savefs unmount* _MOUNTPOINT_++
-*savefs check* [*--strict*] [*--fix*] _PATH_...++
-*savefs revert* _PATH_...
-
-*savefs undo* [_PATH_]++
-*savefs log* _PATH_++
-*savefs restore* _PATH_ [_STEP_ | *--original*]++
-*savefs forget* _PATH_...
-
-*savefs cat* [*--as* _FORM_] [*--list* _NAME_] _PATH_...++
-*savefs apply* [*-n* | *--dry-run*] [*--delete*] _PATH_ [_INPUT_]++
-*savefs unpack* [*--force*] _SOURCE_ _DIR_++
-*savefs pack* [*--force*] _DIR_ _DEST_
-
-*savefs diff* _A_ _B_++
-*savefs git-setup* [*--undo*]
-
-*savefs draw* _PATH_++
-*savefs explain* _FILE_ [_EXPR_...]++
-*savefs learn* _FILE_ _KEY_=_VALUE_...++
-*savefs describe* [_NAME_ | _PATH_...]++
-*savefs help* [_RECORD_ | _KEY_]
+*savefs* _COMMAND_ [*-o* _OPTION_,...] [_ARGUMENT_...]
 
 # DESCRIPTION
 
-savefs mounts a directory of game files as a tree in which each square, player,
-fate set and map item is a small text file, a _record_. An edit is in the game
-file when *close*(2) or *rename*(2) returns. *savefs*(5) describes the tree.
+savefs mounts game files as a tree of small text files, the _records_, and
+writes each edit back at once. *savefs*(5) describes the tree. The manual starts
+at _/usr/share/doc/savefs/README.md_.
 
-Knockoffaly saves and Gold Miner maps are built in. So are the saves of Minecraft,
-Unreal, RPG Maker, Godot and others; see _doc/savefs/docs/engines.md_. So are some fifty
-console games, as emulators leave them and on memory cards; see
-_doc/savefs/docs/consoles.md_. Other games need a
-_description_ in Kaitai Struct's language; see _doc/savefs/docs/descriptions.md_.
-
-Except for *mount* and *pack*, a path may lead into a container, as _disk.img/Games/Save_ does; see
-_doc/savefs/docs/containers.md_.
-
-*cat*, *check*, *diff* and *draw* also read a backup that has a game file's name with more
+Except for *mount* and *pack*, a path may lead into a zip archive or a disk image,
+as _disk.img/Games/Save_ does. *cat*, *check*, *diff* and *draw* also read a backup that has a game file's name with more
 behind it, such as _map7.hmb.bak_ or _map7.hmb~_.
 
 Every command takes *-h* or *--help*. *savefs --version* prints the release. Only *mount*
@@ -54,7 +23,7 @@ and *unmount* need FUSE.
 
 # COMMANDS
 
-## To edit games as files
+## To open your saves, and edit them as files
 
 *savefs list* [_PATH_...]
 	Prints each game at or below _PATH_, with its format and its layers. It also
@@ -62,7 +31,7 @@ and *unmount* need FUSE.
 	Without _PATH_, it looks where saves usually are: those of RetroArch and other
 	emulators, Steam and Proton, Minecraft, Godot and LÖVE, in Flatpak and Snap too.
 
-*savefs mount* _SOURCE_ _MOUNTPOINT_
+*savefs mount* [*-f*] _SOURCE_ _MOUNTPOINT_
 	Mounts _SOURCE_, and returns when the mount is usable. That is a directory, one
 	game file, or a _container_: a zip archive, or a disk image with classic HFS.
 	Any other file is shown as it is, with a warning. The word *mount* may be left
@@ -86,36 +55,31 @@ and *unmount* need FUSE.
 	It waits for as long as the daemon is storing edits. If the daemon answers
 	nothing for 30 seconds, it exits with 1 and leaves the mount.
 
-*savefs check* _PATH_...
+## To learn why an edit was refused
+
+*savefs check* [*--strict*] [*--fix*] _PATH_...
 	Prints errors, warnings and notes as _path_:_line_: _message_, with each path
 	starting as it was given. _PATH_ is in a mount, or is a game file, a
 	directory of them, or (part of) an unpacked tree. Drafts and notes show only through a
 	mount. A _.ksy_ file is checked as a description.
 
-	It warns of a game file that has other hard links, or had some before an edit,
-	because those keep the old bytes. It notes the symbolic links that may lead to
-	games outside the source, because savefs does not follow them.
-
 	*--strict* makes warnings fail too, and a _PATH_ that has no game; notes
-	never fail. *--fix* first rebuilds
-	each player's *squares* from the squares' owners, and puts the right Finder
-	type in a save's _sidecar_, the file such as _.\_NAME_ in which a Mac keeps that.
-	It also writes the right value to a described game's wrong checksums, but for
-	those of unused slots. One without which the file does not load is mended only
-	if you name both the file and its description, with *-o formats=*.
+	never fail. *--fix* first mends what follows from other values: the players'
+	*squares*, a save's Finder type, and wrong checksums.
 
 *savefs revert* _PATH_...
 	Drops the drafts and notes at or below _PATH_, and puts back the records that
 	are missing there. It says so if there was nothing to drop. To take back an edit
 	that was saved, use *savefs undo*.
 
-## To undo
+## To take an edit back
 
 *savefs undo* [_PATH_]
 	Takes back the last step of edits at or below _PATH_, field by field, and prints
 	what it changed. _PATH_ is a record, a game or a folder, in the mount or in the
-	source; by default it is the working directory. In a folder, the last burst is
-	taken back in all its files. Run again, it goes further back.
+	source; by default it is the working directory. In a folder, it takes back the last
+	command in all files, or all changes that were less than a second apart.
+	Run again, it goes further back.
 
 	Whatever the game has saved since stays. If that includes the same field, it
 	says so, leaves the field, and exits with 1. Files that were removed come back;
@@ -124,12 +88,9 @@ and *unmount* need FUSE.
 *savefs log* _PATH_
 	Lists the steps of a file's history, newest first, with the fields that each
 	changed. _PATH_ is in the mount or in the source, mounted or not, and may
-	have been removed. Asking ends the step that is under way. For a folder,
-	lists the steps of all files below it, with an empty line between bursts.
-	A _burst_ is one *apply*, *restore* or *pack*, or all changes that were less
-	than a second apart.
+	have been removed. For a folder, lists the steps of all files below it.
 
-*savefs restore* _PATH_ [_STEP_]
+*savefs restore* _PATH_ [_STEP_ | *--original*]
 	Brings the file back to what it was after _STEP_, or before the last step.
 	*--original* is step 0, the file as first seen. A restore is a step of its
 	own, so a second one undoes the first.
@@ -138,17 +99,16 @@ and *unmount* need FUSE.
 	a directory of a game, it restores only that.
 
 	A folder takes no _STEP_. With *--original*, every file below it goes back to
-	step 0. Otherwise this undoes the last burst in all those files. Files that the
-	burst made or renamed stay. So does a game file that another program has changed
-	since, which is an error.
+	step 0. Otherwise the files that *undo* would change go back a step, except
+	one that another program has changed since, which is an error.
 
 *savefs forget* _PATH_...
 	Deletes the history of a file, or of everything in a folder, to free its
 	space. The files and their drafts stay. This cannot be undone.
 
-## To work on whole games
+## To change many values at once
 
-*savefs cat* _PATH_...
+*savefs cat* [*--as* _FORM_] [*--list* _NAME_] _PATH_...
 	Prints every field of each game, as _items/001: x = 120_. _PATH_ is a game,
 	a record or directory in one, or a folder of games. With a folder or several paths, each record has its file's
 	path in front, in which %XX stands for a colon and other awkward bytes.
@@ -159,7 +119,7 @@ and *unmount* need FUSE.
 	*--for-git*, which *git-setup* uses, prints any one file for a diff: a game by
 	its fields, a text as it is, and all else by size and digest.
 
-*savefs apply* _PATH_ [_INPUT_]
+*savefs apply* [*-n*] [*--delete*] _PATH_ [_INPUT_]
 	Reads a text in any of those forms, from standard input by default, saves it,
 	and prints what changed. If anything in it is wrong, no file is changed.
 	A column that is no key is ignored with a warning, unless its name is close to a
@@ -171,12 +131,12 @@ and *unmount* need FUSE.
 	tree, it changes the lines of the records, and keeps no history. If it is
 	interrupted, it stops between two games, lists what it has changed, and fails.
 
-*savefs unpack* _SOURCE_ _DIR_
+*savefs unpack* [*--force*] _SOURCE_ _DIR_
 	Writes the tree into _DIR_ as ordinary files, in the standard form and
 	without drafts or scratch files. Other files are copied; _.git_ and
 	_.savefs_ are not. Given one game file, _DIR_ becomes its game directory.
 
-*savefs pack* _DIR_ _DEST_
+*savefs pack* [*--force*] _DIR_ _DEST_
 	Does the reverse. Each directory with a _format_ record becomes a game file. Every
 	record needs every key, and nothing is written if any is wrong. It warns of
 	suspicious values, as *check* would.
@@ -188,7 +148,7 @@ and *unmount* need FUSE.
 	goes to the history, so *savefs undo* _DEST_ takes it back. Both show progress
 	on a terminal.
 
-## To work with others
+## To compare saves, and to share them through git
 
 *savefs diff* _A_ _B_
 	Prints the fields that differ between two games, or between the games of two
@@ -208,12 +168,7 @@ and *unmount* need FUSE.
 	or those of the mount. *--undo* removes all that. *--hook* is for the hooks
 	that it writes.
 
-## To understand a file
-
-*savefs draw* _PATH_
-	Prints an SVG picture of a map or a save. _PATH_ is a game file, or a game
-	directory, mounted or unpacked. In a described game it may be any directory
-	that has a list with *x* and *y*.
+## To open a game that savefs does not know
 
 *savefs explain* _FILE_ [_EXPR_...]
 	Prints each field of a file on a line: its offset in hex, its first bytes, its
@@ -233,18 +188,24 @@ and *unmount* need FUSE.
 	description goes to standard output, and what was found to standard error. With
 	*-o formats=*_DESCRIPTION_, prints that one with the new keys and checksums. For
 	saves that name their own fields, tells the path of each value. Exits with 1 if
-	anything is in doubt, and then says which save to make next. See
-	_doc/savefs/docs/new-format.md_.
+	anything is in doubt, and then says which save to make next.
 
 *savefs describe* [_NAME_ | _PATH_...]
 	Lists the descriptions that come with savefs, or prints one. Given Gold Miner
 	maps (_\*.hmb_), or folders that have some, prints a description of the likeliest layout
 	that fits them all. Given a file that one of its own descriptions reads, prints that.
 
-*savefs help* [_RECORD_ | _KEY_]
-	Lists the commands; or the keys of *game*, *squares*, *players*, *fate*, *map*,
-	*items* or *format*, with meaning and range. For a described file, _RECORD_
-	is a path in it. Given a key, such as *cash*, explains that. Given the name of a command, prints its usage.
+## To see what is in a save
+
+*savefs draw* _PATH_
+	Prints an SVG picture of a map or a save. _PATH_ is a game file, or a game
+	directory, mounted or unpacked. In a described game it may be any directory
+	that has a list with *x* and *y*.
+
+*savefs help* [_GAME_] [_RECORD_ | _KEY_]
+	Lists the commands; or the keys of a game or a record, with meaning and range; or
+	explains one key. _GAME_ is a name that *describe* lists, or words of a title.
+	_RECORD_ may be a path. Given the name of a command, prints its usage.
 
 # OPTIONS
 
@@ -270,8 +231,7 @@ mounted, in every command but *unmount* and *describe*.
 	*formats=* names. It looks for no layers but Knockoffaly's wrappers.
 
 *history=*_SIZE_
-	Lets the history take this much space, such as 500M or 2G. See
-	_doc/savefs/docs/safety.md_ for what is always kept.
+	Lets the history take this much space, such as 500M or 2G.
 
 *state=*_DIR_
 	Keeps the history and the drafts in _DIR_ instead of _SOURCE/.savefs_. Each
@@ -319,18 +279,15 @@ savefs undo mnt/rainy-sunday
 savefs unmount mnt
 ```
 
-Visit each problem in vim:
-
-```
-vim -q <(savefs check mnt)
-```
-
-_doc/savefs/docs/recipes.md_ has more.
+In vim, *:cexpr system('savefs check mnt')* visits each problem.
 
 # FILES
 
 _share/savefs/descriptions_
 	Copies of the descriptions that come with savefs, to read and adapt.
+
+_share/savefs/examples_
+	The samples that the manual uses.
 
 _SOURCE/.savefs_
 	The history, drafts and scratch files; made at the first change.

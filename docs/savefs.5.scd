@@ -6,11 +6,8 @@ savefs - the tree of a savefs mount, and the text of its records
 
 # THE TREE
 
-A game file appears as a directory of the same name. Saves are recognised by
-content; maps by _.hmb_ in any letter case. Nothing under _.git_ is a game, and
-neither is a file such as _.\_NAME_, in which a Mac keeps another file's type.
-_doc/savefs/docs/engines.md_ gives the tree of games that name their own fields,
-whose keys keep their letter case, and _doc/savefs/docs/descriptions.md_ that of others.
+A game file appears as a directory of the same name. Nothing under _.git_ is a
+game. Knockoffaly saves are recognised by content, and Gold Miner maps by _.hmb_:
 
 ```
 rainy-sunday/game              map7.hmb/map
@@ -22,33 +19,14 @@ rainy-sunday/game              map7.hmb/map
 
 These files are _records_. Reading one gives its text; writing one changes those
 bytes of the game file, with the counts, lengths and checksums that depend on
-them. Records are numbered from 1 in file order, and counts are never shown.
-*savefs help* _RECORD_ gives each key's meaning and range.
+them. Records are numbered from 1 in file order. *savefs help* _GAME_ gives each
+key's meaning and range.
 
-_game_
-	*signature*, *current_player*, *group_owners* (a list).
-
-_squares/NN_
-	*owner*, *improvements*, *mortgaged* (yes or no).
-
-_players/N_
-	*name*, *squares* (a list), *assets*, *in_jail* (yes or no), *jail_card*,
-	*jail_tries*, *cash*, *location*, *status* (active or bankrupt), *owes*,
-	*creditor*, *token_offset*, *unused*.
-
-_fate/N_
-	*position*, *order* (a list).
-
-_map_
-	*time*, *background*, *target*. Where the header is not understood, only
-	*header*, in hex.
-
-_items/NNN_
-	*type*, *x*, *y*. The names run from 001 to 999, then from 1000 on.
-
-_format_
-	How the file is spelled; see *FORMAT*. Writing it converts the file and keeps
-	the values.
+_format_ holds all that the other records do not show, so the tree alone gives the
+exact bytes. Editing other records never changes it. Writing it converts the file,
+as to another *line_ending*, *encoding*, *wrapper* or *byte_order*, and keeps the
+values. A text that names all its required keys removes the optional ones that it
+leaves out.
 
 Any other name in a game directory is a _scratch file_: ordinary, never saved to
 the game, and kept in the state directory. It may be a folder, but not a link.
@@ -59,14 +37,6 @@ _squares/7_, is refused with *EINVAL*.
 Two read-only names can be opened but are not listed: _.problems_ at the root,
 the text of *savefs check .* there; and _.picture.svg_ in each save and map, the
 text of *savefs draw*.
-
-Each game directory, and each directory in it that is not a list, also has an
-unlisted folder _.views_. It shows all those records as _all.txt_ and _all.json_,
-each list as _LIST.csv_, and a list with *x* and *y* as _LIST.tmx_ and in
-_picture.svg_. All but the picture can be saved as records are; see
-_doc/savefs/docs/whole-games.md_. Other names in it are scratch files. A view that
-is removed comes back when the folder is listed, or another name in it changes. A
-scratch file called _.views_ hides the folder.
 
 A change that nobody wrote to a record or a view raises the *inotify*(7) events
 IN_MODIFY and IN_CLOSE_WRITE for it, unless the mount is read-only. So does an
@@ -139,7 +109,6 @@ a write, or when a file is renamed onto it. An edit that changes no value leaves
 the game file alone. Each writer edits a copy of its own. From a text that names
 every key, only the values that differ from what that program last read or saved
 are applied; so two writers, or a writer and the game, keep each other's fields.
-_doc/savefs/docs/editors.md_ has the cases in which that is refused.
 
 The game's rules apply to each edit, so that a player's *squares* follow a square's
 *owner*. They do not apply to a file that is made with *O_EXCL*, as git makes each
@@ -162,9 +131,14 @@ Text written to a file made with *O_EXCL*
 Text that was renamed onto the record
 	*rename*(2) fails, and both names are as they were.
 
+A shell ignores what *close*(2) returns. So it does not hear of a bad last line
+without a newline, a new record that lacks a key, or a full disk. Write through
+*tee*(1), or end with *savefs check*.
+
 The game file keeps a draft's last accepted values. A draft that waits on another
 record is tried again after each change through the mount, unless the file has
-changed outside. A draft is an error in *savefs check*; every refusal is also
+changed outside. *rsync* and *patch* rename their texts, which cannot wait, and so may
+need a second run. A draft is an error in *savefs check*; every refusal is also
 logged, and leaves a note there until the record's values change.
 
 When the disk refuses, the call fails with its errno, and written text stays as
@@ -204,90 +178,53 @@ _format_ only *kind* is required, and a map's name must end in _.hmb_. A game fi
 directory a second after it is closed. One that is copied into a game directory is
 only a scratch file there, and *savefs check* says how to replace the game with it.
 
-# FORMAT
+# VIEWS
 
-```
-kind = knkf
-line_ending = cr
-encoding = macroman
-wrapper = none
-```
+Each game directory, and each directory in it that is not a list, has an unlisted
+folder _.views_. It shows all those records as _all.txt_ and _all.json_, each list
+as _LIST.csv_, and a list with *x* and *y* as _LIST.tmx_ and in _picture.svg_. All
+but the picture can be saved as records are. Raw _.bin_ files are in no view. Other
+names there are scratch files, and a view that is removed comes back at the next
+listing.
 
-_format_ holds all that the other records do not show, so the tree alone gives
-the exact bytes. Editing other records never changes it. The optional keys appear
-only where a file needs them; a text that names all the others and leaves one of
-them out removes it. Text marked % has %XX escapes. A compressed file also has
-*layers*, and the keys of those; *savefs help* _KEY_ explains each.
+A record with a new name is added, as is a row or an object with no name or a
+repeated one. A record that is left out is removed, but a player only by a line such
+as _players/2: removed_. A text without the view's line *savefs-token*, such as one
+*echo*, is a list of changes, and removes nothing by leaving it out.
 
-## Saves
+JSON may have comments. Bytes that are no text are shown as _"hex:ff 00"_, and a real
+text that starts so has a *'* before it.
 
-*kind* (knkf), *line_ending* (cr, lf, crlf), *encoding* (macroman, latin1, utf-8),
-*wrapper* (none, macbinary, binhex, applesingle). Optional:
+CSV may have a title above its header, semicolons or tabs, Windows-1252, and numbers
+as spreadsheets write them. Between semicolons, _12,125_ is a fraction, and a number
+that could be read in two ways is refused. So is a column that has been emptied; a
+*'* in one of its cells clears it. savefs takes one *'* off the start of each cell.
+A table that is not all ASCII starts with a byte order mark.
 
-*finder_type*, *finder_creator*, *finder_name* (%), *finder_flags*, *resource_fork*
-	What a wrapper carries; the fork is in Base64. Wrapping a bare save gives it
-	KNKF, WILD and the file's name. Unwrapping drops all five. One that is written
-	for a bare save is dropped with a note.
+In TMX, fractions of a pixel are rounded. A second layer, a rotation, and anything
+else that the game cannot hold are refused.
 
-*macbinary_header*, *macbinary_padding*, *macbinary_tail*
-	In Base64: the rest of the header, with its dates; unusual padding after the
-	data, behind the data's length and a colon; and unusual bytes after the
-	forks, or _none_.
+# GAMES THAT NAME THEIR OWN FIELDS
 
-*binhex_intro* (%), *binhex_tail* (%), *binhex_original*
-	The text before the data, or _none_, and the text after it; and, in Base64, another encoder's text,
-	which is used for as long as it holds this very save.
+A list of numbers is one key, and _Pos.2 = 70_ sets one of them. Another list of
+plain values has the keys _Tags.1_, _Tags.2_ and so on. An empty list is a key with
+no value, and *mkdir* of its name makes room for records. An element that is no
+object has the one key *value*. A large array is a raw _.bin_ file.
 
-*applesingle_header*
-	In Base64: the wrapper with one byte in place of its name and of each fork,
-	and without the Finder's codes.
+Keys keep their letter case. An odd one is in quotes, and the second of one name ends
+in _~2_. The name of a file has %XX for what cannot stand in it, and a + before a name
+such as _12_ or _fields_. A text that could pass for a number is in quotes, and one
+that is not UTF-8 is _hex:_ and its bytes. In a list of mixed values, the spelling
+tells the type.
 
-*byte_order_mark*, *last_line_ending*, *trailing_text* (%)
-	Whether UTF-8 text starts with a mark; whether the last line is ended; and
-	the lines after the last fate set.
+An object's last line, *@keys*, has its keys and children in order, with their
+types. A text with that line is the whole object, so a key that it leaves out is
+removed. _KEY (TYPE) = VALUE_ adds a key or changes its type, and _KEY (removed) =_
+removes it.
 
-*spelling* (%)
-	Entries _PLACE:WHAT=TEXT_, split by blanks. _PLACE_ is a record, _count_,
-	_turn_, _positions_ or _trailing/N_. _WHAT_ is one of:
-
-	- a key: the field as the file has it. That is used while it gives the
-	  field's value, and lets an odd value through.
-	- _items_ or _extra_: a line that stops early, or what follows its end.
-	- _gap_, _players_ or _groups_: unusual blanks, or the spelling of a count.
-	- _cr_, _lf_ or _crlf_: a line's own ending, while *line_ending* is that.
-
-## Configurations
-
-*kind* (cnfg), and the keys of a save for its line endings, encoding and wrapper.
-*line_ending* may also be _mixed_; see _doc/savefs/docs/containers.md_.
-
-## Maps
-
-*kind* (hmb), *byte_order* (little, big), *item_order* (txy, xyt), *header_layout*.
-*item_order* cannot be edited; mount with *-o item_order=* to correct a guess.
-
-*header_layout* is _hex_, or a word each for time, background and target:
-
-_int32_
-	A 4-byte integer.
-
-_until:HEX_
-	Text, ended by these bytes.
-
-_length1_, _length2_, _length4_
-	Text behind a length of that many bytes. With _z_ added, the text ends in a
-	NUL, which the length counts.
-
-_fixed:WIDTH_
-	Text, padded with NULs.
-
-Optional, in hex: *header_prefix* and *header_suffix*, other bytes around the three
-fields; *background_padding*, leftovers at the end of a fixed-width name. And
-*time_spelling* and *target_spelling*, for leading zeros.
-
-# LIMITS
-
-_doc/savefs/docs/limits.md_ gives the limits on sizes and counts.
+To add a child, make its file or directory, and then add _NAME:TYPE_ to *@keys*. To
+give a record a child, make a directory in its place, with the record as its
+_fields_. *rm -r* removes a child, but a list then stays as an empty one.
 
 # SEE ALSO
 

@@ -1,4 +1,4 @@
-"""The benchmark behind docs/speed.md. Run it through scripts/bench."""
+"""The benchmark behind docs/contributing/speed.md. Run it through scripts/bench."""
 
 from __future__ import annotations
 

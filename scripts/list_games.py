@@ -1,13 +1,15 @@
 #!/usr/bin/python3
-"""Writes docs/games.md from the descriptions that come with savefs. With --check, it fails if that
-page is out of date."""
+"""Writes the README's tables of games from the descriptions that come with savefs. With --check, it
+fails if they are out of date."""
 
 import re
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGE = ROOT / "docs/games.md"
+PAGE = ROOT / "README.md"
+START = "<!-- scripts/list_games.py makes these tables from the descriptions. -->\n"
+END = "<!-- The tables end here. -->\n"
 CONSOLES = {
     "nes": "NES",
     "snes": "Super NES",
@@ -20,25 +22,17 @@ CONSOLES = {
     "megadrive": "Mega Drive",
     "playstation": "PlayStation",
 }
-HEAD = """# Games
-
-These open with no option, unless the table says otherwise. `savefs describe NAME` prints a
-description, with the sources of its facts. `scripts/list_games.py` makes this page from the descriptions.
-
-## Consoles
-
-No edit of these has been played. The real saves are those of
-[Game Tools Collection](https://github.com/RyudoSynbios/game-tools-collection)'s tests; the project's own
-samples are constructed.
-
-| Game | Console | Name | Tried on |
-|---|---|---|---|
+HEAD = """
+| Games and engines | Tried on |
+|---|---|
+| Knockoffaly's saves | Constructed files only |
+| Gold Miner's maps | Constructed files only |
 """
 MIDDLE = """
-## Engines and other files
+Each of these games was tried on real saves, but no edit of one has been played.
 
-| Files | Name | Tried on |
-|---|---|---|
+| Console | Games |
+|---|---|
 """
 
 
@@ -48,24 +42,33 @@ def value_of(key: str, text: str) -> str:
     return " ".join(found[1].split()).removeprefix(">- ").strip("\"'") if found else ""
 
 
-def make_page() -> str:
-    games: list[str] = []
+def make_tables() -> str:
+    games: dict[str, list[str]] = {console: [] for console in CONSOLES.values()}
     others: list[str] = []
-    for path in (ROOT / "formats/games/descriptions").glob("*.ksy"):
+    for path in sorted((ROOT / "formats/games/descriptions").glob("*.ksy")):
         text = path.read_text()
         title, tried = value_of("title", text), value_of("-savefs-tried", text)
         words = re.findall(r"\w+", value_of("-savefs-console", text))
-        consoles = ", ".join(dict.fromkeys(CONSOLES[word] for word in words if word in CONSOLES))
-        if consoles:
-            games.append(f"| {title} | {consoles} | `{path.stem}` | {tried} |\n")
-        else:
-            asked = "" if value_of("-savefs-files", text) else ", on request"
-            others.append(f"| {title}{asked} | `{path.stem}` | {tried} |\n")
-    return HEAD + "".join(sorted(games)) + MIDDLE + "".join(sorted(others))
+        consoles = {CONSOLES[word] for word in words if word in CONSOLES}
+        if consoles and not tried.startswith("Real"):
+            sys.exit(f"{path.name} has not been tried on real saves, as the README says of all")
+        for console in consoles:
+            games[console].append(title)
+        if not consoles:
+            asked = "" if value_of("-savefs-files", text) else f", with `-o formats={path.stem}`"
+            others.append(f"| {title}{asked} | {tried} |\n")
+    others.sort(key=lambda row: ("-o formats" in row, row))
+    rows = [f"| {console} | {'; '.join(sorted(titles))} |\n" for console, titles in games.items()]
+    return HEAD + "".join(others) + MIDDLE + "".join(rows) + "\n"
+
+
+def make_page() -> str:
+    before, rest = PAGE.read_text().split(START)
+    return before + START + make_tables() + END + rest.split(END)[1]
 
 
 if __name__ == "__main__":
     if sys.argv[1:] != ["--check"]:
         PAGE.write_text(make_page())
     elif PAGE.read_text() != make_page():
-        sys.exit("docs/games.md is out of date; run scripts/list_games.py")
+        sys.exit("The README's tables are out of date; run scripts/list_games.py")

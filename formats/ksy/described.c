@@ -483,6 +483,7 @@ Format *described_format_new(const char *file_name, Bytes text, const Importer *
         .name = description->id,
         .title = description_keep(description, g_strdup_printf("a \"%s\" file", description->id)),
         .name_rule = description_keep(description, claim_describe_names(&description->claim)),
+        .tried = description->tried,
         .claim = &description->claim,
         .layers = description->layers,
         .description = description,

@@ -152,6 +152,7 @@ struct Format {
     const char *name;        /* the value of `kind` */
     const char *title;       /* "a Gold Miner map" */
     const char *name_rule;   /* "*.hmb"; NULL if any name will do */
+    const char *tried;       /* the files that it was tried on; or NULL */
     const char *finder_type; /* that its game looks for on a Mac, or NULL */
     const char *finder_creator;
     const char *syntax;      /* if it is declared by one; else NULL */

@@ -103,12 +103,15 @@ gboolean help_print_name(const GPtrArray *formats, const char *name, GString *ou
     return found;
 }
 
-/* Goes level by level, so that a type that is used in many places is shown at its shortest path. */
-static void describe_key(const Format *format, const char *key, GString *out)
+/* `directory` is the path that has the slot. */
+typedef void (*SlotFunc)(const char *directory, const Slot *slot, gpointer data);
+
+/* Goes level by level, so that a type that is used in many places comes first at its shortest path.
+ */
+static void walk_slots(const Format *format, SlotFunc func, gpointer data)
 {
     g_autoptr(GPtrArray) directories = g_ptr_array_new();
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
     g_ptr_array_add(directories, format->root);
     g_ptr_array_add(paths, g_strdup(""));
     for (guint d = 0; d < directories->len; d++) {
@@ -120,23 +123,102 @@ static void describe_key(const Format *format, const char *key, GString *out)
                 g_ptr_array_add(directories, slot);
                 g_ptr_array_add(paths, address_path(paths->pdata[d], first));
             }
-            const Kind *kind = slot->type == SLOT_RECORD ? slot_kind(slot) : NULL;
-            const int index = kind ? kind_find_field(kind, key) : -1;
-            if (index < 0 || !g_hash_table_add(shown, (Kind *)kind))
-                continue;
-            describe_heading(paths->pdata[d], slot, out);
-            describe_field(&kind->fields[index], out);
+            func(paths->pdata[d], slot, data);
         }
     }
+}
+
+typedef struct {
+    const char *key;
+    GHashTable *shown; /* from what has been said to where */
+    GString *out;
+} HelpSearch;
+
+static GHashTable *shown_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
+/* A key means the same in all slots of a game, and a layer's key in all games. */
+static void describe_key(const char *directory, const Slot *slot, gpointer data)
+{
+    const HelpSearch *search = data;
+    const Kind *kind = slot->type == SLOT_RECORD ? slot_kind(slot) : NULL;
+    const int index = kind ? kind_find_field(kind, search->key) : -1;
+    if (index < 0)
+        return;
+    const Field *field = &kind->fields[index];
+    g_autoptr(GString) text = g_string_new(NULL);
+    describe_field(field, text);
+    const char *game = field->flags & FIELD_HINT ? "" : slot->format->name;
+    if (!g_hash_table_insert(search->shown, g_strconcat(game, text->str, NULL), NULL))
+        return;
+    describe_heading(directory, slot, search->out);
+    g_string_append(search->out, text->str);
 }
 
 gboolean help_print_key(const GPtrArray *formats, const char *key, GString *out)
 {
     const gsize length = out->len;
     g_autofree char *standard = g_strdelimit(g_ascii_strdown(key, -1), " -", '_');
+    g_autoptr(GHashTable) shown = shown_new();
     for (guint f = 0; f < formats->len; f++)
-        describe_key(formats->pdata[f], standard, out);
+        walk_slots(formats->pdata[f], describe_key, &(HelpSearch){standard, shown, out});
     return out->len > length;
+}
+
+static void describe_record(const char *directory, const Slot *slot, gpointer data)
+{
+    const HelpSearch *search = data;
+    g_autofree char *path = address_path(directory, (Address){slot, slot_is_numbered(slot)});
+    if (slot->type != SLOT_RECORD || g_str_equal(path, FORMAT_RECORD_NAME))
+        return;
+    g_autoptr(GString) text = g_string_new(NULL);
+    describe_fields(slot_kind(slot), text);
+    if (text->len == 0)
+        return;
+    const char *earlier = g_hash_table_lookup(search->shown, text->str);
+    g_string_append_printf(search->out, "\n%s%s:\n", path, slot_is_numbered(slot) ? " and on" : "");
+    if (earlier) {
+        g_string_append_printf(search->out, "  The same keys as %s\n", earlier);
+        return;
+    }
+    g_string_append(search->out, text->str);
+    g_hash_table_insert(search->shown, g_strdup(text->str), g_steal_pointer(&path));
+}
+
+const char *help_game_title(const Format *format)
+{
+    return format->root->meaning ? format->root->meaning : format->title;
+}
+
+gboolean help_game_matches(const Format *format, const char *words)
+{
+    g_autofree char *names = g_strconcat(format->name, " ", help_game_title(format), NULL);
+    g_autofree char *valid = g_utf8_make_valid(names, -1);
+    return g_utf8_validate(words, -1, NULL) && g_str_match_string(words, valid, TRUE);
+}
+
+void help_print_game(const Format *format, GString *out)
+{
+    g_string_append_printf(out, "%s: ", format->name);
+    escape_into(out, help_game_title(format), "");
+    g_string_append_c(out, '\n');
+    describe_line("Files", format->name_rule ? format->name_rule : "Any name", out);
+    if (format->claim && !format->claims_files) {
+        g_autofree char *option = g_strdup_printf("With -o formats=%s", format->name);
+        describe_line("Opened", option, out);
+    }
+    if (format->tried)
+        describe_line("Tried on", format->tried, out);
+    if (format->any_directory) {
+        g_string_append(out,
+                        "\nEach file names its own keys, and \"savefs cat FILE\" lists them.\n");
+        describe_line("Types", format->type_names, out);
+        return;
+    }
+    g_autoptr(GHashTable) shown = shown_new();
+    walk_slots(format, describe_record, &(HelpSearch){.shown = shown, .out = out});
 }
 
 char *help_list_names(const GPtrArray *formats)
@@ -145,7 +227,7 @@ char *help_list_names(const GPtrArray *formats)
     for (guint f = 0; f < formats->len; f++) {
         const GPtrArray *slots = slot_children(((const Format *)formats->pdata[f])->root);
         for (guint i = 0; i < slots->len; i++)
-            if (!g_str_equal(((const Slot *)slots->pdata[i])->name, FORMAT_RECORD_NAME))
+            if (!g_str_has_prefix(((const Slot *)slots->pdata[i])->name, FORMAT_RECORD_NAME))
                 g_string_append_printf(names, "%s, ", ((const Slot *)slots->pdata[i])->name);
     }
     return g_string_free(g_string_append(names, FORMAT_RECORD_NAME), FALSE);

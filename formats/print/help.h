@@ -14,6 +14,14 @@ gboolean help_print_name(const GPtrArray *formats, const char *name, GString *ou
  * FALSE if none does. */
 gboolean help_print_key(const GPtrArray *formats, const char *key, GString *out);
 
+/* Appends what the game's files are called, and all its records with their keys. */
+void help_print_game(const Format *format, GString *out);
+
+/* "Chrono Trigger", or "a Gold Miner map" */
+const char *help_game_title(const Format *format);
+/* Whether each of the words is in the game's name or title, whatever their case and accents. */
+gboolean help_game_matches(const Format *format, const char *words);
+
 /* "game, squares, ..., format" */
 char *help_list_names(const GPtrArray *formats);
 

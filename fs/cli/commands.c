@@ -15,12 +15,12 @@ static CliStatus run_help(const CliCall *call)
     if (call->count > 0)
         return cli_help(call, command_named(call->operands[0]));
     commands_print(stdout);
-    return cli_help(call, NULL);
+    return STATUS_DONE;
 }
 
 /* In the order of "savefs help". */
 static const CliCommand COMMANDS[] = {
-    {.heading = "To edit games as files",
+    {.heading = "To open your saves, and edit them as files",
      .name = "list",
      .operands = "[PATH...]",
      .most = G_MAXUINT,
@@ -51,7 +51,8 @@ static const CliCommand COMMANDS[] = {
                 "and make it exit with 1. \"savefs umount\" is the same.",
      .options = OPTIONS_NONE,
      .run = cli_unmount},
-    {.name = "check",
+    {.heading = "To learn why an edit was refused",
+     .name = "check",
      .operands = "PATH...",
      .fewest = 1,
      .most = G_MAXUINT,
@@ -73,7 +74,7 @@ static const CliCommand COMMANDS[] = {
      .run = pass_verb,
      .verb = VERB_REVERT,
      .use = USE_CHANGE},
-    {.heading = "To undo",
+    {.heading = "To take an edit back",
      .name = "undo",
      .operands = "[PATH]",
      .most = 1,
@@ -99,7 +100,7 @@ static const CliCommand COMMANDS[] = {
      .most = 2,
      .summary = "Bring a file or a record back to what it was after STEP, or one step ago.",
      .details = "PATH is in the mount or in the source, mounted or not.\n"
-                "For a folder, undoes the last burst of changes in all its files.\n"
+                "For a folder, undoes the last command's changes in all its files.\n"
                 "A restore is a step of its own, so it can be undone too.",
      .flags = {{"original", 0, "Go back to the file as first seen: step 0"}},
      .options = OPTIONS_OURS,
@@ -114,7 +115,7 @@ static const CliCommand COMMANDS[] = {
      .run = pass_verb,
      .verb = VERB_FORGET,
      .use = USE_CHANGE},
-    {.heading = "To work on whole games, with or without a mount",
+    {.heading = "To change many values at once, with or without a mount",
      .name = "cat",
      .operands = "PATH...",
      .fewest = 1,
@@ -162,7 +163,7 @@ static const CliCommand COMMANDS[] = {
      .flags = {{"force", 0, "Overwrite files that exist"}},
      .options = OPTIONS_OURS,
      .run = cli_pack},
-    {.heading = "To work with others",
+    {.heading = "To compare saves, and to share them through git",
      .name = "diff",
      .operands = "A B",
      .fewest = 2,
@@ -192,26 +193,8 @@ static const CliCommand COMMANDS[] = {
                [GIT_SETUP_FLAG_HOOK] = {"hook", 0, "Do the work of a hook; git runs this", "CALL"}},
      .options = OPTIONS_OURS,
      .run = cli_git_setup},
-    {.heading = "To understand a file",
-     .name = "draw",
-     .operands = "PATH",
-     .fewest = 1,
-     .most = 1,
-     .summary = "Print a map or a save as an SVG picture.",
-     .details = "PATH is a game file, or a game directory: mounted or unpacked.",
-     .options = OPTIONS_OURS,
-     .run = pass_verb,
-     .verb = VERB_DRAW,
-     .use = USE_READ},
-    {.name = "explain",
-     .operands = "FILE [EXPR...]",
-     .fewest = 1,
-     .most = G_MAXUINT,
-     .summary = "Print a file's bytes beside what they mean.",
-     .details = "With Kaitai expressions, prints the value of each as a line of JSON.",
-     .options = OPTIONS_OURS,
-     .run = cli_explain},
-    {.name = "learn",
+    {.heading = "To open a game that savefs does not know",
+     .name = "learn",
      .operands = "FILE KEY=VALUE...",
      .fewest = 1,
      .most = G_MAXUINT,
@@ -222,20 +205,40 @@ static const CliCommand COMMANDS[] = {
          "that description with the new keys. Exits with 1 if anything is in doubt.",
      .options = OPTIONS_OURS,
      .run = cli_learn},
+    {.name = "explain",
+     .operands = "FILE [EXPR...]",
+     .fewest = 1,
+     .most = G_MAXUINT,
+     .summary = "Print a file's bytes beside what they mean.",
+     .details = "With Kaitai expressions, prints the value of each as a line of JSON.",
+     .options = OPTIONS_OURS,
+     .run = cli_explain},
     {.name = "describe",
      .operands = "[NAME | PATH...]",
      .most = G_MAXUINT,
-     .summary = "List or print the descriptions that come with savefs; or find one for maps.",
+     .summary = "List the games that savefs knows, or print the description of one.",
      .details = "Use one with -o formats=NAME, or save it as NAME.ksy beside the game files.\n"
                 "Given Gold Miner maps or folders of them, prints a layout that fits them all.",
      .options = OPTIONS_NONE,
      .run = cli_describe},
-    {.name = "help",
-     .operands = "[RECORD | KEY]",
+    {.heading = "To see what is in a save",
+     .name = "draw",
+     .operands = "PATH",
+     .fewest = 1,
      .most = 1,
-     .summary = "List the commands; or a record's keys, with meaning and range.",
-     .details = "For example: savefs help players, or savefs help cash\n"
-                "For a file that has a description, give the path of a record in it.",
+     .summary = "Print a map or a save as an SVG picture.",
+     .details = "PATH is a game file, or a game directory: mounted or unpacked.",
+     .options = OPTIONS_OURS,
+     .run = pass_verb,
+     .verb = VERB_DRAW,
+     .use = USE_READ},
+    {.name = "help",
+     .operands = "[GAME] [RECORD | KEY]",
+     .most = G_MAXUINT,
+     .summary = "Explain a game's keys, or one key; or list the commands.",
+     .details =
+         "For example: savefs help chrono trigger, savefs help cash, savefs help zelda3 rupees\n"
+         "RECORD may also be the path of a record, in a mount or in a game file.",
      .options = OPTIONS_OURS,
      .run = run_help},
 };
@@ -250,9 +253,7 @@ const CliCommand *command_named(const char *name)
 
 void commands_print(FILE *stream)
 {
-    fputs("savefs shows Knockoffaly saves, Gold Miner maps and described files as small text "
-          "files.\n",
-          stream);
+    fputs("savefs shows game saves as small text files, and writes your edits back.\n", stream);
     for (gsize i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
         const CliCommand *command = &COMMANDS[i];
         if (command->heading)

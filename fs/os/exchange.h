@@ -2,7 +2,8 @@
  *
  * Writers are held off, the file is compared with what the caller expects, and its stamp is looked
  * at once more. The two names are then exchanged, so that what had the name can be examined one
- * last time, and be put back if a save has slipped in. docs/safety.md names what can still escape.
+ * last time, and be put back if a save has slipped in. docs/contributing/behaviour.md names what
+ * can still escape.
  */
 #pragma once
 

@@ -1,4 +1,4 @@
-/* The state directory, `.savefs` by default. docs/storage.md gives its format.
+/* The state directory, `.savefs` by default. docs/contributing/storage.md gives its format.
  *
  * It mirrors the source: what is remembered about `maps/map1.hmb` lies in the directory
  * `files/maps/map1.hmb`, under reserved names, so that renaming a folder is one rename here too.

@@ -1,4 +1,4 @@
-"""Reads the constructed saves in this folder. docs/adding-a-game.md gives their form."""
+"""Reads the constructed saves in this folder. docs/contributing/library.md gives their form."""
 
 import re
 from dataclasses import dataclass, field

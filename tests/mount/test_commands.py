@@ -138,6 +138,18 @@ def test_a_maps_picture_has_its_origin_at_the_lower_right(rig):
     rig.run("rsvg-convert", "-o", "map.png", "map.svg")
 
 
+def test_help_finds_a_game_by_its_name_or_by_words_of_its_title(rig):
+    by_name = rig.savefs("help", "chrono_trigger").stdout
+    assert by_name == rig.savefs("help", "Chrono", "trigger").stdout
+    assert "Tried on" in by_name and "\n  silver_points " in by_name
+    assert "\n  mortgaged " in rig.savefs("help", "knockoffaly").stdout
+    several = rig.savefs("help", "pokemon").stdout
+    assert "pokemon_gold" in several and "pokemon_red" in several and "Tried on" not in several
+    one_key = rig.savefs("help", "zelda3", "rupees").stdout
+    assert one_key.count("rupees") == 1 and "at most 999" in one_key
+    assert "no game, record or key" in rig.savefs("help", "zelda3", "cash", status=2).stderr
+
+
 def test_help_covers_every_command_and_key(rig):
     overview = rig.savefs("help").stdout
     for command in COMMANDS:
@@ -146,7 +158,7 @@ def test_help_covers_every_command_and_key(rig):
     keys = rig.savefs("help", "players").stdout
     assert all(f"\n  {key} " in keys for key in rig.save.players[0]) and "from 0 to 40" in keys
     assert "squares" in rig.savefs("help", "nothing", status=2).stderr
-    assert rig.savefs("--version").stdout.startswith("savefs 1.")
+    assert rig.savefs("--version").stdout.startswith("savefs 2.")
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,13 @@
 """The transcripts in the README and the manual are run, and must say what they show."""
 
-import random
 import re
 import shutil
-import struct
+import sys
+import xml.etree.ElementTree
 
 import pytest
 
-from consoles import playstation_card
-from harness import BUILD, ROOT, is_mounted
-from library.samples import SAMPLES
+from harness import RELEASE, ROOT, is_mounted
 
 MARK = "@@@ next command"
 
@@ -26,68 +24,83 @@ def timeless(text):
     return re.sub(r"bash: line \d+:", "bash:", text)
 
 
-def lay_out_examples(rig):
-    """The files that the pages take for granted."""
-    shutil.copytree(ROOT / "tests/samples", rig.home / "saves")
-    shutil.copytree(ROOT / "tests/container-samples", rig.home, dirs_exist_ok=True)
-    (rig.home / ".minecraft/saves/World").mkdir(parents=True)
-    shutil.copy(ROOT / "tests/world-sample/level.dat", rig.home / ".minecraft/saves/World")
-    (rig.home / "emulator").mkdir()
-    seven = bytes(SAMPLES["final_fantasy_7"][0].data)
-    (rig.home / "emulator/card1.mcr").write_bytes(playstation_card({"BASCUS-94163FF7-S01": seven, "BASLUS-99999HOMEBREW": bytes(0x2000)}))
-    (rig.home / "emulator/card2.mcr").write_bytes(playstation_card({}))
-    (rig.home / "emulator/zelda.srm").write_bytes(SAMPLES["zelda3"][0].files()["b.srm"])
-    (rig.home / "odd").mkdir()
-    rng = random.Random(1)
-    for level in range(1, 9):
-        items = [(rng.randrange(1, 16), rng.randrange(480), rng.randrange(70, 320)) for _ in range(8 + level)]
-        header = struct.pack("<ii12sii", 60, 10, b"canyon.png", 650 * level, len(items))
-        (rig.home / f"odd/map{level}.hmb").write_bytes(header + b"".join(struct.pack("<3i", *item) for item in items))
-
-
-SHORT_PAGES = ("docs/real-files.md", "docs/safety.md")
-PAGES = [
-    str(page.relative_to(ROOT))
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    if "```console" in page.read_text()
-]
-
-
-@pytest.mark.parametrize("page", PAGES)
-def test_the_transcript_is_true(rig, page):
-    lay_out_examples(rig)
+def play_folder(rig):
+    """A copy of the samples, made as the tutorial says."""
+    command = re.search(r"`(cp -rL tests/examples .*?)`", (ROOT / "docs/tutorial.md").read_text())[1]
+    (rig.home / "tests").symlink_to(ROOT / "tests")
+    rig.run("bash", "-ec", command)
+    rig.mnt = rig.home / "play/mnt"
     (rig.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.org\n")
+    return rig.mnt.parent
+
+
+def assert_transcript(rig, page, cwd):
     steps = transcript(page)
     script = "exec 2>&1\n" + "".join(f"echo '{MARK}'\n{command}\n" for command, _ in steps)
-    outputs = rig.run("bash", "-c", script, status=None).stdout.split(MARK + "\n")[1:]
-    assert [(command, timeless(output)) for (command, _), output in zip(steps, outputs)] == [
+    outputs = rig.run("bash", "-c", script, status=None, cwd=cwd).stdout.split(MARK + "\n")[1:]
+    assert [(command, timeless(output)) for (command, _), output in zip(steps, outputs, strict=True)] == [
         (command, timeless(output)) for command, output in steps
     ]
-    assert len(steps) > (1 if page in SHORT_PAGES else 3) and not is_mounted(rig.mnt)
+    assert len(steps) > 1 and not is_mounted(rig.mnt)
+
+
+MANUAL = sorted(ROOT.glob("docs/**/*.md"))
+
+
+@pytest.mark.parametrize("page", [str(page.relative_to(ROOT)) for page in MANUAL if "```console" in page.read_text()])
+def test_the_transcript_is_true(rig, page):
+    assert_transcript(rig, page, play_folder(rig))
+
+
+def test_the_example_of_the_man_page_works(rig):
+    script = re.search(r"# EXAMPLES.*?```\n(.*?)```", (ROOT / "docs/savefs.1.scd").read_text(), re.S)[1]
+    play = play_folder(rig)
+    assert "cash = 1240 (was 1000000)" in rig.run("bash", "-ec", script, cwd=play).stdout
+    assert (play / "saves/rainy-sunday").read_bytes() == (ROOT / "tests/samples/rainy-sunday").read_bytes()
+
+
+def test_the_whole_descriptions_in_the_manual_load(rig):
+    texts = [text for page in MANUAL for text in re.findall(r"```yaml\n(meta:.*?)```", page.read_text(), re.S)]
+    assert len(texts) > 1
+    for text in texts:
+        (rig.home / "example.ksy").write_text(text)
+        assert rig.savefs("check", "example.ksy").stdout == ""
 
 
 def test_every_link_leads_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in [ROOT / "README.md", *MANUAL]:
         for target, anchor in re.findall(r'(?:\]\(|src=")(?!https:)([^)#"]*)#?([^)"]*)', page.read_text()):
             linked = page.parent / target if target else page
             assert linked.exists(), f"{page.name}: {target}"
             headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M) if anchor else [""]
-            assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-").lower() for one in headings]
+            assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-").lower() for one in headings], page.name
 
 
-def test_the_demo_mounts_and_its_suggestions_work(rig):
-    """In a copy, so as to leave alone a demo that someone is using."""
-    for part in ("scripts", "tests/samples", "tests/container-samples", "tests/described-sample", "tests/world-sample"):
-        shutil.copytree(ROOT / part, rig.home / part)
+def test_the_recording_is_what_savefs_does(rig):
+    recording = rig.run(sys.executable, ROOT / "scripts/record.py", RELEASE).stdout
+    assert recording == (ROOT / "docs/pictures/session.svg").read_text()
+    assert "rupees = 500" in "".join(xml.etree.ElementTree.fromstring(recording).itertext())
+
+
+@pytest.fixture
+def demo(rig):
+    """What scripts/run says in a copy, so as to leave alone a demo that someone is using."""
+    for part in ("scripts", "tests/samples", "tests/examples"):
+        shutil.copytree(ROOT / part, rig.home / part, symlinks=True)
     (rig.home / "build/release").mkdir(parents=True)
-    shutil.copy(BUILD / "release/savefs", rig.home / "build/release")
+    shutil.copy(RELEASE, rig.home / "build/release")
     (rig.home / "build/release/build.ninja").write_text("build all: phony\n")
     rig.mnt = rig.home / "build/demo/mnt"
-    advice = rig.run("scripts/run").stdout
-    outputs = [
-        rig.run("bash", "-c", line).stdout for line in re.findall(r"^    (.*)", advice, re.M)
-    ]
-    assert len(outputs) == 8 and "kind = cnfg" in outputs[7] and "LevelName = New World" in outputs[6] and "cash = 1000000 (was 1240)" in outputs[2]
-    assert outputs[3] == "name = Ada\ngold = 1250\n" and "gold = 9999" in outputs[5]
-    rig.run("bash", "-c", re.search(r"To unmount: (.*)", advice)[1])
+    rig.env["PATH"] = "/usr/bin:/bin"
+    return rig.run("scripts/run").stdout
+
+
+def test_the_readme_goes_on_from_the_demo(rig, demo):
+    assert_transcript(rig, "README.md", rig.home)
+
+
+def test_the_suggestions_of_the_demo_work(rig, demo):
+    outputs = [rig.run("bash", "-c", line).stdout for line in re.findall(r"^    (.*)", demo, re.M)]
+    assert len(outputs) == 4 and "cash = 1240 (was 1000000)" in outputs[2] and "zelda3 in padding" in outputs[3]
+    rig.run("bash", "-c", re.search(r"To unmount: (.*)", demo)[1])
     assert not is_mounted(rig.mnt)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 
 from harness import ROOT, is_mounted
@@ -15,6 +16,7 @@ INSTALLED = [
     "share/man/man5/savefs.5",
     "share/man/man8/mount.fuse.savefs.8",
     "share/doc/savefs/docs/recipes.md",
+    *(f"share/savefs/examples/{path.name}" for path in ROOT.glob("tests/examples/*")),
     *(f"share/savefs/descriptions/{path.name}" for path in ROOT.glob("formats/games/descriptions/*.ksy")),
 ]
 
@@ -32,6 +34,22 @@ def assert_saves_an_edit(rig, program):
     rig.unmount()
 
 
+def assert_opens_other_games(rig, prefix):
+    """With no option, and from the samples that were installed."""
+    for folder in ("emulator", "rpg"):
+        shutil.copytree(prefix / "share/savefs/examples" / folder, rig.src / folder)
+    rig.mount(program=prefix / "bin/savefs")
+    rig.write("emulator/zelda.srm/slots/001", "rupees = 321\n")
+    rig.write("rpg/file1.rmmzsave/party/fields", "_gold = 321\n")
+    assert complete(rig, prefix, "cat", "mnt/map.hmb/.v") == ["mnt/map.hmb/.views"]
+    assert complete(rig, prefix, "cat", "mnt/rpg/.v") == []
+    rig.unmount()
+    said = rig.run(prefix / "bin/savefs", "cat", "src").stdout
+    assert "rupees = 321" in said and "_gold = 321" in said
+    library = rig.run(prefix / "bin/savefs", "describe").stdout
+    assert sorted(re.findall(r"^\w+", library, re.M)) == sorted(path.stem for path in ROOT.glob("formats/games/descriptions/*.ksy"))
+
+
 def assert_manual_covers_the_program(rig, prefix):
     commands = re.findall(r"^  savefs ([\w-]+)", rig.savefs("help").stdout, re.MULTILINE)
     pages = [
@@ -44,9 +62,7 @@ def assert_manual_covers_the_program(rig, prefix):
         flags = set(re.findall(r"--[\w-]+", rig.savefs(command, "--help").stdout))
         assert f"savefs {command}" in pages[0].stdout and f"'{command}:" in zsh
         assert all(flag in pages[0].stdout and flag in zsh for flag in flags)
-    for record in "game squares players fate map items format".split():
-        for key in re.findall(r"^  (\w+) ", rig.savefs("help", record).stdout, re.MULTILINE):
-            assert key in pages[1].stdout
+    assert "savefs-token" in pages[1].stdout
     return commands
 
 
@@ -72,7 +88,7 @@ def assert_mount_finds_it(rig, prefix):
 
 def test_an_installation_from_a_clone(rigs, tmp_path):
     prefix = tmp_path / "prefix"
-    build("git", "-c", "safe.directory=*", "clone", "-q", ROOT, "clone", cwd=tmp_path)
+    build("git", "-c", "safe.directory=*", "clone", "-q", ROOT.as_uri(), "clone", cwd=tmp_path)
     build(
         "meson",
         "setup",
@@ -84,11 +100,13 @@ def test_an_installation_from_a_clone(rigs, tmp_path):
     )
     build("meson", "install", "-C", "clone/build", cwd=tmp_path)
     build("rm", "-rf", "clone", cwd=tmp_path)
-    assert all((prefix / path).is_file() for path in INSTALLED)
+    assert all((prefix / path).exists() for path in INSTALLED)
 
     rig = rigs()
     assert_saves_an_edit(rig, prefix / "bin/savefs")
+    assert_opens_other_games(rig, prefix)
     commands = assert_manual_covers_the_program(rig, prefix)
+    assert complete(rig, prefix, "help", "chro") == ["chrono_trigger"]
     assert set(commands) <= set(complete(rig, prefix, ""))
     assert complete(rig, prefix, "check", "--s") == ["--strict"]
     assert complete(rig, prefix, "mount", "-o", "ro,fol") == ["ro,follow"]
@@ -109,3 +127,4 @@ def test_the_debian_package(rig):
     changelog = rig.run("zcat", "root/usr/share/doc/savefs/changelog.gz").stdout
     assert re.findall(r"^savefs \((.*)\)", changelog, re.MULTILINE) == [rig.savefs("--version").stdout.split()[1]]
     assert_saves_an_edit(rig, rig.home / "root/usr/bin/savefs")
+    assert_opens_other_games(rig, rig.home / "root/usr")

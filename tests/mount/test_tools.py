@@ -1,5 +1,5 @@
 """The real programs, each saving a good edit twice and then a bad one. What is left then is in the
-table in docs/editors.md."""
+table in docs/contributing/testing.md."""
 
 import contextlib
 import json

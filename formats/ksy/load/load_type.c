@@ -30,6 +30,8 @@ static void load_identity(KsyLoader *loader, const Yaml *top)
     Description *description = loader->description;
     const Yaml *meta = yaml_get(top, "meta");
     description->title = loader_text(loader, yaml_get(meta, "title"), "title");
+    const Yaml *tried = yaml_get(meta, "-savefs-tried");
+    description->tried = tried && tried->text ? loader_text(loader, tried, "-savefs-tried") : NULL;
     load_files(loader, top);
     description->version = (guint)loader_integer(loader, yaml_get(meta, "-savefs-version"),
                                                  "-savefs-version", 2, G_MAXUINT16, 0);

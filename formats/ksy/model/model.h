@@ -363,6 +363,7 @@ typedef struct {
     GPtrArray *chapters;
     const char *id;
     const char *title; /* or NULL */
+    const char *tried; /* or NULL */
     FileClaim claim;
     gboolean claims_files;   /* its patterns come from -savefs-files */
     const LayerStep *layers; /* as in Format */

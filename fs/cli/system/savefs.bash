@@ -1,12 +1,27 @@
 # shellcheck shell=bash
 # Bash completion for savefs.
 
+_savefs_games() {
+    savefs describe 2>/dev/null | cut -d ' ' -f 1
+}
+
+# No listing shows a game's .views, so the shell would not find it by itself.
+_savefs_paths() {
+    local folder=''
+    [[ $1 != */* ]] || folder=${1%/*}/
+    [[ $folder.views == "$1"* && -d ${folder/#\~/$HOME}.views ]] || return 0
+    mapfile -t COMPREPLY < <(compgen -f -- "$1")
+    COMPREPLY+=("$folder.views")
+    compopt -o filenames 2>/dev/null
+    return 0
+}
+
 # Prints what may follow -o, given the command and the option that is being given a value.
 _savefs_options() {
     case $2 in
     *encoding) echo macroman latin1 utf-8 ;;
     *item_order) echo txy xyt ;;
-    *formats) echo cnfg "$(savefs describe 2>/dev/null | cut -d ' ' -f 1)" ;;
+    *formats) echo cnfg playstation_card controller_pak "$(_savefs_games)" ;;
     '')
         echo encoding= item_order= formats= history= state= only
         [[ $1 != mount && ! -e $1 ]] || echo ro follow allow_other
@@ -35,11 +50,15 @@ _savefs() {
     elif [[ $word == -* ]]; then
         choices=$(savefs "$command" --help 2>/dev/null | grep -E '^ +-' | grep -oE -- '--[a-z-]+')
     elif [[ $command == help ]]; then
-        choices="game squares players fate map items format"
+        choices="knkf hmb game squares players fate map items format $(_savefs_games)"
     elif [[ $command == describe ]]; then
-        choices=$(savefs describe 2>/dev/null | cut -d ' ' -f 1)
+        choices=$(_savefs_games)
     elif [[ $command == unmount || $command == umount ]]; then
         choices=$(findmnt -nro TARGET -t fuse.savefs)
+    else
+        COMPREPLY=()
+        _savefs_paths "$word"
+        return
     fi
     mapfile -t COMPREPLY < <(compgen -P "$before" -W "$choices" -- "${word#"$before"}")
 }

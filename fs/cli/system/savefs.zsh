@@ -1,6 +1,13 @@
 #compdef savefs
 
-local -a commands options usage
+# No listing shows a game's .views, so the shell would not find it by itself.
+_savefs_paths() {
+  local folder=${(M)PREFIX##*/}
+  [[ ! -d ${~folder}.views ]] || compadd -Q -p "$folder" -S / -- .views
+  _files
+}
+
+local -a commands options usage games
 commands=(
   'list:find saves, and tell their formats'
   'mount:show game files as text'
@@ -21,8 +28,8 @@ commands=(
   'draw:print a picture as SVG'
   'explain:print the bytes of a file beside what they mean'
   'learn:work out a description from a few saves'
-  'describe:list or print the descriptions that come with savefs, or find one for maps'
-  'help:list the commands, or the keys of a record'
+  'describe:list the games that savefs knows, or print the description of one'
+  'help:explain the keys of a game, or list the commands'
 )
 
 if (( CURRENT == 2 )); then
@@ -31,7 +38,8 @@ if (( CURRENT == 2 )); then
 fi
 
 local ours='encoding\=macroman encoding\=latin1 encoding\=utf-8 item_order\=txy item_order\=xyt formats\= history\= state\= only'
-ours+=" $(savefs describe 2>/dev/null | sed 's/ .*//; s/^/formats\\=/' | tr '\n' ' ')"
+games=($(savefs describe 2>/dev/null | cut -d ' ' -f 1))
+ours+=" $(printf 'formats\\=%s ' cnfg playstation_card controller_pak $games)"
 usage=({-h,--help}'[show the usage]')
 options=($usage '*'{-o,--options}"[options]:option:($ours)")
 shift words
@@ -40,14 +48,14 @@ case $words[1] in
   mount) _arguments $usage '*'{-o,--options}"[options]:option:($ours ro follow allow_other)" \
     {-f,--foreground}'[stay in the foreground]' ':source:_files' ':mountpoint:_directories' ;;
   unmount|umount) _arguments $usage ':mountpoint:_directories' ;;
-  check) _arguments $options '--strict[fail on warnings too]' '--fix[correct what can be]' '*:path:_files' ;;
-  cat) _arguments $options '--as[the form]:form:(text json csv tmx)' '--list[the records for csv or tmx]:name:(game squares players fate map items)' '*:path:_files' ;;
-  apply) _arguments $options {-n,--dry-run}'[change nothing]' '--delete[remove what a list leaves out]' ':path:_files' '::input:_files' ;;
-  restore) _arguments $options '--original[the file as first seen]' ':path:_files' '::step:' ;;
+  check) _arguments $options '--strict[fail on warnings too]' '--fix[correct what can be]' '*:path:_savefs_paths' ;;
+  cat) _arguments $options '--as[the form]:form:(text json csv tmx)' '--list[the records for csv or tmx]:name:(game squares players fate map items)' '*:path:_savefs_paths' ;;
+  apply) _arguments $options {-n,--dry-run}'[change nothing]' '--delete[remove what a list leaves out]' ':path:_savefs_paths' '::input:_savefs_paths' ;;
+  restore) _arguments $options '--original[the file as first seen]' ':path:_savefs_paths' '::step:' ;;
   pack|unpack) _arguments $options '--force[overwrite files]' ':from:_files' ':to:_files' ;;
   git-setup) _arguments $options '--undo[remove all that it has set up]' '--hook[do the work of a hook]:call:' ;;
   explain) _arguments $options ':file:_files' '*:expression:' ;;
-  describe) _alternative "names:description:($(savefs describe 2>/dev/null | cut -d ' ' -f 1))" 'files:map:_files' ;;
-  help) _alternative 'records:record:(game squares players fate map items format)' 'files:path:_files' ;;
-  *) _arguments $options '*:path:_files' ;;
+  describe) _alternative "names:description:($games)" 'files:map:_files' ;;
+  help) _alternative "games:game:(knkf hmb $games)" 'records:record:(game squares players fate map items format)' 'files:path:_savefs_paths' ;;
+  *) _arguments $options '*:path:_savefs_paths' ;;
 esac

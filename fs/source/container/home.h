@@ -1,5 +1,5 @@
-/* The folder `.savefs-in-NAME`, with all that is kept about a container. docs/storage.md gives its
- * format. */
+/* The folder `.savefs-in-NAME`, with all that is kept about a container.
+ * docs/contributing/storage.md gives its format. */
 #pragma once
 
 #include "fs/os/io.h"

@@ -1,5 +1,5 @@
 /* The changes that have not reached a large archive, in the folder `waiting` beside it.
- * docs/storage.md gives the format. */
+ * docs/contributing/storage.md gives the format. */
 #pragma once
 
 #include "fs/source/container/listing.h"

@@ -1,4 +1,4 @@
-# A constructed game. docs/new-format.md works this description out step by step.
+# A constructed game. docs/adding-a-game.md goes through this description.
 meta:
   id: quest
   title: A constructed adventure
