@@ -140,6 +140,29 @@ static void leftovers_behind_a_string_stay_through_an_edit(void)
                     ROW_SIZE);
 }
 
+static void assert_first_row_cannot_change(const char *layout, const char *list)
+{
+    g_autoptr(GBytes) bytes = tidy_rows();
+    g_autoptr(Document) document = load(layout, bytes);
+    g_autoptr(Document) meant = with_value(document, list, 0, 0, "5");
+    g_assert_null(encode_both_ways(meant, EXTENT_VALUES));
+}
+
+static void an_edit_of_a_row_cannot_change_a_found_value(void)
+{
+    assert_first_row_cannot_change(
+        "seq: [{id: r, type: row, repeat: expr, repeat-expr: 4}, {id: t, type: u1, if: more}]\n"
+        "instances: {more: {value: false, -savefs-found: '_io.u1(0) == 2'}}",
+        "r/");
+}
+
+static void an_edit_of_a_row_cannot_make_its_slot_unused(void)
+{
+    assert_first_row_cannot_change("seq: [{id: s, type: rows, size: 39, repeat: expr, "
+                                   "repeat-expr: 2, -savefs-used: '_.u1(0) == 2'}]",
+                                   "s/001/all/");
+}
+
 #define NAMED_TYPES                                                                                \
     "  named: {seq: [{id: a, type: u1}, {id: s, type: strz}]}\n"                                   \
     "  counted: {seq: [{id: a, type: u1}, {id: n, type: u1}, {id: s, type: str, size: n}]}\n"      \
@@ -236,6 +259,8 @@ int main(int argc, char **argv)
     ADD_TEST(a_table_has_no_records_until_one_is_looked_at);
     ADD_TEST(random_edits_of_tables_agree);
     ADD_TEST(leftovers_behind_a_string_stay_through_an_edit);
+    ADD_TEST(an_edit_of_a_row_cannot_change_a_found_value);
+    ADD_TEST(an_edit_of_a_row_cannot_make_its_slot_unused);
     ADD_TEST(an_element_of_any_size_is_patched_unless_it_looks_out);
     ADD_TEST(random_edits_of_strings_agree);
     ADD_TEST(random_edits_of_a_map_agree);

@@ -286,7 +286,9 @@ static gboolean resolve_member(NameScope *scope, Expr *expr, const Known *base, 
     const gboolean picks = g_str_equal(expr->name, "first") || g_str_equal(expr->name, "last");
     *known =
         base->is_list && picks ? (Known){base->sort, FALSE, base->types, base->direct} : (Known){0};
-    if (g_strv_contains(PEEK_NAMES, expr->name) && base->sort == SORT_OTHER && !base->is_list)
+    const gboolean may_peek = g_strv_contains(PEEK_NAMES, expr->name);
+    scope->loader->description->reads_raw_bytes |= may_peek;
+    if (may_peek && base->sort == SORT_OTHER && !base->is_list)
         return scope->peeks ||
                loader_fail(
                    scope->loader, expr->line,

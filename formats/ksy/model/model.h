@@ -378,8 +378,9 @@ typedef struct {
     gboolean has_pieces;      /* some instance is positioned */
     GHashTable *names_in_use; /* the set of those that expressions have, of whatever type */
     GHashTable *encodings;
-    GHashTable *alphabets; /* of -savefs-charsets, in any of its files */
-    gboolean uses_streams; /* some expression has `_io` */
+    GHashTable *alphabets;    /* of -savefs-charsets, in any of its files */
+    gboolean uses_streams;    /* some expression has `_io` */
+    gboolean reads_raw_bytes; /* some expression may call a method of eval/peek.h */
     gboolean requires_checksums;
     gboolean has_guides;
     gboolean has_references;

@@ -19,6 +19,9 @@ static gboolean minds_its_content(const Attr *attr)
 
 gboolean reading_allows_patches(const KsyReading *reading)
 {
+    /* Such an expression may depend on any byte, without naming the list that it lies in. */
+    if (reading->run->description->reads_raw_bytes)
+        return FALSE;
     const GPtrArray *types = reading->run->description->all_types;
     for (guint t = 0; t < types->len; t++) {
         const KsyType *type = types->pdata[t];
