@@ -56,8 +56,7 @@ static void find_checksums_and_other_keys(Findings *findings)
     }
     if (waits)
         keys_locate(saves, findings->keys, lesson->n_wanted, TRUE);
-    for (gsize at = 0; at < saves->size; at++)
-        saves->uses[at] = saves->uses[at] >= BYTE_CHECKSUM ? BYTE_UNKNOWN : saves->uses[at];
+    saves_unmark_checksums(saves);
     if (findings_count_keys(findings) > 0)
         findings->checksums = checksums_find(saves, lesson, has_copies(findings));
 }

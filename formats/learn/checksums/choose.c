@@ -60,10 +60,7 @@ static gboolean has_twin(const Saves *saves, const Rule *rule, gsize offset)
     const guint end = saves_columns_before(saves, run_end(rule->range));
     for (guint c = saves_columns_before(saves, rule->range.offset); c < end; c++) {
         const gsize at = saves->columns[c];
-        guint same = 0;
-        while (same < saves->count && saves->data[same][at] == saves->data[same][offset])
-            same++;
-        if (same == saves->count && rule_covers(rule, (FileRun){at, 1}))
+        if (saves_repeat_at(saves, at, offset) && rule_covers(rule, (FileRun){at, 1}))
             return TRUE;
     }
     return FALSE;
@@ -135,8 +132,7 @@ static gboolean belongs_to(const Choice *choice, const Rule *rule, Round round)
         if (rule_covers(rule, rule_at(choice->chosen, i)->field))
             return TRUE;
     /* That some bytes repeat others explains neither. */
-    const guint columns = saves_columns_before(choice->saves, run_end(rule->range)) -
-                          saves_columns_before(choice->saves, rule->range.offset);
+    const guint columns = saves_columns_in(choice->saves, rule->range);
     return round == OVER_OTHERS &&
            (columns > rule->field.length || rule->kind >= RULE_CRC ||
             (rule->reach != REACH_SEEN && rule->range.length > 4 * rule->field.length &&
@@ -262,8 +258,7 @@ static void consider(Choice *choice, Rule rule, Round round)
 GArray *rules_choose(Survey *survey, Saves *saves, guint *refined)
 {
     Choice choice = {saves, g_array_new(FALSE, FALSE, sizeof(Rule))};
-    for (gsize at = 0; at < saves->size; at++)
-        saves->uses[at] = saves->uses[at] >= BYTE_CHECKSUM ? BYTE_UNKNOWN : saves->uses[at];
+    saves_unmark_checksums(saves);
     if (survey->rules->len > *refined)
         refine(survey, *refined);
     *refined = survey->rules->len;

@@ -14,11 +14,8 @@ static const gsize MARGINS[] = {0, 4, 16, 20, 32, 8, 12, 24, 36, 40, 48, 64, 28}
 
 static void add_offset(GArray *offsets, gsize offset, gsize size)
 {
-    for (guint i = 0; i < offsets->len; i++)
-        if (g_array_index(offsets, gsize, i) == offset)
-            return;
     if (offset <= size)
-        g_array_append_val(offsets, offset);
+        array_add_once(offsets, offset);
 }
 
 static GArray *list_offsets(const Saves *saves, const GArray *suspects, gboolean ends)

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "formats/learn/checksums/survey.h"
+
 enum {
     MOST_OFFSETS = 32,
     WORTH = 4,   /* bits that a fit must show, beyond the number of tries */
@@ -13,37 +15,34 @@ typedef struct {
     const Saves *saves;
     gsize low;
     gsize high;
-    gsize offsets[MOST_OFFSETS];
-    guint count;
+    GArray *offsets;
 } Ends;
 
 static void add(Ends *ends, gsize offset)
 {
-    for (guint i = 0; i < ends->count; i++)
-        if (ends->offsets[i] == offset)
-            return;
     const guint8 *uses = ends->saves->uses;
-    if (offset >= ends->low && offset <= ends->high && ends->count < MOST_OFFSETS &&
+    if (offset >= ends->low && offset <= ends->high && ends->offsets->len < MOST_OFFSETS &&
         !(offset > 0 && uses[offset - 1] == BYTE_KEY && uses[offset] == BYTE_KEY))
-        ends->offsets[ends->count++] = offset;
+        array_add_once(ends->offsets, offset);
 }
 
 static void add_round(Ends *ends)
 {
     for (gsize unit = (gsize)1 << g_bit_storage(ends->high), found = 0; unit >= 16 && found < 3;
          unit /= 2) {
-        const guint before = ends->count;
+        const guint before = ends->offsets->len;
         add(ends, ends->high / unit * unit);
         add(ends, (ends->low + unit - 1) / unit * unit);
-        found += ends->count - before;
+        found += ends->offsets->len - before;
     }
 }
 
-static Ends list_starts(const Rule *rule, const Saves *saves)
+static GArray *list_starts(const Rule *rule, const Saves *saves)
 {
     static const gsize HEADERS[] = {4, 8, 16, 2, 12, 32, 6, 20, 24, 64};
     const guint before = saves_columns_before(saves, rule->range.offset);
-    Ends ends = {saves, before ? saves->columns[before - 1] + 1 : 0, rule->range.offset};
+    Ends ends = {saves, before ? saves->columns[before - 1] + 1 : 0, rule->range.offset,
+                 g_array_new(FALSE, FALSE, sizeof(gsize))};
     if (run_end(rule->field) <= rule->range.offset)
         ends.low = MAX(ends.low, run_end(rule->field));
     add(&ends, 0);
@@ -53,14 +52,15 @@ static Ends list_starts(const Rule *rule, const Saves *saves)
     for (gsize i = 0; i < G_N_ELEMENTS(HEADERS); i++)
         add(&ends, HEADERS[i]);
     add(&ends, ends.high);
-    return ends;
+    return ends.offsets;
 }
 
-static Ends list_ends(const Rule *rule, const Saves *saves)
+static GArray *list_ends(const Rule *rule, const Saves *saves)
 {
     const gsize end = run_end(rule->range);
     const guint before = saves_columns_before(saves, end);
-    Ends ends = {saves, end, before < saves->n_columns ? saves->columns[before] : saves->size};
+    Ends ends = {saves, end, before < saves->n_columns ? saves->columns[before] : saves->size,
+                 g_array_new(FALSE, FALSE, sizeof(gsize))};
     if (rule->field.offset >= end)
         ends.high = MIN(ends.high, rule->field.offset);
     if (rule->kind == RULE_CRC)
@@ -69,7 +69,7 @@ static Ends list_ends(const Rule *rule, const Saves *saves)
     add(&ends, ends.high);
     add_round(&ends);
     add(&ends, ends.low);
-    return ends;
+    return ends.offsets;
 }
 
 /* No seed, a complement, or a sum that starts at one. */
@@ -112,19 +112,19 @@ gsize rule_seek_natural_range(Rule *rule, const Saves *saves)
 {
     if (rule->kind != RULE_SUM && rule->kind != RULE_XOR && rule->kind != RULE_CRC)
         return 0;
-    const Ends starts = list_starts(rule, saves);
-    const Ends ends = list_ends(rule, saves);
+    g_autoptr(GArray) starts = list_starts(rule, saves);
+    g_autoptr(GArray) ends = list_ends(rule, saves);
     const guint64 stored = saves_get(saves, 0, rule->field, rule->endian);
     const double bits = stored ? 8 * ceil((64 - __builtin_clzll(stored)) / 8.0) : 8;
     gsize done = 0;
     guint tries = 0;
-    for (guint both = 0; both < starts.count + ends.count; both++)
-        for (guint s = 0; s <= both && s < starts.count; s++) {
+    for (guint both = 0; both < starts->len + ends->len; both++)
+        for (guint s = 0; s <= both && s < starts->len; s++) {
             Rule trial = *rule;
-            if (both - s >= ends.count ||
-                (rule->range.offset - starts.offsets[s]) % rule->word != 0)
+            const gsize from = g_array_index(starts, gsize, s);
+            if (both - s >= ends->len || (rule->range.offset - from) % rule->word != 0)
                 continue;
-            trial.range = (FileRun){starts.offsets[s], ends.offsets[both - s] - starts.offsets[s]};
+            trial.range = (FileRun){from, g_array_index(ends, gsize, both - s) - from};
             const double shown = bits - 1.5 - log2(++tries);
             done += trial.range.length;
             if (shown < WORTH)

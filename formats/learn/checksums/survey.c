@@ -182,6 +182,14 @@ void survey_offer(Survey *survey, const Rule *rule)
         g_array_append_vals(survey->rules, rule, 1);
 }
 
+void array_add_once(GArray *array, gsize number)
+{
+    for (guint i = 0; i < array->len; i++)
+        if (g_array_index(array, gsize, i) == number)
+            return;
+    g_array_append_val(array, number);
+}
+
 LaneTable lane_table_new(gsize count)
 {
     const gsize size = (gsize)1 << g_bit_storage(2 * count + 256);

@@ -51,6 +51,9 @@ Lanes survey_field_lanes(const Survey *survey, const Rule *rule);
 /* Keeps the rule if its score is worth it. */
 void survey_offer(Survey *survey, const Rule *rule);
 
+/* Appends an offset or a cut to an array of gsize, unless it is there. */
+void array_add_once(GArray *array, gsize number);
+
 /* Finds numbers by Lanes. It keeps only the first few that have the same. */
 typedef struct {
     guint64 *slots; /* a part of the hash, and the number plus one */

@@ -68,9 +68,7 @@ static gboolean could_be_one_number(const Saves *saves, FileRun run)
     if (run.length <= 2 || (run.length <= 4 && run.offset / 4 == (run_end(run) - 1) / 4))
         return TRUE;
     if (run.length == WIDEST_CLOCK)
-        return run.offset % WIDEST_CLOCK == 0 && saves_columns_before(saves, run_end(run)) -
-                                                         saves_columns_before(saves, run.offset) <=
-                                                     4;
+        return run.offset % WIDEST_CLOCK == 0 && saves_columns_in(saves, run) <= 4;
     return run.length == 3 && !saves_differ_at(saves, run.offset - 1) &&
            !saves_differ_at(saves, run_end(run));
 }

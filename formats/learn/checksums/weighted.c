@@ -136,8 +136,8 @@ static void try_shape(Search *search, const GArray *cuts)
     const gint64 word = search->rule.word;
     list_fields(search);
     for (guint pair = 0; pair < cuts->len * cuts->len && search->done < WORK; pair++) {
-        search->from = g_array_index(cuts, guint, pair / cuts->len);
-        search->to = g_array_index(cuts, guint, pair % cuts->len);
+        search->from = (guint)g_array_index(cuts, gsize, pair / cuts->len);
+        search->to = (guint)g_array_index(cuts, gsize, pair % cuts->len);
         if (search->from >= search->to)
             continue;
         const guint32 *columns = search->survey->saves->columns;
@@ -153,14 +153,6 @@ static void try_shape(Search *search, const GArray *cuts)
     }
 }
 
-static void add_cut(GArray *cuts, guint cut)
-{
-    for (guint i = 0; i < cuts->len; i++)
-        if (g_array_index(cuts, guint, i) == cut)
-            return;
-    g_array_append_val(cuts, cut);
-}
-
 static gboolean may_be_checksum(const Saves *saves, gsize offset)
 {
     return saves_differ_at(saves, offset) && saves->uses[offset] != BYTE_KEY;
@@ -168,24 +160,24 @@ static gboolean may_be_checksum(const Saves *saves, gsize offset)
 
 static GArray *list_cuts(const Saves *saves, const GArray *suspects)
 {
-    GArray *cuts = g_array_new(FALSE, FALSE, sizeof(guint));
-    add_cut(cuts, 0);
-    add_cut(cuts, saves->n_columns);
+    GArray *cuts = g_array_new(FALSE, FALSE, sizeof(gsize));
+    array_add_once(cuts, 0);
+    array_add_once(cuts, saves->n_columns);
     for (guint i = 0; suspects->len <= MOST_SUSPECTS && i < suspects->len; i++) {
         FileRun run = g_array_index(suspects, FileRun, i);
-        add_cut(cuts, saves_columns_before(saves, run.offset));
-        add_cut(cuts, saves_columns_before(saves, run_end(run)));
+        array_add_once(cuts, saves_columns_before(saves, run.offset));
+        array_add_once(cuts, saves_columns_before(saves, run_end(run)));
         /* The rest of it may change less often, or be the other half of a pair. */
         while (run.length < WIDEST && may_be_checksum(saves, run.offset - 1))
             run = (FileRun){run.offset - 1, run.length + 1};
         while (run.length < WIDEST && may_be_checksum(saves, run_end(run)))
             run.length++;
-        add_cut(cuts, saves_columns_before(saves, run.offset));
-        add_cut(cuts, saves_columns_before(saves, run_end(run)));
+        array_add_once(cuts, saves_columns_before(saves, run.offset));
+        array_add_once(cuts, saves_columns_before(saves, run_end(run)));
     }
     for (gsize margin = 2; suspects->len > MOST_SUSPECTS && margin <= 4; margin += 2) {
-        add_cut(cuts, saves_columns_before(saves, margin));
-        add_cut(cuts, saves_columns_before(saves, saves->size - margin));
+        array_add_once(cuts, saves_columns_before(saves, margin));
+        array_add_once(cuts, saves_columns_before(saves, saves->size - margin));
     }
     return cuts;
 }

@@ -45,8 +45,7 @@ static FileRun find_own_bytes(const Saves *saves, gsize key)
 
 static gboolean is_constant(const Saves *saves, FileRun run)
 {
-    return saves_are_unknown(saves, run) &&
-           saves_columns_before(saves, run.offset) == saves_columns_before(saves, run_end(run));
+    return saves_are_unknown(saves, run) && saves_columns_in(saves, run) == 0;
 }
 
 /* Those that are neither blank nor one more than the byte before, as in a table of numbers. */

@@ -49,6 +49,14 @@ gboolean saves_differ_at(const Saves *saves, gsize offset)
     return FALSE;
 }
 
+gboolean saves_repeat_at(const Saves *saves, gsize here, gsize there)
+{
+    for (guint i = 0; i < saves->count; i++)
+        if (MAX(here, there) >= saves->size || saves->data[i][here] != saves->data[i][there])
+            return FALSE;
+    return TRUE;
+}
+
 gboolean saves_all_have(const Saves *saves, gsize offset, guint8 byte)
 {
     for (guint i = 0; i < saves->count; i++)
@@ -70,6 +78,11 @@ guint saves_columns_before(const Saves *saves, gsize offset)
     return low;
 }
 
+guint saves_columns_in(const Saves *saves, FileRun run)
+{
+    return saves_columns_before(saves, run_end(run)) - saves_columns_before(saves, run.offset);
+}
+
 gboolean saves_have_use(const Saves *saves, FileRun run, ByteUse use)
 {
     return memchr(saves->uses + run.offset, (int)use, run.length) != NULL;
@@ -84,6 +97,13 @@ gboolean saves_are_unknown(const Saves *saves, FileRun run)
 void saves_mark(Saves *saves, FileRun run, ByteUse use)
 {
     memset(saves->uses + run.offset, (int)use, run.length);
+}
+
+void saves_unmark_checksums(Saves *saves)
+{
+    for (gsize at = 0; at < saves->size; at++)
+        if (saves->uses[at] >= BYTE_CHECKSUM)
+            saves->uses[at] = BYTE_UNKNOWN;
 }
 
 /* Blank bytes say nothing, since any two saves have many. Each save must be like its neighbour. */

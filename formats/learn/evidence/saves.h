@@ -32,14 +32,18 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Saves, saves_clear)
 guint64 saves_get(const Saves *saves, guint save, FileRun run, Endian endian);
 Steps saves_steps(const Saves *saves, FileRun run); /* in which a byte of the run changes */
 gboolean saves_differ_at(const Saves *saves, gsize offset);
+/* Whether each save has the same byte at both offsets. Past the end, none has. */
+gboolean saves_repeat_at(const Saves *saves, gsize here, gsize there);
 /* Whether all have this byte there. Past the end, none has. */
 gboolean saves_all_have(const Saves *saves, gsize offset, guint8 byte);
 /* How many columns lie before an offset. */
 guint saves_columns_before(const Saves *saves, gsize offset);
+guint saves_columns_in(const Saves *saves, FileRun run);
 
 gboolean saves_have_use(const Saves *saves, FileRun run, ByteUse use); /* in any byte of it */
 gboolean saves_are_unknown(const Saves *saves, FileRun run);           /* in all of it */
 void saves_mark(Saves *saves, FileRun run, ByteUse use);
+void saves_unmark_checksums(Saves *saves);
 
 /* Whether they agree in enough of their content to be of one game, and not enciphered. */
 gboolean saves_are_alike(const Saves *saves);

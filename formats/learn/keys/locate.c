@@ -90,13 +90,10 @@ static gboolean is_mirror(const Saves *saves, const Place *place, const Place *o
         for (gsize step = way > 0 ? 0 : 1; step < AROUND; step++) {
             const gsize here = place->run.offset + (gsize)way * step;
             const gsize there = other->run.offset + (gsize)way * step;
-            guint same = 0;
-            while (same < saves->count && MAX(here, there) < saves->size &&
-                   saves->data[same][here] == saves->data[same][there])
-                same++;
-            if (same < saves->count && step == 0)
+            const gboolean same = saves_repeat_at(saves, here, there);
+            if (!same && step == 0)
                 return FALSE;
-            if (same < saves->count)
+            if (!same)
                 break;
             telling += saves->data[0][here] != 0 && saves->data[0][here] != G_MAXUINT8;
         }
