@@ -3,12 +3,6 @@
 #include "formats/ksy/write/write.h"
 #include "formats/model/value.h"
 
-static const char *value_in(const Document *document, const char *path, const char *key)
-{
-    const Record *record = document_record(document, path);
-    return record ? record_value(record, key) : NULL;
-}
-
 static void set_word(Document *meant, const char *path, const char *key, gint64 index,
                      const char *text)
 {
@@ -34,8 +28,9 @@ void adjust_fields(const Description *description, const Document *before, Docum
     g_hash_table_iter_init(&places, new);
     while (g_hash_table_iter_next(&places, &place, &text)) {
         g_auto(GStrv) parts = g_strsplit(place, ":", 3);
-        const char *was = value_in(before, parts[0], parts[1]);
-        if (was && g_strcmp0(was, value_in(typed, parts[0], parts[1])) == 0 &&
+        const char *was = record_value(document_record(before, parts[0]), parts[1]);
+        const char *now = record_value(document_record(typed, parts[0]), parts[1]);
+        if (was && g_strcmp0(was, now) == 0 &&
             g_strcmp0(g_hash_table_lookup(old, place), text) != 0)
             set_word(meant, parts[0], parts[1], g_ascii_strtoll(parts[2], NULL, 10), text);
     }

@@ -102,7 +102,7 @@ static void complete(Document *document, GBytes *bytes, GBytes *found)
 static gboolean keeps_bytes_of_elements(const Document *document)
 {
     g_autoptr(GHashTable) own = residues_decode(residues_of(document));
-    g_autoptr(GHashTable) none = residues_decode(NULL);
+    g_autoptr(GHashTable) none = residues_new();
     return own && residues_have_strays(own, none);
 }
 

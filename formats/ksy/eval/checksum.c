@@ -139,7 +139,7 @@ static gboolean fold_words(KsyRun *run, const ChecksumField *field, Bytes subjec
     for (gsize at = 0; at < subject.length; at += type->width) {
         char bytes[sizeof(guint64)] = {0};
         memcpy(bytes, subject.data + at, MIN(type->width, subject.length - at));
-        const KsyValue word = leaf_of_bits(type, bytes_get_wide(bytes, type->width, endian));
+        const KsyValue word = leaf_read_number(type, bytes, endian);
         const KsyValue before = *sum;
         if (checksum->kind == CHECKSUM_SUM)
             sum->integer = (gint64)((guint64)sum->integer + (guint64)word.integer);

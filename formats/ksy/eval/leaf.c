@@ -64,6 +64,17 @@ guint64 leaf_bits(const KsyValue *value)
     return (guint64)value->integer & (G_MAXUINT64 >> (64 - datum_bits(value->datum)));
 }
 
+KsyValue leaf_read_number(const Datum *datum, const char *at, Endian endian)
+{
+    return leaf_of_bits(datum, bytes_get_wide(at, datum->width, endian));
+}
+
+KsyValue leaf_of_bytes(const Datum *datum, Bytes bytes)
+{
+    return (KsyValue){datum->type == DATUM_STRING ? VALUE_STRING : VALUE_BYTES,
+                      .length = (guint32)bytes.length, .data = bytes.data, .datum = datum};
+}
+
 typedef union {
     float real;
     guint32 bits;
@@ -191,9 +202,7 @@ void leaf_print(const KsyValue *value, Endian endian, GString *out)
 
 static gboolean take_bytes(KsyRun *run, const Datum *datum, Bytes bytes, KsyValue *value)
 {
-    *value =
-        (KsyValue){datum->type == DATUM_STRING ? VALUE_STRING : VALUE_BYTES,
-                   .length = (guint32)bytes.length, .data = run_copy(run, bytes), .datum = datum};
+    *value = leaf_of_bytes(datum, (Bytes){run_copy(run, bytes), bytes.length});
     return value->data != NULL;
 }
 
@@ -223,7 +232,7 @@ static gboolean parse_hex(KsyRun *run, const Datum *datum, Endian endian, GBytes
     if (!datum_is_number(datum))
         return take_bytes(run, datum, text, value);
     if (text.length == datum->width)
-        *value = leaf_of_bits(datum, bytes_get_wide(text.data, datum->width, endian));
+        *value = leaf_read_number(datum, text.data, endian);
     else
         *complaint = g_strdup_printf("expected %u bytes, found %zu", datum->width, text.length);
     return text.length == datum->width;

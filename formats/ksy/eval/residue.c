@@ -97,9 +97,14 @@ static gboolean decode_one(Bytes *rest, GHashTable *table)
     return TRUE;
 }
 
+GHashTable *residues_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
 GHashTable *residues_decode(GBytes *bytes)
 {
-    g_autoptr(GHashTable) table = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) table = residues_new();
     Bytes rest = bytes ? bytes_of_gbytes(bytes) : (Bytes){MAGIC, strlen(MAGIC)};
     if (rest.length < strlen(MAGIC) || memcmp(rest.data, MAGIC, strlen(MAGIC)) != 0)
         return NULL;
@@ -149,7 +154,7 @@ static void note_tailed(gpointer key, gpointer residue, gpointer lists)
 
 GHashTable *residues_find_tailed(GHashTable *table)
 {
-    GHashTable *lists = residues_decode(NULL);
+    GHashTable *lists = residues_new();
     if (table)
         g_hash_table_foreach(table, note_tailed, lists);
     return lists;

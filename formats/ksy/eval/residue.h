@@ -99,6 +99,8 @@ KsySite residue_owner(ResidueSort sort, KsySite site);
 /* An array of Residue as bytes, or NULL if it is empty. The lists must have their numbers. */
 GBytes *residues_encode(const GArray *residues);
 
+/* An empty table, for the functions below. */
+GHashTable *residues_new(void);
 /* A table that borrows from `bytes`, which may be NULL. NULL if they are damaged. */
 GHashTable *residues_decode(GBytes *bytes);
 

@@ -86,10 +86,8 @@ KsyValue table_take_cell(const Attr *field, const char **rest)
     const Bytes cell = {*rest, table_cell_width(field)};
     *rest += cell.length;
     if (datum_is_number(datum))
-        return leaf_of_bits(datum, bytes_get_wide(cell.data, cell.length, table_endian(datum)));
-    return (KsyValue){datum->type == DATUM_STRING ? VALUE_STRING : VALUE_BYTES,
-                      .length = (guint32)region_content_length(field, datum, cell),
-                      .data = cell.data, .datum = datum};
+        return leaf_read_number(datum, cell.data, table_endian(datum));
+    return leaf_of_bytes(datum, (Bytes){cell.data, region_content_length(field, datum, cell)});
 }
 
 typedef gboolean (*TailFunc)(const Attr *field, Bytes tail, gpointer data);

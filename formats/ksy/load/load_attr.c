@@ -221,11 +221,9 @@ static void load_stored(KsyLoader *loader, Attr *attr, const Yaml *node)
 /* Its type matters only if it is an object's, whose attributes can then be checked. */
 static void load_parameter(KsyLoader *loader, Attr *attr, const Yaml *node)
 {
-    static const char *const OTHERS[] = {"bytes", "str", "bool", "struct", "io", "any", NULL};
     const char *name = loader_text(loader, yaml_get(node, "type"), "type");
     Datum *datum = description_alloc(loader->description, Datum);
-    if (!name || g_str_has_suffix(name, "[]") || g_strv_contains(OTHERS, name) ||
-        loader_number(attr->owner, name, datum))
+    if (!name || loader_is_other_built_in(name) || loader_number(attr->owner, name, datum))
         return;
     *datum = (Datum){DATUM_OBJECT, .terminator = -1, .type_name = name, .line = attr->line};
     g_ptr_array_add(attr->datums, datum);

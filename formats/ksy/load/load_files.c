@@ -11,27 +11,16 @@ enum {
     MOST_CODECS = 32,
 };
 
-static guint count_of(const Yaml *node)
-{
-    return node && node->type == YAML_LIST ? yaml_count(node) : node != NULL;
-}
-
-/* One value will do for a list. */
-static const Yaml *item_of(const Yaml *node, guint index)
-{
-    return node->type == YAML_LIST ? yaml_item(node, index) : node;
-}
-
 /* NULL-terminated, with room for one more. */
 static const char **load_texts(KsyLoader *loader, const Yaml *node, const char *what,
                                const char *prefix)
 {
     const char **texts =
-        description_keep(loader->description, g_new0(const char *, count_of(node) + 2));
-    for (guint i = 0; i < count_of(node) && !loader->problem; i++) {
-        const char *text = loader_text(loader, item_of(node, i), what);
+        description_keep(loader->description, g_new0(const char *, yaml_count_as_list(node) + 2));
+    for (guint i = 0; i < yaml_count_as_list(node) && !loader->problem; i++) {
+        const char *text = loader_text(loader, yaml_item_as_list(node, i), what);
         if (text && !*text)
-            loader_fail(loader, item_of(node, i)->line, "%s: expected some text", what);
+            loader_fail(loader, yaml_item_as_list(node, i)->line, "%s: expected some text", what);
         else if (text)
             texts[i] = description_keep(loader->description, g_strconcat(prefix, text, NULL));
     }
@@ -48,11 +37,11 @@ static void load_patterns(KsyLoader *loader, const Yaml *meta)
     description->claim.patterns = patterns;
     for (guint i = 0; patterns[i]; i++)
         if (strchr(patterns[i], '/'))
-            loader_fail(loader, item_of(node, i)->line,
+            loader_fail(loader, yaml_item_as_list(node, i)->line,
                         "%s: expected a file's name, with no folder", what);
     /* Such a description applies only on request, and a syntax knows its files by their content. */
     if (description->syntax && !description->claims_files && !loader->problem)
-        patterns[count_of(node)] = "*";
+        patterns[yaml_count_as_list(node)] = "*";
 }
 
 static void load_signatures(KsyLoader *loader, const Yaml *map)
@@ -129,15 +118,16 @@ static LayerStep load_layer(KsyLoader *loader, const Yaml *node)
 
 static void load_layers(KsyLoader *loader, const Yaml *node)
 {
-    if (count_of(node) == 0)
+    if (yaml_count_as_list(node) == 0)
         return;
-    if (count_of(node) > MOST_DECLARED_LAYERS)
+    if (yaml_count_as_list(node) > MOST_DECLARED_LAYERS)
         loader_fail(loader, node->line, "-savefs-layers: the limit is %d layers",
                     MOST_DECLARED_LAYERS);
-    LayerStep *steps = description_keep(loader->description, g_new0(LayerStep, count_of(node) + 1));
+    LayerStep *steps =
+        description_keep(loader->description, g_new0(LayerStep, yaml_count_as_list(node) + 1));
     loader->description->layers = steps;
-    for (guint i = 0; i < count_of(node) && !loader->problem; i++)
-        steps[i] = load_layer(loader, item_of(node, i));
+    for (guint i = 0; i < yaml_count_as_list(node) && !loader->problem; i++)
+        steps[i] = load_layer(loader, yaml_item_as_list(node, i));
 }
 
 static void load_syntax(KsyLoader *loader, const Yaml *top, const Yaml *node)
@@ -159,8 +149,8 @@ static void add_memories(KsyLoader *loader, GArray *memories, const Yaml *key, c
     const char *console = loader_text(loader, key, what);
     if (console && !console_file_names(console))
         loader_fail_unknown(loader, key->line, "console", console, console_names());
-    for (guint i = 0; !loader->problem && i < MAX(count_of(sizes), 1); i++) {
-        const Yaml *size = count_of(sizes) ? item_of(sizes, i) : NULL;
+    for (guint i = 0; !loader->problem && i < MAX(yaml_count_as_list(sizes), 1); i++) {
+        const Yaml *size = yaml_count_as_list(sizes) ? yaml_item_as_list(sizes, i) : NULL;
         const gboolean any =
             console_has_codes(console) && (!size || g_strcmp0(size->text, "any") == 0);
         const SaveMemory memory = {
@@ -198,7 +188,7 @@ static void load_console(KsyLoader *loader, const Yaml *meta)
 {
     Description *description = loader->description;
     const Yaml *node = yaml_get(meta, "-savefs-console");
-    if (count_of(yaml_get(meta, "-savefs-codes")) > 0)
+    if (yaml_count_as_list(yaml_get(meta, "-savefs-codes")) > 0)
         description->claim.codes =
             load_texts(loader, yaml_get(meta, "-savefs-codes"), "-savefs-codes", "");
     if (!node)
@@ -223,7 +213,7 @@ void load_files(KsyLoader *loader, const Yaml *top)
     load_layers(loader, yaml_get(meta, "-savefs-layers"));
     load_patterns(loader, meta);
     load_signatures(loader, yaml_get(meta, "-savefs-signature"));
-    if (count_of(yaml_get(meta, "-savefs-lines")) > 0)
+    if (yaml_count_as_list(yaml_get(meta, "-savefs-lines")) > 0)
         claim->lines = load_texts(loader, yaml_get(meta, "-savefs-lines"), "-savefs-lines", "");
     claim->size = find_size(yaml_get(meta, "-savefs-if"));
     load_console(loader, meta);

@@ -38,15 +38,13 @@ static void load_limit(KsyLoader *loader, Attr *attr, const Yaml *node, gboolean
                        .refuses = TRUE});
 }
 
-/* One rule will do for a list of them. */
 static void load_rules(KsyLoader *loader, Attr *attr, const Yaml *node, gboolean refuses)
 {
     static const char *const KEYS[] = {"if", "say", NULL};
     const char *key = refuses ? "-savefs-refuse" : "-savefs-warn";
     const Yaml *given = yaml_get(node, key);
-    const gboolean list = given && given->type == YAML_LIST;
-    for (guint i = 0; given && i < (list ? yaml_count(given) : 1); i++) {
-        const Yaml *one = list ? yaml_item(given, i) : given;
+    for (guint i = 0; i < yaml_count_as_list(given); i++) {
+        const Yaml *one = yaml_item_as_list(given, i);
         if (!loader_expect_keys(loader, one, key, KEYS))
             return;
         const char *message = loader_text(loader, yaml_get(one, "say"), "say");

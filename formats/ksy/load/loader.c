@@ -226,8 +226,8 @@ GBytes *loader_contents(KsyLoader *loader, const Yaml *node, const char *what)
 {
     GByteArray *bytes = g_byte_array_new();
     const gboolean list = node->type == YAML_LIST;
-    for (guint i = 0; i < (list ? yaml_count(node) : 1); i++) {
-        const Yaml *item = list ? yaml_item(node, i) : node;
+    for (guint i = 0; i < yaml_count_as_list(node); i++) {
+        const Yaml *item = yaml_item_as_list(node, i);
         gboolean negative = FALSE;
         guint64 number = 0;
         if (!loader_expect(loader, item, YAML_SCALAR, what))
@@ -274,6 +274,12 @@ gboolean loader_number(const KsyType *owner, const char *name, Datum *datum)
     datum->is_signed = *name == 's';
     datum->order = width == 1 && !bits ? ORDER_LITTLE : order;
     return TRUE;
+}
+
+gboolean loader_is_other_built_in(const char *name)
+{
+    static const char *const OTHERS[] = {"bytes", "str", "bool", "struct", "io", "any", NULL};
+    return g_strv_contains(OTHERS, name) || g_str_has_suffix(name, "[]");
 }
 
 gboolean loader_is_false(const Yaml *node)

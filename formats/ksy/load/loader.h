@@ -44,6 +44,8 @@ const Expr *loader_call(KsyLoader *loader, const Yaml *node, const char *what);
 
 /* Fills in a datum if `name` is one of Kaitai's numbers. */
 gboolean loader_number(const KsyType *owner, const char *name, Datum *datum);
+/* Whether it is one of Kaitai's types that are no number, such as `str` or `u1[]`. */
+gboolean loader_is_other_built_in(const char *name);
 
 /* Gives an attribute a `switch-on` and its `cases`; `add_case` makes each datum. */
 typedef Datum *(*CaseFunc)(KsyLoader *loader, Attr *attr, const Yaml *outcome, gconstpointer data);

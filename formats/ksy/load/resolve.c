@@ -302,10 +302,9 @@ static gboolean resolve_member(NameScope *scope, Expr *expr, const Known *base, 
 /* The bits of one of Kaitai's numbers; 0 for its other built-in types, and -1 for other names. */
 static gint64 built_in_bits(const char *name)
 {
-    static const char *const OTHERS[] = {"bytes", "str", "bool", "struct", "io", "any", NULL};
     if (g_regex_match_simple("^([usf][1248]|b[1-9][0-9]?)(le|be)?$", name, 0, 0))
         return g_ascii_strtoll(name + 1, NULL, 10) * (*name == 'b' ? 1 : 8);
-    return g_strv_contains(OTHERS, name) || g_str_has_suffix(name, "[]") ? 0 : -1;
+    return loader_is_other_built_in(name) ? 0 : -1;
 }
 
 static gboolean resolve_type_name(NameScope *scope, Expr *expr, const Known *base, Known *known)

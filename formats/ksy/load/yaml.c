@@ -107,9 +107,8 @@ static void append_pair(GPtrArray *items, const Yaml *map, guint index)
 static void append_merged(YamlParser *parser, const Yaml *sources, GHashTable *seen,
                           GPtrArray *items)
 {
-    const gboolean list = sources->type == YAML_LIST;
-    for (guint s = 0; s < (list ? yaml_count(sources) : 1); s++) {
-        const Yaml *source = list ? yaml_item(sources, s) : sources;
+    for (guint s = 0; s < yaml_count_as_list(sources); s++) {
+        const Yaml *source = yaml_item_as_list(sources, s);
         if (source->type != YAML_MAP) {
             parser->problem =
                 problem_new(source->line, "<<: expected keys and values, or a list of such");
@@ -218,6 +217,16 @@ guint yaml_count(const Yaml *node)
 const Yaml *yaml_item(const Yaml *list, guint index)
 {
     return list->items->pdata[index];
+}
+
+guint yaml_count_as_list(const Yaml *node)
+{
+    return node && node->type == YAML_LIST ? yaml_count(node) : node != NULL;
+}
+
+const Yaml *yaml_item_as_list(const Yaml *node, guint index)
+{
+    return node->type == YAML_LIST ? yaml_item(node, index) : node;
 }
 
 const Yaml *yaml_key(const Yaml *map, guint index)

@@ -34,6 +34,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Yaml, yaml_unref)
 
 guint yaml_count(const Yaml *node); /* of items, or of pairs; 0 for NULL */
 const Yaml *yaml_item(const Yaml *list, guint index);
+/* For where one value will do for a list: any other node is a list of itself, and NULL is empty. */
+guint yaml_count_as_list(const Yaml *node);
+const Yaml *yaml_item_as_list(const Yaml *node, guint index);
 const Yaml *yaml_key(const Yaml *map, guint index);
 const Yaml *yaml_value(const Yaml *map, guint index);
 /* NULL if `map` has no such key, or is no map. */

@@ -236,9 +236,7 @@ static gboolean read_region(KsyReading *reading, KsySite site, const Datum *datu
     if (!read_content(reading, site, datum, &content))
         return FALSE;
     if (datum->type != DATUM_OBJECT) {
-        *value =
-            (KsyValue){datum->type == DATUM_STRING ? VALUE_STRING : VALUE_BYTES,
-                       .length = (guint32)content.length, .data = content.data, .datum = datum};
+        *value = leaf_of_bytes(datum, content);
         return TRUE;
     }
     const gboolean packed = site.attr->process == PROCESS_ZLIB;
@@ -283,8 +281,7 @@ static gboolean read_datum(KsyReading *reading, KsySite site, const Datum *datum
     Bytes bytes = {0};
     if (!take(reading, stream, datum->width, &bytes))
         return FALSE;
-    *value = leaf_of_bits(
-        datum, bytes_get_wide(bytes.data, bytes.length, datum_endian(datum, site.object)));
+    *value = leaf_read_number(datum, bytes.data, datum_endian(datum, site.object));
     return TRUE;
 }
 

@@ -79,12 +79,17 @@ static gboolean test_condition(KsyReading *reading, gboolean last, char **why)
     return evaluated;
 }
 
-static void read_file(KsyReading *reading, Bytes file)
+static KsyStream *begin_file(KsyReading *reading)
+{
+    const Bytes file = bytes_of_gbytes(reading->bytes);
+    return read_stream_begin(reading,
+                             (KsyStream){.data = file.data, .size = file.length, .elastic = TRUE});
+}
+
+static void read_file(KsyReading *reading)
 {
     KsyRun *run = reading->run;
-    KsyStream *stream = read_stream_begin(
-        reading,
-        (KsyStream){.data = file.data ? file.data : "", .size = file.length, .elastic = TRUE});
+    KsyStream *stream = begin_file(reading);
     KsyObject *root = object_begin(run, run->description->root, NULL, (KsySite){0}, stream);
     g_autofree char *why = NULL;
     if (root)
@@ -138,7 +143,7 @@ static KsyReading *read_bytes(const Description *description, GBytes *bytes, Rea
                               ReadChecksums checksums)
 {
     KsyReading *reading = reading_new(description, bytes, mode, checksums);
-    read_file(reading, bytes_of_gbytes(bytes));
+    read_file(reading);
     return reading;
 }
 
@@ -146,10 +151,7 @@ KsyReading *ksy_read_element(const Description *description, const Attr *list, K
                              GBytes *bytes, gsize *length)
 {
     KsyReading *reading = reading_new(description, bytes, READ_ALL, CHECKSUMS_JUDGED);
-    const Bytes all = bytes_of_gbytes(bytes);
-    KsyStream *stream = read_stream_begin(
-        reading,
-        (KsyStream){.data = all.data ? all.data : "", .size = all.length, .elastic = TRUE});
+    KsyStream *stream = begin_file(reading);
     const KsySite site = site_alone(reading->run, list, order, stream);
     KsyValue item = {0};
     const gboolean read = read_item(reading, site, &item) &&

@@ -94,10 +94,9 @@ static gboolean lay_pieces(KsyOutput *output, const OutputSink *sink)
 static KsyValue value_of_field(KsySite site, const char *bytes)
 {
     const Datum *datum = attr_datum(site.attr, 0);
-    return datum_is_number(datum)
-               ? leaf_of_bits(datum,
-                              bytes_get_wide(bytes, datum->width, datum_endian(datum, site.object)))
-               : (KsyValue){VALUE_BYTES, .length = datum->width, .data = bytes, .datum = datum};
+    if (datum_is_number(datum))
+        return leaf_read_number(datum, bytes, datum_endian(datum, site.object));
+    return leaf_of_bytes(datum, (Bytes){bytes, datum->width});
 }
 
 gboolean write_pending_checksum(KsyOutput *output, KsySite site, const RecordCursor *cursor,

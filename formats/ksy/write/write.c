@@ -66,9 +66,7 @@ static gboolean take_leaf(KsyOutput *output, KsySite site, const Datum *datum,
 {
     if (datum->large) {
         GBytes *raw = cursor_raw(cursor);
-        const Bytes bytes = raw ? bytes_of_gbytes(raw) : (Bytes){0};
-        *value = (KsyValue){VALUE_BYTES, .length = (guint32)bytes.length, .data = bytes.data,
-                            .datum = datum};
+        *value = leaf_of_bytes(datum, raw ? bytes_of_gbytes(raw) : (Bytes){0});
         return raw || output_lacks(output, cursor, SLOT_RAW);
     }
     const char *text = word ? word : record_reader_value(&cursor->keys->reader, cursor->key);

@@ -72,9 +72,9 @@ static GHashTable *numbering(const Document *document, Fault *fault)
 static KsyWriting write_document(OutputJob *job, const Document *document, Fault *fault)
 {
     g_autoptr(GHashTable) residues = job->residues = numbering(document, fault);
-    g_autoptr(GHashTable) guesses = residues_decode(NULL);
+    g_autoptr(GHashTable) guesses = residues_new();
     g_autoptr(GHashTable) tailed = residues_find_tailed(residues);
-    g_autoptr(GHashTable) carried = residues_decode(NULL);
+    g_autoptr(GHashTable) carried = residues_new();
     job->carried = carried;
     job->tailed = tailed;
     job->guesses = guesses;
@@ -102,7 +102,7 @@ KsyWriting ksy_write(const Description *description, const Document *document,
     const gboolean needs_origin = writing.bytes ? job.unsure : job.conflict;
     if (!needs_origin || !origin)
         return writing;
-    g_autoptr(GHashTable) before = residues_decode(NULL);
+    g_autoptr(GHashTable) before = residues_new();
     g_auto(Fault) other = {0};
     g_auto(KsyWriting) earlier =
         write_document(&(OutputJob){description, .kept = before}, origin, &other);
@@ -118,11 +118,10 @@ KsyWriting ksy_write(const Description *description, const Document *document,
 GBytes *ksy_write_element(const Description *description, const Attr *attr, KsyOrder order,
                           const Member *list, guint32 number)
 {
-    g_autoptr(GHashTable) none = residues_decode(NULL);
-    g_autoptr(GHashTable) guesses = residues_decode(NULL);
-    g_autoptr(GHashTable) tailed = residues_find_tailed(none);
-    g_autoptr(GHashTable) carried = residues_decode(NULL);
-    OutputJob job = {description, .residues = none, .carried = carried, .tailed = tailed,
+    g_autoptr(GHashTable) none = residues_new();
+    g_autoptr(GHashTable) guesses = residues_new();
+    g_autoptr(GHashTable) carried = residues_new();
+    OutputJob job = {description, .residues = none, .carried = carried, .tailed = none,
                      .guesses = guesses};
     g_auto(Fault) fault = {0};
     g_auto(KsyOutput) output;
