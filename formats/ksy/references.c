@@ -1,6 +1,5 @@
 #include "formats/ksy/references.h"
 
-#include "formats/model/numbering.h"
 #include "formats/model/value.h"
 
 /* One key of the records of one list, and the list that it counts in. */

@@ -3,7 +3,6 @@
 #include "formats/edit/apply.h"
 #include "formats/ksy/described.h"
 #include "formats/learn/keys/shown.h"
-#include "formats/model/key_names.h"
 
 typedef struct {
     const Findings *findings;

@@ -59,9 +59,7 @@ gboolean elements_stand_alone(const Description *description, const Attr *attr)
         return FALSE;
     const KsyType *type = table_row_type(attr);
     guint budget = MOST_TYPES;
-    if (!type)
-        return attr_datum(attr, 0)->type == DATUM_STRING;
-    return type->flat && type->n_parameters == 0 && is_closed(type, &budget);
+    return type && type->flat && type->n_parameters == 0 && is_closed(type, &budget);
 }
 
 guint32 table_row_width(const Description *description, const Attr *attr)

@@ -1,7 +1,6 @@
 /* The keys of `meta` that say which files a description is for, and what those are packed in. */
 #include "formats/ksy/load/loader.h"
 #include "formats/ksy/model/parse.h"
-#include "formats/layers/codecs/codecs.h"
 #include "formats/layers/stack/stack.h"
 #include "formats/model/value.h"
 #include "formats/trees/syntax_format.h"

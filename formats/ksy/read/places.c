@@ -13,12 +13,6 @@ static gboolean find_offset(const KsyReading *reading, const char *at, guint32 *
     return (guintptr)at - (guintptr)file.data < file.length;
 }
 
-static const char *start_of(const KsyValue *item)
-{
-    return item->type == VALUE_OBJECT ? item->object->outer->data + item->object->offset
-                                      : item->data;
-}
-
 void places_add(GHashTable *places, const char *path, const KsyReading *reading,
                 const KsyObject *holder, const Attr *attr)
 {
@@ -35,9 +29,11 @@ void places_add(GHashTable *places, const char *path, const KsyReading *reading,
         !holder->stream->site.object && !description->has_pieces && !description->uses_streams;
     if (list->rows && !find_offset(reading, list->rows, &place->start))
         return;
-    for (guint32 i = 0; i < count; i++)
-        if (!find_offset(reading, start_of(&list->items[i]), &place->starts[i]))
+    for (guint32 i = 0; i < count; i++) {
+        const KsyObject *element = list->items[i].object;
+        if (!find_offset(reading, element->outer->data + element->offset, &place->starts[i]))
             return;
+    }
     g_hash_table_insert(places, g_strdup(path), g_steal_pointer(&place));
 }
 

@@ -1,7 +1,6 @@
 #include "formats/ksy/read/suspects.h"
 
 #include "formats/ksy/eval/checksum.h"
-#include "formats/ksy/eval/leaf.h"
 #include "formats/ksy/model/measure.h"
 #include "formats/model/document.h"
 

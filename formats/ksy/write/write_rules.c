@@ -1,6 +1,5 @@
 #include "formats/ksy/eval/leaf.h"
 #include "formats/ksy/eval/rules.h"
-#include "formats/ksy/write/write.h"
 #include "formats/ksy/write/writer.h"
 
 gboolean write_keeps_rules(KsyOutput *output, KsySite site, const KsyValue *item,

@@ -13,15 +13,11 @@ typedef enum {
     CODING_LENGTH, /* of a text */
 } Coding;
 
-typedef enum {
-    LETTERS_UPPER,
-    LETTERS_LOWER,
-    LETTERS_DIGITS,
-    LETTERS_BLANK,
-    LETTER_SETS,
-} LetterSet;
+enum {
+    LETTER_SETS = 4
+};
 
-/* By LetterSet. */
+/* The capitals, the small letters, the digits and the blank. */
 extern const char *const LETTERS[LETTER_SETS];
 
 typedef struct {

@@ -1,7 +1,5 @@
 #include "formats/learn/output/attributes.h"
 
-#include "formats/learn/output/words.h"
-
 #define DECIMAL "%" G_GINT64_FORMAT
 #define HEX "0x%" G_GINT64_MODIFIER "x"
 
