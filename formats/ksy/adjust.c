@@ -19,8 +19,8 @@ static void set_word(Document *meant, const char *path, const char *key, gint64 
 
 void adjust_fields(const Description *description, const Document *before, Document *meant)
 {
-    g_autoptr(GHashTable) old = ksy_find_guidance(description, before);
-    g_autoptr(GHashTable) new = ksy_find_guidance(description, meant);
+    g_autoptr(GHashTable) old = ksy_find_adjustments(description, before);
+    g_autoptr(GHashTable) new = ksy_find_adjustments(description, meant);
     g_autoptr(Document) typed = document_copy(meant);
     GHashTableIter places;
     gpointer place = NULL;

@@ -362,7 +362,7 @@ static Document *encode_verified(const Format *self, Document *meant, FormatExte
         return patched;
     gboolean exact = FALSE;
     g_autoptr(Document) document = encode(meant, meant->origin, &exact, fault);
-    if (document && meant->origin && !pokes_are_kept(meant->origin, meant, document, fault))
+    if (document && meant->origin && !unseen_edits_are_kept(meant->origin, meant, document, fault))
         return NULL;
     if (!document || exact)
         return g_steal_pointer(&document);
@@ -465,7 +465,7 @@ static Format *kaitai_format_new(const Format *model, Description *description)
 {
     DescribedFormat *self = format_new(sizeof(DescribedFormat), model);
     FormatOps *ops = description_keep(description, g_memdup2(&OPS, sizeof OPS));
-    ops->apply_rules = description->has_guides ? apply_rules : NULL;
+    ops->apply_rules = description->has_adjustments ? apply_rules : NULL;
     ops->inspect = description->has_references ? references_find_dangling : NULL;
     self->format.ops = ops;
     self->description = description;

@@ -14,7 +14,7 @@ enum {
     MOST_PATHS = 8,
     SMALL_SAVE =
         32 << 10,      /* in a larger one, another order is not tried once a checksum is found */
-    FEW_SUSPECTS = 16, /* more are play, which no other order of the bytes would explain */
+    FEW_SUSPECTS = 16, /* more come from playing, and no other order of bytes explains them */
 };
 
 static Learned learned_new(const Lesson *lesson)

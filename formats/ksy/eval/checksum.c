@@ -154,7 +154,7 @@ static gboolean fold_words(KsyRun *run, const ChecksumField *field, Bytes subjec
     return run_spend(run, subject.length / type->width / 2);
 }
 
-static gboolean divide(KsyRun *run, const ChecksumField *field, Bytes subject, KsyValue *sum)
+static gboolean compute_crc(KsyRun *run, const ChecksumField *field, Bytes subject, KsyValue *sum)
 {
     const KsyChecksum *checksum = field->site.attr->checksum;
     const guint width = (guint)checksum_field_width(field) * 8;
@@ -188,7 +188,8 @@ static gboolean compute(KsyRun *run, const ChecksumField *field, Bytes subject,
     else if (checksum->kind == CHECKSUM_ADLER32)
         sum.integer = checksum_adler32(subject);
     else if (!evaluate(field, checksum->start, scope, &sum) ||
-             !(checksum->kind == CHECKSUM_CRC ? divide : fold_words)(run, field, subject, &sum))
+             !(checksum->kind == CHECKSUM_CRC ? compute_crc : fold_words)(run, field, subject,
+                                                                          &sum))
         return FALSE;
     sum.integer = checksum->relative == RELATIVE_ADD
                       ? (gint64)((guint64)sum.integer + (guint64)field->seed)

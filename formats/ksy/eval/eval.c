@@ -300,11 +300,11 @@ gboolean expr_fail(const Expr *expr, KsyRun *run)
         return FALSE;
     g_autofree char *why = run_take_error(run);
     g_autofree char *quoted = quote(expr->source ? expr->source : "");
-    const KsyChapter *chapter = description_chapter(run->description, expr->line);
+    const KsyFile *file = description_file_at(run->description, expr->line);
     run->error_is_placed = TRUE;
     return run_fail(run, "%s, %s%s%sat %s:%u", why, expr->source ? "in " : "",
-                    expr->source ? quoted : "", expr->source ? " " : "", chapter->name,
-                    expr->line - chapter->base);
+                    expr->source ? quoted : "", expr->source ? " " : "", file->name,
+                    expr->line - file->base);
 }
 
 gboolean expr_evaluate(const Expr *expr, KsyScope *scope, KsyValue *value)

@@ -103,7 +103,7 @@ typedef struct {
      * another. */
     void (*recall)(gpointer data, KsySite site, gint64 *number);
     KsyObject *root;
-    GPtrArray *holders; /* the objects that have positioned instances or afterthoughts, in order */
+    GPtrArray *holders; /* the objects that have positioned instances or late checks, in order */
     char *error;        /* the first */
     gboolean error_is_placed; /* it names its expression */
     gboolean exhausted;       /* it is that of a limit, and so ends the run */

@@ -17,7 +17,7 @@ static gboolean take_range(KsyRun *run, const KsyStream *stream, gint64 from, gi
     return run_spend(run, bytes->length / 8);
 }
 
-static gboolean is_one_byte_over(Bytes bytes)
+static gboolean is_all_one_byte(Bytes bytes)
 {
     return bytes.length < 2 || memcmp(bytes.data, bytes.data + 1, bytes.length - 1) == 0;
 }
@@ -55,6 +55,6 @@ gboolean stream_peek(KsyRun *run, const char *method, const KsyStream *stream,
     if (!take_range(run, stream, from, arguments[1].integer, &bytes))
         return FALSE;
     *result = sums ? value_of_integer(checksum_byte_sum(bytes))
-                   : value_of_boolean(is_one_byte_over(bytes));
+                   : value_of_boolean(is_all_one_byte(bytes));
     return TRUE;
 }

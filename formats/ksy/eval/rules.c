@@ -15,13 +15,14 @@ static gboolean walk_attr(KsySite site, ItemFunc func, gpointer data)
     return TRUE;
 }
 
-gboolean afterthoughts_walk(KsyRun *run, ItemFunc func, gpointer data)
+gboolean late_checks_walk(KsyRun *run, ItemFunc func, gpointer data)
 {
     for (guint i = 0; i < run->holders->len; i++) {
         KsyObject *object = run->holders->pdata[i];
-        for (guint a = 0; object->type->has_afterthoughts && a < object->type->n_stored; a++) {
+        for (guint a = 0; object->type->has_late_checks && a < object->type->n_stored; a++) {
             const Attr *attr = type_attr(object->type, a);
-            if ((attr->rules || attr->guide) && !walk_attr((KsySite){object, attr, -1}, func, data))
+            if ((attr->rules || attr->adjustment) &&
+                !walk_attr((KsySite){object, attr, -1}, func, data))
                 return FALSE;
         }
     }

@@ -9,8 +9,9 @@
 
 typedef gboolean (*ItemFunc)(KsySite site, gpointer data);
 
-/* Calls `func` for each value of an attribute that has rules or a guide, until it gives FALSE. */
-gboolean afterthoughts_walk(KsyRun *run, ItemFunc func, gpointer data);
+/* Calls `func` for each value of an attribute that has rules or an adjustment, until it gives
+ * FALSE. */
+gboolean late_checks_walk(KsyRun *run, ItemFunc func, gpointer data);
 
 /* What is wrong with the value, or NULL. */
 char *rule_find_breach(KsyRun *run, KsySite site, const KsyValue *item, const KsyRule *rule);

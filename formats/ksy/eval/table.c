@@ -14,7 +14,7 @@ static gboolean is_plain(const Attr *attr)
 {
     return attr_is_shown(attr) && attr->datums->len == 1 && !attr->switch_on && !attr->valid &&
            !attr->only_named && !attr->process && !attr->size_to_end && !attr->parent &&
-           !attr->orphan && !attr->rules && !attr->guide && !attr->slots;
+           !attr->orphan && !attr->rules && !attr->adjustment && !attr->slots;
 }
 
 static gboolean is_cell(const Attr *field)
@@ -29,13 +29,15 @@ static gboolean is_cell(const Attr *field)
            !field->includes_terminator && terminator_size(datum) <= 1;
 }
 
-static gboolean is_free_list(const Description *description, const Attr *attr)
+/* Whether it is a plain list that no expression names. */
+static gboolean is_independent_list(const Description *description, const Attr *attr)
 {
     return is_plain(attr) && (attr->repeat == REPEAT_COUNT || attr->repeat == REPEAT_TO_END) &&
            !g_hash_table_contains(description->names_in_use, attr->id);
 }
 
-static gboolean is_closed(const KsyType *type, guint *budget)
+/* Whether its objects can be read and written without those around them. */
+static gboolean is_self_contained(const KsyType *type, guint *budget)
 {
     if (*budget == 0 || type->looks_out || type_is_holder(type))
         return FALSE;
@@ -46,7 +48,7 @@ static gboolean is_closed(const KsyType *type, guint *budget)
             return FALSE;
         for (guint d = 0; d < field->datums->len; d++)
             if (attr_datum(field, d)->user_type &&
-                !is_closed(attr_datum(field, d)->user_type, budget))
+                !is_self_contained(attr_datum(field, d)->user_type, budget))
                 return FALSE;
     }
     return TRUE;
@@ -54,17 +56,17 @@ static gboolean is_closed(const KsyType *type, guint *budget)
 
 gboolean elements_stand_alone(const Description *description, const Attr *attr)
 {
-    if (!is_free_list(description, attr) || !attr->is_directory ||
+    if (!is_independent_list(description, attr) || !attr->is_directory ||
         (attr->size && attr->size->type != EXPR_INTEGER))
         return FALSE;
     const KsyType *type = table_row_type(attr);
     guint budget = MOST_TYPES;
-    return type && type->flat && type->n_parameters == 0 && is_closed(type, &budget);
+    return type && type->flat && type->n_parameters == 0 && is_self_contained(type, &budget);
 }
 
 guint32 table_row_width(const Description *description, const Attr *attr)
 {
-    if (!is_free_list(description, attr) || !table_row_type(attr) ||
+    if (!is_independent_list(description, attr) || !table_row_type(attr) ||
         datum_has_region(attr, attr_datum(attr, 0)))
         return 0;
     const KsyType *type = table_row_type(attr);

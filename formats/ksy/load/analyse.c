@@ -288,8 +288,9 @@ static KsySuspicion find_suspicion(const Attr *attr)
     return SUSPICION_NONE;
 }
 
-/* The trees of other descriptions have always had an empty record for such an object. */
-static gboolean is_hollow(const Attr *attr)
+/* Only a console's description hides such an object. In any other, its empty record is part of the
+ * stored tree. */
+static gboolean has_no_shown_field(const Attr *attr)
 {
     const KsyType *type = attr->repeat || attr->switch_on ? NULL : attr_datum(attr, 0)->user_type;
     for (guint a = 0; type && a < type->n_stored; a++)
@@ -309,7 +310,7 @@ gboolean analyse_layout(KsyLoader *loader)
     for (guint t = 0; t < types->len && claim_is_of_console(&loader->description->claim); t++) {
         const KsyType *type = types->pdata[t];
         for (guint a = type->n_parameters; a < type->n_stored; a++)
-            type_attr(type, a)->shows_nothing = is_hollow(type_attr(type, a));
+            type_attr(type, a)->shows_nothing = has_no_shown_field(type_attr(type, a));
     }
     find_flat_types(types);
     for (guint t = 0; t < types->len; t++) {

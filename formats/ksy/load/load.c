@@ -13,9 +13,9 @@ typedef struct {
     const Importer *importer;
     gsize weight;  /* of all files so far */
     guint32 lines; /* no fewer than they have */
-} Book;
+} ImportState;
 
-static KsyType *load_chapter(Book *book, KsyChapter model, Bytes text);
+static KsyType *load_file(ImportState *state, KsyFile model, Bytes text);
 
 /* The rest of `path`, if that lies below `folder`. */
 static const char *below(const char *folder, const char *path)
@@ -35,35 +35,36 @@ static const char *folder_at(const Importer *importer, guint index)
 
 static gboolean is_loaded(const Description *description, const char *path)
 {
-    for (guint i = 0; i < description->chapters->len; i++)
-        if (g_str_equal(((const KsyChapter *)description->chapters->pdata[i])->path, path))
+    for (guint i = 0; i < description->files->len; i++)
+        if (g_str_equal(((const KsyFile *)description->files->pdata[i])->path, path))
             return TRUE;
     return FALSE;
 }
 
-static void load_import(Book *book, const char *name, const char *path, guint32 line, Bytes text)
+static void load_import(ImportState *state, const char *name, const char *path, guint32 line,
+                        Bytes text)
 {
-    const KsyChapter *from = description_chapter(book->loader.description, line);
-    load_chapter(
-        book, (KsyChapter){name, path, .imported_at = from->base ? from->imported_at : line}, text);
+    const KsyFile *from = description_file_at(state->loader.description, line);
+    load_file(state, (KsyFile){name, path, .imported_at = from->base ? from->imported_at : line},
+              text);
 }
 
-static int import_shipped(Book *book, const char *name, guint32 line)
+static int import_shipped(ImportState *state, const char *name, guint32 line)
 {
-    const char *text = book->importer->shipped ? book->importer->shipped(name) : NULL;
+    const char *text = state->importer->shipped ? state->importer->shipped(name) : NULL;
     g_autofree char *file = g_strconcat(name, DESCRIPTION_SUFFIX, NULL);
     /* No folder has a colon in its path. */
     g_autofree char *path = g_strconcat("/:/", file, NULL);
-    if (text && !is_loaded(book->loader.description, path))
-        load_import(book, file, path, line, (Bytes){text, strlen(text)});
+    if (text && !is_loaded(state->loader.description, path))
+        load_import(state, file, path, line, (Bytes){text, strlen(text)});
     return text ? 0 : ENOENT;
 }
 
 /* Loads the file, unless that is done. Returns 0, an errno, or EXDEV if it lies out of reach. */
-static int import_path(Book *book, const char *path, guint32 line)
+static int import_path(ImportState *state, const char *path, guint32 line)
 {
-    const Importer *importer = book->importer;
-    if (is_loaded(book->loader.description, path))
+    const Importer *importer = state->importer;
+    if (is_loaded(state->loader.description, path))
         return 0;
     const char *folder = importer->home;
     for (guint i = 0; folder && !below(folder, path); i++)
@@ -72,30 +73,30 @@ static int import_path(Book *book, const char *path, guint32 line)
         folder ? importer->read(folder, below(folder, path), importer->data) : NULL;
     if (!text)
         return folder ? errno : EXDEV;
-    load_import(book, below(folder, path), path, line, bytes_of_gbytes(text));
+    load_import(state, below(folder, path), path, line, bytes_of_gbytes(text));
     return 0;
 }
 
-static int import_from(Book *book, const char *folder, const char *name, guint32 line)
+static int import_from(ImportState *state, const char *folder, const char *name, guint32 line)
 {
     g_autofree char *file = g_strconcat(name + strspn(name, "/"), DESCRIPTION_SUFFIX, NULL);
     g_autofree char *path = g_canonicalize_filename(file, folder);
-    return import_path(book, path, line);
+    return import_path(state, path, line);
 }
 
-static void import(Book *book, const KsyChapter *chapter, const Yaml *node)
+static void import(ImportState *state, const KsyFile *file, const Yaml *node)
 {
-    KsyLoader *loader = &book->loader;
+    KsyLoader *loader = &state->loader;
     const char *name = loader_text(loader, node, "imports");
-    g_autofree char *own = g_path_get_dirname(chapter->path);
+    g_autofree char *own = g_path_get_dirname(file->path);
     int code = ENOENT;
-    const gboolean reads = name && book->importer && book->importer->read;
+    const gboolean reads = name && state->importer && state->importer->read;
     if (reads && *name != '/')
-        code = import_from(book, own, name, node->line);
-    for (guint i = 0; reads && *name == '/' && code == ENOENT && folder_at(book->importer, i); i++)
-        code = import_from(book, folder_at(book->importer, i), name, node->line);
-    if (name && book->importer && code == ENOENT)
-        code = import_shipped(book, name, node->line);
+        code = import_from(state, own, name, node->line);
+    for (guint i = 0; reads && *name == '/' && code == ENOENT && folder_at(state->importer, i); i++)
+        code = import_from(state, folder_at(state->importer, i), name, node->line);
+    if (name && state->importer && code == ENOENT)
+        code = import_shipped(state, name, node->line);
     g_autofree char *quoted = name ? quote(name) : NULL;
     if (name && code != 0)
         loader_fail(
@@ -105,20 +106,20 @@ static void import(Book *book, const KsyChapter *chapter, const Yaml *node)
             code == ENOENT && *name == '/' ? "; name the folder that has it with -o formats=" : "");
 }
 
-static KsyType *load_chapter(Book *book, KsyChapter model, Bytes text)
+static KsyType *load_file(ImportState *state, KsyFile model, Bytes text)
 {
-    KsyLoader *loader = &book->loader;
+    KsyLoader *loader = &state->loader;
     Description *description = loader->description;
-    KsyChapter *chapter = description_alloc(description, KsyChapter);
-    *chapter = (KsyChapter){description_keep(description, g_strdup(model.name)),
-                            description_keep(description, g_strdup(model.path)), book->lines,
-                            model.imported_at};
-    g_ptr_array_add(description->chapters, chapter);
-    book->lines += (guint32)MIN(text.length, DESCRIPTION_LIMIT) + 2;
+    KsyFile *file = description_alloc(description, KsyFile);
+    *file = (KsyFile){description_keep(description, g_strdup(model.name)),
+                      description_keep(description, g_strdup(model.path)), state->lines,
+                      model.imported_at};
+    g_ptr_array_add(description->files, file);
+    state->lines += (guint32)MIN(text.length, DESCRIPTION_LIMIT) + 2;
 
-    g_autoptr(Yaml) yaml = yaml_read(text, chapter->base, &loader->problem);
-    book->weight += yaml ? yaml->weight : 0;
-    if (book->weight > DESCRIPTION_LIMIT || description->chapters->len > MOST_FILES)
+    g_autoptr(Yaml) yaml = yaml_read(text, file->base, &loader->problem);
+    state->weight += yaml ? yaml->weight : 0;
+    if (state->weight > DESCRIPTION_LIMIT || description->files->len > MOST_FILES)
         loader_fail(
             loader, model.imported_at,
             "too large: the limit for a description and its imports is 1 MiB, in 200 files");
@@ -130,19 +131,19 @@ static KsyType *load_chapter(Book *book, KsyChapter model, Bytes text)
     const Yaml *imports = yaml_get(yaml_get(yaml, "meta"), "imports");
     for (guint i = 0;
          loader_expect(loader, imports, YAML_LIST, "imports") && i < yaml_count(imports); i++)
-        import(book, chapter, yaml_item(imports, i));
+        import(state, file, yaml_item(imports, i));
     return top;
 }
 
 /* A mistake in an imported file is laid at the line that imports it. Takes the problem. */
 static Problem *place_problem(const Description *description, Problem *problem)
 {
-    const KsyChapter *chapter = description_chapter(description, problem->line);
-    if (!chapter->base)
+    const KsyFile *file = description_file_at(description, problem->line);
+    if (!file->base)
         return problem;
     g_autoptr(Problem) inner = problem;
-    g_autofree char *name = escape(chapter->name);
-    return problem_new(chapter->imported_at, "%s:%u: %s", name, inner->line - chapter->base,
+    g_autofree char *name = escape(file->name);
+    return problem_new(file->imported_at, "%s:%u: %s", name, inner->line - file->base,
                        inner->message);
 }
 
@@ -152,9 +153,9 @@ Description *description_load(const char *file_name, Bytes text, const Importer 
     g_autoptr(Description) description = description_new();
     g_autofree char *path =
         g_canonicalize_filename(file_name, importer && importer->home ? importer->home : "/");
-    Book book = {{description}, importer};
-    KsyLoader *loader = &book.loader;
-    KsyType *root = description->root = load_chapter(&book, (KsyChapter){file_name, path}, text);
+    ImportState state = {{description}, importer};
+    KsyLoader *loader = &state.loader;
+    KsyType *root = description->root = load_file(&state, (KsyFile){file_name, path}, text);
     if (root && root->n_parameters > 0)
         loader_fail(loader, type_attr(root, 0)->line,
                     "a whole file has no one to give it parameters");

@@ -252,7 +252,7 @@ gboolean load_attr(KsyLoader *loader, KsyType *type, AttrRole role, const Yaml *
     attr->condition = loader_expression(loader, yaml_get(node, "if"));
     attr->value = loader_expression(loader, yaml_get(node, "value"));
     attr->found = loader_expression(loader, yaml_get(node, "-savefs-found"));
-    type->has_afterthoughts |= attr->found != NULL;
+    type->has_late_checks |= attr->found != NULL;
     if (attr_is_stored(attr))
         load_stored(loader, attr, node);
     else if (role == ATTR_PARAMETER)

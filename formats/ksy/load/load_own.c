@@ -97,11 +97,11 @@ static void require_whole_number(KsyLoader *loader, const Attr *attr, const char
 
 static void load_relations(KsyLoader *loader, Attr *attr, const Yaml *node)
 {
-    attr->guide = loader_expression(loader, yaml_get(node, "-savefs-adjust"));
+    attr->adjustment = loader_expression(loader, yaml_get(node, "-savefs-adjust"));
     attr->counts_in = loader_name(loader, yaml_get(node, "-savefs-refers"), "-savefs-refers");
-    loader->description->has_guides |= attr->guide != NULL;
+    loader->description->has_adjustments |= attr->adjustment != NULL;
     loader->description->has_references |= attr->counts_in != NULL;
-    if (attr->guide)
+    if (attr->adjustment)
         require_whole_number(loader, attr, "-savefs-adjust");
     if (attr->counts_in)
         require_whole_number(loader, attr, "-savefs-refers");
@@ -127,5 +127,5 @@ void load_own_keys(KsyLoader *loader, Attr *attr, const Yaml *node)
     if (attr->rules && (attr->opaque || attr->checksum || attr->contents))
         loader_fail(loader, attr->line, "%s: a limit or a warning is for a field that is shown",
                     attr->id);
-    attr->owner->has_afterthoughts |= attr->rules || attr->guide;
+    attr->owner->has_late_checks |= attr->rules || attr->adjustment;
 }

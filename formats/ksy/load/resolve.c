@@ -395,9 +395,9 @@ static void resolve_peeking(NameScope *scope, Expr *expr, Sort wanted, const cha
 }
 
 /* These have `_`. */
-static void resolve_afterthoughts(NameScope *scope, const Attr *attr)
+static void resolve_rules_and_slots(NameScope *scope, const Attr *attr)
 {
-    resolve_as(scope, attr->guide, SORT_ANY, "-savefs-adjust");
+    resolve_as(scope, attr->adjustment, SORT_ANY, "-savefs-adjust");
     for (guint i = 0; attr->rules && i < attr->rules->len; i++) {
         const KsyRule *rule = attr->rules->pdata[i];
         (rule->refuses ? resolve_as : resolve_peeking)(scope, rule->broken, SORT_BOOLEAN, "if");
@@ -456,7 +456,7 @@ static void resolve_expressions(NameScope *scope, Attr *attr)
         resolve_checksum(scope, attr->checksum);
     scope->has_item = TRUE;
     resolve_as(scope, attr->valid, SORT_BOOLEAN, "valid");
-    resolve_afterthoughts(scope, attr);
+    resolve_rules_and_slots(scope, attr);
     if (attr->repeat == REPEAT_UNTIL)
         resolve_as(scope, attr->count, SORT_BOOLEAN, "repeat-until");
 }

@@ -9,7 +9,7 @@ Description *description_new(void)
     description->byte_strings = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     description->encodings =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)encoding_free);
-    description->chapters = description_array(description);
+    description->files = description_array(description);
     description->tops = description_table(description);
     description->names_in_use = description_table(description);
     description->alphabets = description_table(description);
@@ -48,12 +48,12 @@ GHashTable *description_table(Description *description)
     return table;
 }
 
-const KsyChapter *description_chapter(const Description *description, guint32 line)
+const KsyFile *description_file_at(const Description *description, guint32 line)
 {
-    guint index = description->chapters->len - 1;
-    while (index > 0 && line <= ((const KsyChapter *)description->chapters->pdata[index])->base)
+    guint index = description->files->len - 1;
+    while (index > 0 && line <= ((const KsyFile *)description->files->pdata[index])->base)
         index--;
-    return description->chapters->pdata[index];
+    return description->files->pdata[index];
 }
 
 const Encoding *description_encoding(Description *description, const char *name)

@@ -282,7 +282,7 @@ struct Attr {
     gboolean denies_checksum; /* `-savefs-checksum: false` */
     KsySuspicion suspicion;   /* of being a checksum */
     GPtrArray *rules;         /* this and the next four may be NULL */
-    Expr *guide;              /* of a field that follows it, and is shown all the same */
+    Expr *adjustment;         /* -savefs-adjust */
     Expr *found;              /* gives a computed one its value from the bytes */
     KsySlots *slots;
     const char *counts_in; /* as in Field */
@@ -344,10 +344,10 @@ struct KsyType {
 
     GPtrArray *parents; /* the types that hold it; NULL if an expression decides */
     gboolean flat;
-    gboolean looks_out;         /* an expression of its own has `_root`, `_parent` or `_io` */
-    gboolean has_afterthoughts; /* some attribute has rules, a `guide` or `found` */
-    const Attr *sole; /* the one object that it shows, in whose place it stands; or NULL */
-    gint64 bits;      /* its size, or -1 if that depends on the file */
+    gboolean looks_out;       /* an expression of its own has `_root`, `_parent` or `_io` */
+    gboolean has_late_checks; /* some attribute has rules, an `adjustment` or `found` */
+    const Attr *sole;         /* the one object that it shows, in whose place it stands; or NULL */
+    gint64 bits;              /* its size, or -1 if that depends on the file */
     gboolean measured;
 };
 
@@ -357,10 +357,10 @@ typedef struct {
     const char *path;    /* absolute */
     guint32 base;        /* what is added to its lines */
     guint32 imported_at; /* the line of the first file that leads to it */
-} KsyChapter;
+} KsyFile;
 
 typedef struct {
-    GPtrArray *chapters;
+    GPtrArray *files;
     const char *id;
     const char *title; /* or NULL */
     const char *tried; /* or NULL */
@@ -382,7 +382,7 @@ typedef struct {
     gboolean uses_streams;    /* some expression has `_io` */
     gboolean reads_raw_bytes; /* some expression may call a method of eval/peek.h */
     gboolean requires_checksums;
-    gboolean has_guides;
+    gboolean has_adjustments;
     gboolean has_references;
 
     GPtrArray *blocks;
@@ -403,7 +403,7 @@ GHashTable *description_table(Description *description);
     ((Struct *)description_keep(description, g_new0(Struct, 1)))
 
 /* The file that has a line. */
-const KsyChapter *description_chapter(const Description *description, guint32 line);
+const KsyFile *description_file_at(const Description *description, guint32 line);
 
 /* NULL if the system does not know it. */
 const Encoding *description_encoding(Description *description, const char *name);
@@ -418,10 +418,10 @@ static inline Attr *type_attr(const KsyType *type, guint index)
     return type->attrs->pdata[index];
 }
 
-/* Whether its objects need a second look, once their sequences are done. */
+/* Whether its objects have instances to read or checks to make, once all sequences are done. */
 static inline gboolean type_is_holder(const KsyType *type)
 {
-    return type->n_stored > type->n_sequential || type->has_afterthoughts;
+    return type->n_stored > type->n_sequential || type->has_late_checks;
 }
 
 static inline Datum *attr_datum(const Attr *attr, guint index)

@@ -80,8 +80,8 @@ KsyReading *ksy_read_to_mend(const Description *description, GBytes *bytes,
                              ReadChecksums checksums);
 /* Whether the description's -savefs-if holds. It reads no more than that takes. */
 gboolean ksy_meets_condition(const Description *description, GBytes *bytes);
-/* Reads one element of a list that `stands_alone` from the start of `bytes`. Gives the number of
- * bytes that it takes; or 0 if it is damaged or odd. */
+/* Reads one element of a list that `stands_alone` from the start of `bytes`. `length` gets the
+ * number of bytes that it takes; or 0 if it is damaged or odd. */
 KsyReading *ksy_read_element(const Description *description, const Attr *list, KsyOrder order,
                              GBytes *bytes, gsize *length);
 void reading_free(KsyReading *reading);

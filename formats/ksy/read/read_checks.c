@@ -149,10 +149,10 @@ static void note_found(KsyReading *reading, KsyObject *object)
     }
 }
 
-gboolean read_afterthoughts(KsyReading *reading)
+gboolean read_late_checks(KsyReading *reading)
 {
     const GPtrArray *holders = reading->run->holders;
-    afterthoughts_walk(reading->run, check_rules, reading);
+    late_checks_walk(reading->run, check_rules, reading);
     for (guint i = 0; i < holders->len; i++)
         note_found(reading, holders->pdata[i]);
     return !reading->run->error;

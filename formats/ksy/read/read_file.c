@@ -105,7 +105,7 @@ static void read_file(KsyReading *reading)
     const gboolean known = reading->mode == READ_CONDITION ||
                            (reading->mode == READ_TO_KNOW && !run->description->requires_checksums);
     if (!known && !run->error && !why && read_other_instances(reading) && read_checksums(reading) &&
-        check_unpacked_sizes(reading) && reading->mode == READ_ALL && read_afterthoughts(reading)) {
+        check_unpacked_sizes(reading) && reading->mode == READ_ALL && read_late_checks(reading)) {
         note_guesses(reading);
         if (run_reserve(run, 2 * sizeof(Residue) * reading->pieces->len))
             pieces_describe(reading->pieces, reading->residues);

@@ -23,7 +23,7 @@ static gboolean find_position(KsyReading *reading, KsySite site, const KsyStream
                     *position, stream->size);
 }
 
-gboolean read_in_place(KsyReading *reading, KsySite site, KsyValueFunc read)
+gboolean read_in_place(KsyReading *reading, KsySite site, ReadSiteFunc read)
 {
     KsyStream *stream = NULL;
     gint64 position = 0;

@@ -24,12 +24,12 @@ gboolean read_slots(KsyReading *reading, KsySite site, KsyList *list);
 
 /* In read_checks.c: what is looked at once all values are there. */
 gboolean read_checksums(KsyReading *reading);
-gboolean read_afterthoughts(KsyReading *reading);
+gboolean read_late_checks(KsyReading *reading);
 
 /* In read_instance.c. */
-typedef gboolean (*KsyValueFunc)(KsyReading *reading, KsySite site);
+typedef gboolean (*ReadSiteFunc)(KsyReading *reading, KsySite site);
 /* Calls `read` with the instance's stream at its position. */
-gboolean read_in_place(KsyReading *reading, KsySite site, KsyValueFunc read);
+gboolean read_in_place(KsyReading *reading, KsySite site, ReadSiteFunc read);
 gboolean read_fetch(gpointer data, KsySite site); /* a FetchFunc, for a KsyReading */
 /* Reads all instances that nothing has asked for. One that cannot be read is left out. */
 gboolean read_other_instances(KsyReading *reading);

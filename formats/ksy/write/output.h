@@ -94,9 +94,9 @@ typedef struct {
     /* As residues, or NULL. RESIDUE_SHARED has the bytes of a piece, and then which of their bits
      * are shared. RESIDUE_SEQUENCE has the bytes of a peek that adds nothing to the sequence, and
      * pairs its offset with the length of that. */
-    GHashTable *before; /* as they were before the edit */
-    GHashTable *kept;   /* to be filled */
-    GHashTable *guided; /* to be filled as by ksy_find_guidance; or NULL */
+    GHashTable *before;      /* as they were before the edit */
+    GHashTable *kept;        /* to be filled */
+    GHashTable *adjustments; /* to be filled as by ksy_find_adjustments; or NULL */
     guint64 work;
     gboolean conflict; /* two pieces disagreed, and `before` did not tell which was edited */
     gboolean unsure;   /* a peek was laid, which may be wrong if the edit has shifted bytes */
@@ -127,7 +127,7 @@ static inline OutputSink *sink_of(KsyStream *stream)
     return (OutputSink *)stream;
 }
 
-/* Lays a fault at a supply, and returns FALSE. */
+/* Sets the fault at the record and the key of `cursor`, and returns FALSE. */
 gboolean output_fail(KsyOutput *output, const RecordCursor *cursor, FaultSort sort,
                      const char *format, ...) G_GNUC_PRINTF(4, 5);
 /* The same for one that counts only if no guess turns out wrong. */

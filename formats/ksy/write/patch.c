@@ -8,7 +8,7 @@
 
 /* Whether a changed byte within the attribute could affect anything else: because its content is
  * processed, decides where it ends, or is read a second time. */
-static gboolean minds_its_content(const Attr *attr)
+static gboolean depends_on_its_bytes(const Attr *attr)
 {
     for (guint d = 0; d < attr->datums->len; d++)
         if (attr_datum(attr, d)->user_type &&
@@ -26,7 +26,7 @@ gboolean reading_allows_patches(const KsyReading *reading)
     for (guint t = 0; t < types->len; t++) {
         const KsyType *type = types->pdata[t];
         for (guint a = type->n_parameters; a < type->n_stored; a++)
-            if (minds_its_content(type_attr(type, a)))
+            if (depends_on_its_bytes(type_attr(type, a)))
                 return FALSE;
     }
     for (guint i = 0; i < reading->residues->len; i++) {

@@ -149,7 +149,7 @@ gboolean changes_are_kept(const Document *origin, const Document *meant, const D
     return !fault->message;
 }
 
-static void audit_pokes(const char *path, const Member *before, const Member *after, gpointer data)
+static void audit_unseen(const char *path, const Member *before, const Member *after, gpointer data)
 {
     const KeptAudit *audit = data;
     if (!after || member_is_directory(after) || !unseen_any(after->record))
@@ -173,9 +173,9 @@ static void audit_pokes(const char *path, const Member *before, const Member *af
     }
 }
 
-gboolean pokes_are_kept(const Document *origin, const Document *meant, const Document *result,
-                        Fault *fault)
+gboolean unseen_edits_are_kept(const Document *origin, const Document *meant,
+                               const Document *result, Fault *fault)
 {
-    document_compare(origin, meant, audit_pokes, &(KeptAudit){result, fault});
+    document_compare(origin, meant, audit_unseen, &(KeptAudit){result, fault});
     return !fault->message;
 }

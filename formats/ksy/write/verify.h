@@ -17,5 +17,5 @@ ObjectLikeness objects_compare(KsyObject *written, const KsyObject *read, KsySit
 gboolean changes_are_kept(const Document *origin, const Document *meant, const Document *result,
                           Fault *fault);
 /* Fails if a changed line of unknown bytes has not come through, because a field lies there. */
-gboolean pokes_are_kept(const Document *origin, const Document *meant, const Document *result,
-                        Fault *fault);
+gboolean unseen_edits_are_kept(const Document *origin, const Document *meant,
+                               const Document *result, Fault *fault);

@@ -19,6 +19,6 @@ GBytes *ksy_write_element(const Description *description, const Attr *attr, KsyO
                           const Member *list, guint32 number);
 /* What -savefs-adjust gives for each value that has it: a table from "PATH:KEY:INDEX" to its text.
  * The index is -1 unless the key is a list. */
-GHashTable *ksy_find_guidance(const Description *description, const Document *document);
+GHashTable *ksy_find_adjustments(const Description *description, const Document *document);
 void writing_clear(KsyWriting *writing);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KsyWriting, writing_clear)

@@ -32,7 +32,7 @@ static gboolean finish(KsyOutput *output)
             return output_blame(output, &sink->plan->cursor);
     }
     if (output->again || !output->doubt.message)
-        return output->again || write_afterthoughts(output);
+        return output->again || write_late_checks(output);
     *output->fault = output->doubt;
     output->doubt = (Fault){0};
     return FALSE;
@@ -48,7 +48,8 @@ static gboolean write_pass(KsyOutput *output, const Document *document)
            output_blame(output, &(RecordCursor){0});
 }
 
-static GHashTable *numbering(const Document *document, Fault *fault)
+/* Those of `format.bin`; NULL with a fault. */
+static GHashTable *stored_residues(const Document *document, Fault *fault)
 {
     const Record *file = document_record(document, RESIDUE_NAME);
     const gboolean named = record_value(document_format(document), RESIDUE_KEY) != NULL;
@@ -71,7 +72,7 @@ static GHashTable *numbering(const Document *document, Fault *fault)
 
 static KsyWriting write_document(OutputJob *job, const Document *document, Fault *fault)
 {
-    g_autoptr(GHashTable) residues = job->residues = numbering(document, fault);
+    g_autoptr(GHashTable) residues = job->residues = stored_residues(document, fault);
     g_autoptr(GHashTable) guesses = residues_new();
     g_autoptr(GHashTable) tailed = residues_find_tailed(residues);
     g_autoptr(GHashTable) carried = residues_new();
@@ -139,14 +140,14 @@ GBytes *ksy_write_element(const Description *description, const Attr *attr, KsyO
     return g_string_free_to_bytes(g_steal_pointer(&file->bytes));
 }
 
-GHashTable *ksy_find_guidance(const Description *description, const Document *document)
+GHashTable *ksy_find_adjustments(const Description *description, const Document *document)
 {
-    GHashTable *guided = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    GHashTable *adjustments = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_auto(Fault) fault = {0};
     KsyWriting writing =
-        write_document(&(OutputJob){description, .guided = guided}, document, &fault);
+        write_document(&(OutputJob){description, .adjustments = adjustments}, document, &fault);
     writing_clear(&writing);
-    return guided;
+    return adjustments;
 }
 
 void writing_clear(KsyWriting *writing)

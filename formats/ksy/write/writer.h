@@ -30,9 +30,10 @@ gboolean write_item(KsyOutput *output, KsySite site, const RecordCursor *given, 
 gboolean write_slots(KsyOutput *output, KsySite site, const CursorFolder *folder, KsyList *list);
 
 /* In write_rules.c, once all values are there: refuses those that break a rule, and gathers the
- * job's `guided`. */
-gboolean write_afterthoughts(KsyOutput *output);
-/* A limit needs no other value, and is asked at once, before the value can upset those. */
+ * job's `adjustments`. */
+gboolean write_late_checks(KsyOutput *output);
+/* Refuses a value that breaks a rule. Limits need no other value, so `limits_only` checks them as
+ * soon as the value is written, before it can cause a less clear fault in a later field. */
 gboolean write_keeps_rules(KsyOutput *output, KsySite site, const KsyValue *item,
                            const RecordCursor *cursor, gboolean limits_only);
 

@@ -162,7 +162,8 @@ static Rule *find_conflict(const Choice *choice, const Rule *rule)
 
 /* The last save with one byte in place of each of the keys', and its checksums made right, with
  * `rule` in place of `chosen`. */
-static GBytes *foresee(const Choice *choice, const Rule *chosen, const Rule *rule, guint8 byte)
+static GBytes *simulate_edit(const Choice *choice, const Rule *chosen, const Rule *rule,
+                             guint8 byte)
 {
     const Saves *saves = choice->saves;
     const guint8 *last = saves->data[saves->count - 1];
@@ -188,8 +189,8 @@ static gboolean would_differ(Choice *choice, const Rule *chosen, const Rule *riv
     static const guint8 PROBES[] = {0, 0x63, 0xff};
     choice->done += choice->saves->size * choice->chosen->len * G_N_ELEMENTS(PROBES);
     for (gsize i = 0; i < G_N_ELEMENTS(PROBES); i++) {
-        g_autoptr(GBytes) one = foresee(choice, chosen, chosen, PROBES[i]);
-        g_autoptr(GBytes) other = foresee(choice, chosen, rival, PROBES[i]);
+        g_autoptr(GBytes) one = simulate_edit(choice, chosen, chosen, PROBES[i]);
+        g_autoptr(GBytes) other = simulate_edit(choice, chosen, rival, PROBES[i]);
         if (!g_bytes_equal(one, other))
             return TRUE;
     }

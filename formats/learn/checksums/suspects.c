@@ -15,18 +15,19 @@ typedef struct {
     Steps any;           /* in which a key changes */
     gboolean key_rises;  /* so whatever rises may follow it, and need not be a clock */
     gboolean may_cancel; /* a key and its copy may leave an XOR over both unchanged */
-} Watch;
+} SuspectSearch;
 
 /* A key that seldom changes would make a suspect of any byte that happens to change with it. */
-static gboolean changes_with_a_key(const Watch *watch, gsize offset)
+static gboolean changes_with_a_key(const SuspectSearch *search, gsize offset)
 {
-    const Steps own = saves_steps(watch->saves, (FileRun){offset, 1});
-    for (guint k = 0; k < watch->lesson->n_wanted; k++) {
-        const Steps steps = watch->lesson->wanted[k].steps;
-        if ((steps_count(steps) >= 3 && (steps & ~own) == 0) || (watch->may_cancel && steps == own))
+    const Steps own = saves_steps(search->saves, (FileRun){offset, 1});
+    for (guint k = 0; k < search->lesson->n_wanted; k++) {
+        const Steps steps = search->lesson->wanted[k].steps;
+        if ((steps_count(steps) >= 3 && (steps & ~own) == 0) ||
+            (search->may_cancel && steps == own))
             return TRUE;
     }
-    return own != 0 && (watch->any & ~own) == 0;
+    return own != 0 && (search->any & ~own) == 0;
 }
 
 /* The chance that as many random bytes as vary in it would rise so slowly; 1 if it does not rise.
@@ -73,10 +74,10 @@ static gboolean could_be_one_number(const Saves *saves, FileRun run)
            !saves_differ_at(saves, run_end(run));
 }
 
-static gboolean is_in_clock(const Watch *watch, gsize offset)
+static gboolean is_in_clock(const SuspectSearch *search, gsize offset)
 {
-    const Saves *saves = watch->saves;
-    if (watch->key_rises)
+    const Saves *saves = search->saves;
+    if (search->key_rises)
         return FALSE;
     for (gsize width = 1; width <= WIDEST_CLOCK; width += width < 4 ? 1 : 4)
         for (gsize back = 0; back < width && back <= offset; back++) {
@@ -90,10 +91,10 @@ static gboolean is_in_clock(const Watch *watch, gsize offset)
     return FALSE;
 }
 
-static gboolean is_covered(const Watch *watch, FileRun run)
+static gboolean is_covered(const SuspectSearch *search, FileRun run)
 {
-    for (guint i = 0; i < watch->rules->len; i++)
-        if (rule_covers(&g_array_index(watch->rules, Rule, i), run))
+    for (guint i = 0; i < search->rules->len; i++)
+        if (rule_covers(&g_array_index(search->rules, Rule, i), run))
             return TRUE;
     return FALSE;
 }
@@ -132,50 +133,50 @@ static gboolean looks_random(const Saves *saves, FileRun run)
 }
 
 /* What a checksum covers is the game's state, unless it could be a checksum within that one. */
-static gboolean is_state(const Watch *watch, FileRun run)
+static gboolean is_state(const SuspectSearch *search, FileRun run)
 {
-    const guint8 *uses = watch->saves->uses;
-    if (!is_covered(watch, run) || looks_random(watch->saves, run) ||
-        (uses[run_end(run)] == BYTE_CHECKSUM && is_covered(watch, (FileRun){run_end(run), 1})) ||
+    const guint8 *uses = search->saves->uses;
+    if (!is_covered(search, run) || looks_random(search->saves, run) ||
+        (uses[run_end(run)] == BYTE_CHECKSUM && is_covered(search, (FileRun){run_end(run), 1})) ||
         (run.offset > 0 && uses[run.offset - 1] == BYTE_CHECKSUM &&
-         is_covered(watch, (FileRun){run.offset - 1, 1})))
+         is_covered(search, (FileRun){run.offset - 1, 1})))
         return FALSE;
-    for (guint k = 0; run.length <= sizeof(guint64) && k < watch->lesson->n_wanted; k++)
-        if (is_ordered_like(watch->saves, &watch->lesson->wanted[k], run, ENDIAN_LITTLE) ||
-            is_ordered_like(watch->saves, &watch->lesson->wanted[k], run, ENDIAN_BIG))
+    for (guint k = 0; run.length <= sizeof(guint64) && k < search->lesson->n_wanted; k++)
+        if (is_ordered_like(search->saves, &search->lesson->wanted[k], run, ENDIAN_LITTLE) ||
+            is_ordered_like(search->saves, &search->lesson->wanted[k], run, ENDIAN_BIG))
             return FALSE;
     return TRUE;
 }
 
 /* It may be the upper byte of a checksum of which only the lower has been understood. */
-static gboolean is_beside_checksum(const Watch *watch, gsize offset)
+static gboolean is_beside_checksum(const SuspectSearch *search, gsize offset)
 {
-    const guint8 *uses = watch->saves->uses;
+    const guint8 *uses = search->saves->uses;
     return ((offset > 0 && uses[offset - 1] == BYTE_CHECKSUM) ||
             uses[offset + 1] == BYTE_CHECKSUM) &&
-           !is_covered(watch, (FileRun){offset, 1}) &&
-           (saves_steps(watch->saves, (FileRun){offset, 1}) & watch->any);
+           !is_covered(search, (FileRun){offset, 1}) &&
+           (saves_steps(search->saves, (FileRun){offset, 1}) & search->any);
 }
 
 GArray *suspects_list(const Saves *saves, const Lesson *lesson, const GArray *rules,
                       gboolean has_copies)
 {
-    Watch watch = {saves, lesson, rules, .may_cancel = has_copies && rules->len == 0};
+    SuspectSearch search = {saves, lesson, rules, .may_cancel = has_copies && rules->len == 0};
     for (guint k = 0; k < lesson->n_wanted; k++)
-        watch.any |= lesson->wanted[k].steps;
-    watch.key_rises = rules->len == 0 && lesson_find_one_way_key(lesson) != NULL;
+        search.any |= lesson->wanted[k].steps;
+    search.key_rises = rules->len == 0 && lesson_find_one_way_key(lesson) != NULL;
     GArray *suspects = g_array_new(FALSE, FALSE, sizeof(FileRun));
     FileRun run = {0};
     for (guint c = 0; c <= saves->n_columns; c++) {
         const gsize at = c < saves->n_columns ? saves->columns[c] : G_MAXSIZE;
         if (run.length > 0 && at != run_end(run)) {
-            if (!is_state(&watch, run))
+            if (!is_state(&search, run))
                 g_array_append_val(suspects, run);
             run.length = 0;
         }
         if (c < saves->n_columns && saves->uses[at] == BYTE_UNKNOWN &&
-            (changes_with_a_key(&watch, at) || is_beside_checksum(&watch, at)) &&
-            !is_in_clock(&watch, at))
+            (changes_with_a_key(&search, at) || is_beside_checksum(&search, at)) &&
+            !is_in_clock(&search, at))
             run = (FileRun){run.length ? run.offset : at, run.length + 1};
     }
     return suspects;
