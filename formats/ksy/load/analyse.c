@@ -301,31 +301,27 @@ static gboolean has_no_shown_field(const Attr *attr)
 
 gboolean analyse_layout(KsyLoader *loader)
 {
-    const GPtrArray *types = loader->description->all_types;
-    for (guint t = 0; t < types->len; t++) {
-        const KsyType *type = types->pdata[t];
+    const Description *description = loader->description;
+    g_autoptr(GPtrArray) stored = g_ptr_array_new();
+    for (guint t = 0; t < description->all_types->len; t++) {
+        const KsyType *type = description->all_types->pdata[t];
         for (guint a = type->n_parameters; a < type->n_stored; a++)
-            analyse_attr(loader, type_attr(type, a));
+            g_ptr_array_add(stored, type_attr(type, a));
     }
-    for (guint t = 0; t < types->len && claim_is_of_console(&loader->description->claim); t++) {
-        const KsyType *type = types->pdata[t];
-        for (guint a = type->n_parameters; a < type->n_stored; a++)
-            type_attr(type, a)->shows_nothing = has_no_shown_field(type_attr(type, a));
-    }
-    find_flat_types(types);
-    for (guint t = 0; t < types->len; t++) {
-        const KsyType *type = types->pdata[t];
-        for (guint a = type->n_parameters; a < type->n_stored; a++)
-            type_attr(type, a)->suspicion = find_suspicion(type_attr(type, a));
-    }
-    for (guint t = 0; t < types->len; t++) {
-        const KsyType *type = types->pdata[t];
-        for (guint a = type->n_parameters; a < type->n_stored; a++) {
-            Attr *attr = type_attr(type, a);
-            attr->tells_presence = attr->condition && tells_presence(attr);
-            attr->row_width = table_row_width(loader->description, attr);
-            attr->stands_alone = elements_stand_alone(loader->description, attr);
-        }
+
+    /* Each pass needs what those before it have found for all attributes. */
+    Attr *const *attrs = (Attr *const *)stored->pdata;
+    for (guint i = 0; i < stored->len; i++)
+        analyse_attr(loader, attrs[i]);
+    for (guint i = 0; i < stored->len && claim_is_of_console(&description->claim); i++)
+        attrs[i]->shows_nothing = has_no_shown_field(attrs[i]);
+    find_flat_types(description->all_types);
+    for (guint i = 0; i < stored->len; i++)
+        attrs[i]->suspicion = find_suspicion(attrs[i]);
+    for (guint i = 0; i < stored->len; i++) {
+        attrs[i]->tells_presence = attrs[i]->condition && tells_presence(attrs[i]);
+        attrs[i]->row_width = table_row_width(description, attrs[i]);
+        attrs[i]->stands_alone = elements_stand_alone(description, attrs[i]);
     }
     return !loader->problem;
 }
