@@ -80,3 +80,18 @@ def test_the_trees_of_learned_games_pack(rig):
     rig.run("tar", "xf", ROOT / "tests/stored/learned1.tar.gz")
     rig.savefs("pack", "trees", "packed")
     assert snapshot(rig.home / "packed") == snapshot(rig.home / "saves")
+
+
+def test_a_repository_of_1_1_goes_on_after_the_steps_of_the_changelog(rig):
+    rig.run("rm", "-r", "src")
+    rig.run("tar", "xf", ROOT / "tests/stored/git1.1.tar.gz", "--no-same-owner")
+    stored = {name: (rig.src / name).read_bytes() for name in ("map7.hmb", "rainy-sunday", "z.srm")}
+    (rig.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.org\n")
+    rig.mount()
+    rig.sh("savefs git-setup; git commit -qam Upgrade; git tag upgraded; git merge -q --no-edit side")
+    assert rig.sh("git status --short; savefs check .").stdout == ""
+    assert rig.read("map7.hmb/items/001") == "type = 1\nx = 5\ny = 6\n"
+    assert "\nrupees = 77\n" in rig.read("z.srm/slots/001") and not (rig.mnt / "map7.hmb/items/003").exists()
+    for commit in ("upgraded", "upgraded~"):
+        rig.sh(f"git switch -q --detach {commit}")
+        assert {name: (rig.src / name).read_bytes() for name in stored} == stored
