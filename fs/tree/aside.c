@@ -20,7 +20,8 @@ gboolean node_is_aside(const Node *node)
     if ((type != NODE_GAME && type != NODE_GROUP && type != NODE_RECORD) || !node->owner ||
         !node_has_name(node) || node->owner->node->away || node_has_writer(node))
         return FALSE;
-    return game_is_undisturbed(node->owner->game);
+    /* A folder that is becoming a game has no Game until the paused work has made that. */
+    return node->owner->game && game_is_undisturbed(node->owner->game);
 }
 
 gint64 tree_turn_start(const Tree *tree)
