@@ -137,6 +137,20 @@ static void become_vacant(Game *game)
     game->broken = problem_new(0, "it has changed since it was found");
 }
 
+/* There is no old document to compare with, so a typed text stays if it still shows its record, as
+ * it would from one mount to the next. */
+static void drop_outdated_texts(Game *game)
+{
+    g_autoptr(GPtrArray) entries = unsaved_within(&game->unsaved, "");
+    for (guint i = 0; i < entries->len; i++) {
+        const UnsavedEntry *entry = entries->pdata[i];
+        const Record *record = entry->typed ? document_record(game->document, entry->path) : NULL;
+        if (!record || !text_shows(bytes_of_gbytes(entry->typed), record))
+            unsaved_set_typed(&game->unsaved, entry->path, NULL);
+        unsaved_set_refusals(&game->unsaved, entry->path, NULL);
+    }
+}
+
 static void wake(Game *game)
 {
     game->document = load_document(game, game->rest_numbering);
@@ -146,7 +160,7 @@ static void wake(Game *game)
         keep_gaps_from_history(game, game->rest_numbering);
     game->rest_outdated = FALSE;
     game->generation++;
-    unsaved_outdate(&game->unsaved, "");
+    drop_outdated_texts(game);
     game->unsaved.changed = game->stored_numbering != NULL;
     readers_doubt(game);
     game->changes.all = game->changes.views = game->changes.status = TRUE;

@@ -100,6 +100,16 @@ def test_a_dropped_game_shows_an_outside_change(crowded):
     assert crowded.sh("cat a.large/items/*").stdout == "x = 1\ny = 5\nx = 2\ny = 2\n"
 
 
+def test_a_dropped_game_keeps_the_comments_of_records_that_an_outside_change_has_spared(crowded):
+    crowded.write("a.large/items/001", "# mine\nx = 7\ny = 1\n")
+    crowded.write("a.large/items/002", "# outdated\nx = 8\ny = 2\n")
+    crowded.end_steps()
+    crowded.crowd()
+    crowded.replace_outside("a.large", large((7, 1), (9, 2), (3, 3)))
+    assert crowded.read("a.large/items/002") == "x = 9\ny = 2\n"
+    assert crowded.read("a.large/items/001") == "# mine\nx = 7\ny = 1\n"
+
+
 def test_an_old_text_does_not_reach_the_element_that_took_its_number_in_a_dropped_game(crowded):
     text = crowded.read("a.large/items/002")
     crowded.crowd()
