@@ -119,11 +119,13 @@ gboolean game_read_again(Game *game)
     g_autoptr(Problem) damage = NULL;
     if (!bytes || format->ops->probe(format, bytes, &game->probed, &damage) != PROBE_GOOD)
         return FALSE;
-    if (!same_stamp(&before, &game->status) &&
-        game->host.is_other_game(bytes, TRUE, game->host.owner))
+    const gboolean changed = !same_stamp(&before, &game->status);
+    if (changed && game->host.is_other_game(bytes, TRUE, game->host.owner))
         return FALSE;
+    if (changed)
+        g_clear_pointer(&game->access_list, g_bytes_unref);
     game->bytes = g_steal_pointer(&bytes);
-    game->rest_outdated = game->rest_numbering && !same_stamp(&before, &game->status);
+    game->rest_outdated = game->rest_numbering && changed;
     game_become_newest(game);
     return TRUE;
 }
