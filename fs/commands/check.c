@@ -176,11 +176,7 @@ static void check_unpacked(const Scope *scope, Node *folder, const Surroundings 
     scope->report->games++;
     g_string_append(scope->report->out, unpacked->warnings->str);
     scope->report->warnings += unpacked->warnings->len > 0;
-    g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < unpacked->edits->len; i++) {
-        const Edit *edit = unpacked->edits->pdata[i];
-        g_hash_table_insert(texts, edit->path, edit->text);
-    }
+    g_autoptr(GHashTable) texts = unpacked_texts(unpacked);
     strays_report_unpacked(folder, unpacked, say, (gpointer)scope);
     check_values(scope, unpacked->document, text_in_table, texts, around);
 }

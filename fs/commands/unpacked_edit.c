@@ -168,13 +168,9 @@ gboolean unpacked_write(Node *folder, const Unpacked *unpacked, const Document *
     g_auto(Fd) dir = folder_open(folder);
     if (dir < 0)
         return fail_with_errno(error, "cannot open it");
-    g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) texts = unpacked_texts(unpacked);
     g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const TreeChange change = {folder, dir, unpacked->document, after, texts};
-    for (guint i = 0; i < unpacked->edits->len; i++) {
-        const Edit *edit = unpacked->edits->pdata[i];
-        g_hash_table_insert(texts, edit->path, edit->text);
-    }
     document_compare(change.before, after, note_difference, paths);
     g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(paths), (GCompareFunc)strcmp);
     for (const GList *path = sorted; path; path = path->next)

@@ -108,11 +108,9 @@ void warnings_of_edit(const RowsEdit *edit, const Document *before, const Docume
 static void print_faults(const Unpacked *unpacked, const GArray *faults, const char *shown,
                          GString *out)
 {
-    g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; faults->len > 0 && i < unpacked->edits->len; i++) {
-        const Edit *edit = unpacked->edits->pdata[i];
-        g_hash_table_insert(texts, edit->path, edit->text);
-    }
+    if (faults->len == 0)
+        return;
+    g_autoptr(GHashTable) texts = unpacked_texts(unpacked);
     for (guint i = 0; i < MIN(faults->len, PROBLEMS_PER_TEXT); i++) {
         const Fault *fault = &g_array_index(faults, Fault, i);
         GBytes *text = g_hash_table_lookup(texts, fault->path);

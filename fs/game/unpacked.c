@@ -254,6 +254,16 @@ void unpacked_free(Unpacked *unpacked)
     g_free(unpacked);
 }
 
+GHashTable *unpacked_texts(const Unpacked *unpacked)
+{
+    GHashTable *texts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < unpacked->edits->len; i++) {
+        const Edit *edit = unpacked->edits->pdata[i];
+        g_hash_table_insert(texts, edit->path, edit->text);
+    }
+    return texts;
+}
+
 Document *unpacked_salvage(const Unpacked *unpacked)
 {
     if (unpacked->document)

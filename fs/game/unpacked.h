@@ -42,6 +42,9 @@ Unpacked *unpacked_read(const GPtrArray *formats, int dir, const char *shown,
 void unpacked_free(Unpacked *unpacked);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unpacked, unpacked_free)
 
+/* A table from each record's path to its text, both borrowed. */
+GHashTable *unpacked_texts(const Unpacked *unpacked);
+
 /* Its document; or else one, with no bytes, of the records that are good. It must have a format. */
 Document *unpacked_salvage(const Unpacked *unpacked);
 

@@ -190,11 +190,7 @@ static void convert_children(Node *dir, GHashTable *texts)
 
 static void convert_nodes(Node *folder, const Unpacked *unpacked, const FoundGame *found)
 {
-    g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < unpacked->edits->len; i++) {
-        const Edit *edit = unpacked->edits->pdata[i];
-        g_hash_table_insert(texts, edit->path, edit->text);
-    }
+    g_autoptr(GHashTable) texts = unpacked_texts(unpacked);
     folder_unwatch(folder);
     backing_clear(folder);
     game_node_begin(folder, found, &(GameIngredients){unpacked->edits, unpacked->directories});
