@@ -5,6 +5,7 @@
 
 #include "formats/print/listing.h"
 #include "fs/cli/place.h"
+#include "fs/commands/verbs.h"
 #include "fs/game/unpacked.h"
 #include "fs/os/content.h"
 #include "fs/tree/inspect.h"
@@ -182,15 +183,6 @@ GPtrArray *git_formats(const CliCall *call, const char *folder)
     return folder_formats(node_type(node) == NODE_FOLDER ? node : node_parent(node));
 }
 
-Document *git_load(const GPtrArray *formats, const char *name, GBytes *bytes)
-{
-    g_auto(Recognition) found = detector_recognise(formats, (FormatCandidate){name}, bytes);
-    g_autoptr(Problem) damage = NULL;
-    if (found.document || !found.format)
-        return g_steal_pointer(&found.document);
-    return found.format->ops->load(found.format, bytes, NULL, NULL, &damage);
-}
-
 /* An old version comes without its folder, so any description in the repository may be its own. */
 static Document *load_anywhere(const CliCall *call, const char *name, GBytes *bytes)
 {
@@ -205,7 +197,8 @@ static Document *load_anywhere(const CliCall *call, const char *name, GBytes *by
         g_autofree char *folder = g_path_get_dirname(*path);
         g_autoptr(GPtrArray) formats =
             g_hash_table_add(tried, g_strdup(folder)) ? git_formats(call, folder) : NULL;
-        document = formats ? git_load(formats, name, bytes) : NULL;
+        document =
+            formats ? document_of_bytes(formats, (FormatCandidate){name}, bytes, NULL) : NULL;
     }
     return document;
 }

@@ -46,8 +46,6 @@ Format *git_format_of(const CliCall *call, const char *game, const char *kind);
 
 /* The formats for a file in this folder of the work tree. */
 GPtrArray *git_formats(const CliCall *call, const char *folder);
-/* NULL if the bytes are not those of a game file of this name. */
-Document *git_load(const GPtrArray *formats, const char *name, GBytes *bytes);
 
 /* `savefs cat --for-git` prints a game by its fields, a text as it is, and any other file by its
  * size and digest. */

@@ -6,6 +6,7 @@
 #include "fs/cli/git_moves.h"
 #include "fs/cli/place.h"
 #include "fs/commands/replace.h"
+#include "fs/commands/verbs.h"
 #include "fs/os/temporary.h"
 
 typedef enum {
@@ -96,8 +97,11 @@ static gboolean merge_games(const Merge *merge, CliStatus *status)
     g_autoptr(GPtrArray) formats = git_formats(merge->call, folder);
     Document *documents[VERSIONS];
     guint loaded = 0;
-    for (MergeInput version = BASE; version < VERSIONS; version++)
-        loaded += (documents[version] = git_load(formats, name, merge->bytes[version])) != NULL;
+    for (MergeInput version = BASE; version < VERSIONS; version++) {
+        documents[version] =
+            document_of_bytes(formats, (FormatCandidate){name}, merge->bytes[version], NULL);
+        loaded += documents[version] != NULL;
+    }
     if (loaded == VERSIONS && documents[BASE]->format == documents[OURS]->format &&
         documents[BASE]->format == documents[THEIRS]->format)
         *status = finish_games(merge, documents);

@@ -24,6 +24,18 @@ void say_not_a_game(Node *node, const char *shown, GString *out)
     problem_print(problem, SEVERITY_ERROR, shown, out);
 }
 
+Document *document_of_bytes(const GPtrArray *formats, FormatCandidate file, GBytes *bytes,
+                            const char *numbering)
+{
+    g_auto(Recognition) found = detector_recognise(formats, file, bytes);
+    if (found.document && !numbering)
+        return g_steal_pointer(&found.document);
+    if (!found.format)
+        return NULL;
+    g_autoptr(Problem) damage = NULL;
+    return found.format->ops->load(found.format, bytes, numbering, NULL, &damage);
+}
+
 /* Takes a final ~ or the last suffix off a name. FALSE if it has neither. */
 static gboolean shorten(char *name)
 {
@@ -44,13 +56,7 @@ Document *document_of_backup(Node *node)
         if (!shorten(name))
             return NULL;
     g_autoptr(GBytes) bytes = node_read_file(node, LARGEST_GAME_FILE + 1);
-    if (!bytes)
-        return NULL;
-    g_auto(Recognition) found = detector_recognise(formats, (FormatCandidate){name}, bytes);
-    if (found.document || !found.format)
-        return g_steal_pointer(&found.document);
-    g_autoptr(Problem) damage = NULL;
-    return found.format->ops->load(found.format, bytes, NULL, NULL, &damage);
+    return bytes ? document_of_bytes(formats, (FormatCandidate){name}, bytes, NULL) : NULL;
 }
 
 Document *document_at(const VerbTarget *target, const MessageRequest *request, MessageReply *reply)

@@ -100,14 +100,8 @@ Document *subject_document(const Subject *subject, const Content *content)
     if (!content->bytes || content->is_link || content->huge_size)
         return NULL;
     g_autoptr(GPtrArray) formats = folder_formats(subject->folder);
-    g_auto(Recognition) found = detector_recognise(
-        formats, folder_candidate(subject->folder, subject->name), content->bytes);
-    if (found.document && !content->numbering)
-        return document_ref(found.document);
-    g_autoptr(Problem) damage = NULL;
-    return found.format ? found.format->ops->load(found.format, content->bytes, content->numbering,
-                                                  NULL, &damage)
-                        : NULL;
+    return document_of_bytes(formats, folder_candidate(subject->folder, subject->name),
+                             content->bytes, content->numbering);
 }
 
 void subject_describe(const Subject *subject, const Content *before, const Content *after,

@@ -29,6 +29,9 @@ void command_draw(const VerbTarget *target, const MessageRequest *request, Messa
 void command_help(const VerbTarget *target, const MessageRequest *request, MessageReply *reply);
 void say_not_a_game(Node *node, const char *shown, GString *out);
 
+/* NULL unless one of the formats takes the bytes for such a file. `numbering` may be NULL. */
+Document *document_of_bytes(const GPtrArray *formats, FormatCandidate file, GBytes *bytes,
+                            const char *numbering);
 /* The document of a plain file whose name, such as `map7.hmb.bak`, is a game file's with more
  * behind it; or NULL. */
 Document *document_of_backup(Node *node);
