@@ -175,28 +175,14 @@ void children_adopt(Game *game, const Edit *edit)
     remove_found(&search);
 }
 
-static void gather_shown(const ScratchSearch *search, const char *directory, GPtrArray *edits)
-{
-    g_autoptr(GPtrArray) paths = game_list(search->game, directory);
-    for (guint i = 0; i < paths->len; i++) {
-        const char *path = paths->pdata[i];
-        if (path_is_directory(path)) {
-            gather_shown(search, path, edits);
-            continue;
-        }
-        g_autoptr(GBytes) text = game_text(search->game, path);
-        Edit *edit = edit_new(path, text, NULL);
-        edit->stored = TRUE;
-        g_ptr_array_add(edits, edit);
-    }
-}
-
 /* The records are read as `pack` reads them. */
 static Document *of_all_shown(const Document *now, gpointer data)
 {
     const ScratchSearch *search = data;
     g_autoptr(GPtrArray) shown = edits_new();
-    gather_shown(search, "", shown);
+    game_gather_texts(search->game, NULL, "", shown);
+    for (guint i = 0; i < shown->len; i++)
+        ((Edit *)shown->pdata[i])->stored = TRUE;
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_ptr_array_extend(all, shown, NULL, NULL);
     g_ptr_array_extend(all, search->edits, NULL, NULL);

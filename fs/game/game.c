@@ -166,6 +166,20 @@ GBytes *game_text(Game *game, const char *path)
     return record ? record_content(record) : g_bytes_new(NULL, 0);
 }
 
+void game_gather_texts(Game *game, const Format *only, const char *directory, GPtrArray *edits)
+{
+    g_autoptr(GPtrArray) paths = game_list(game, directory);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        if (path_is_directory(path)) {
+            game_gather_texts(game, only, path, edits);
+        } else if (!only || address_of(only, path).slot) {
+            g_autoptr(GBytes) text = game_text(game, path);
+            g_ptr_array_add(edits, edit_new(path, text, NULL));
+        }
+    }
+}
+
 gint64 game_draft_time(Game *game, const char *path)
 {
     game_load(game);

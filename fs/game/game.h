@@ -105,6 +105,8 @@ gboolean game_shows(Game *game, const char *path);
 /* The paths of a directory's entries, `format` and the other named ones first. */
 GPtrArray *game_list(Game *game, const char *directory);
 GBytes *game_text(Game *game, const char *path);
+/* Appends an Edit for each record below a directory; with `only`, if that format has its path. */
+void game_gather_texts(Game *game, const Format *only, const char *directory, GPtrArray *edits);
 /* When the draft at `path` was written, in nanoseconds since 1970; 0 if there is none. */
 gint64 game_draft_time(Game *game, const char *path);
 /* Whether the record was removed, and has not been written again. */

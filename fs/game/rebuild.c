@@ -6,20 +6,6 @@
 #include "fs/game/private.h"
 #include "fs/source/scratch.h"
 
-static void gather_shown(Game *game, const Format *format, const char *directory, GPtrArray *edits)
-{
-    g_autoptr(GPtrArray) paths = game_list(game, directory);
-    for (guint i = 0; i < paths->len; i++) {
-        const char *path = paths->pdata[i];
-        if (path_is_directory(path)) {
-            gather_shown(game, format, path, edits);
-        } else if (address_of(format, path).slot) {
-            g_autoptr(GBytes) text = game_text(game, path);
-            g_ptr_array_add(edits, edit_new(path, text, NULL));
-        }
-    }
-}
-
 static void gather_scratch(Game *game, const Format *format, const char *directory,
                            GPtrArray *edits)
 {
@@ -80,7 +66,7 @@ static Document *rebuilt(const Document *now, gpointer data)
 {
     Rebuilding *job = data;
     g_ptr_array_set_size(job->edits, 0);
-    gather_shown(job->game, job->format, "", job->edits);
+    game_gather_texts(job->game, job->format, "", job->edits);
     job->shown = job->edits->len;
     gather_scratch(job->game, job->format, "", job->edits);
     job->shown = drop_unnamed(job->format, job->edits, job->shown);
