@@ -103,6 +103,11 @@ gboolean git_put_file(const char *path, const char *text, int mode, GError **err
                                     error);
 }
 
+gboolean git_remove_file(const char *path, GError **error)
+{
+    return unlink(path) == 0 || errno == ENOENT || fail_with_errno(error, "cannot remove %s", path);
+}
+
 gboolean git_file_read(const char *name, GitFile *file, GError **error)
 {
     char *path = g_str_has_prefix(name, "./") ? g_strdup(name) : git_own_path(name);
@@ -129,8 +134,7 @@ gboolean git_file_read(const char *name, GitFile *file, GError **error)
 gboolean git_file_write(const GitFile *file, GError **error)
 {
     if (file->ours->len == 0 && file->users->len == 0)
-        return unlink(file->path) == 0 || errno == ENOENT ||
-               fail_with_errno(error, "cannot remove %s", file->path);
+        return git_remove_file(file->path, error);
     if (file->ours->len == 0)
         return git_put_file(file->path, file->users->str, 0666, error);
     g_autofree char *text =

@@ -23,6 +23,7 @@ GBytes *git_read_blob(const char *commit, const char *path);
 /* Where a file of the repository, such as "info/exclude", is; or NULL. */
 char *git_own_path(const char *name);
 gboolean git_put_file(const char *path, const char *text, int mode, GError **error);
+gboolean git_remove_file(const char *path, GError **error);
 
 /* A file of the repository that has a marked block of ours. That comes first, since later lines
  * win. */

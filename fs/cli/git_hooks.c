@@ -231,19 +231,14 @@ gboolean git_hooks_install(const char *program, const char *options, GError **er
     return TRUE;
 }
 
-static gboolean remove_file(const char *path, GError **error)
-{
-    return unlink(path) == 0 || errno == ENOENT || fail_with_errno(error, "cannot remove %s", path);
-}
-
 static gboolean uninstall(gsize index, GError **error)
 {
     g_auto(HookFiles) files = hook_files(index);
     g_autofree char *ours = g_strconcat(SHEBANG, files.line, NULL);
     if (!files.elsewhere && g_strcmp0(files.text, ours) == 0)
-        return remove_file(files.hook, error) && remove_file(files.script, error);
+        return git_remove_file(files.hook, error) && git_remove_file(files.script, error);
     if (!files.text || !strstr(files.text, strrchr(files.script, '/')))
-        return remove_file(files.script, error);
+        return git_remove_file(files.script, error);
     g_autofree char *shown = escape(files.hook);
     printf("%s is yours, and was left alone. Its call of savefs now does nothing.\n", shown);
     return git_put_file(files.script, SHEBANG, 0777, error);
@@ -255,5 +250,5 @@ gboolean git_hooks_remove(GError **error)
     for (gsize i = 0; i < G_N_ELEMENTS(HOOKS); i++)
         if (!uninstall(i, error))
             return FALSE;
-    return !note || remove_file(note, error);
+    return !note || git_remove_file(note, error);
 }

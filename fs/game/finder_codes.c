@@ -3,11 +3,11 @@
 #include "formats/base/armour.h"
 #include "formats/base/charset.h"
 #include "formats/layers/mac/macfile.h"
+#include "formats/layers/mac/wrapper.h"
 #include "fs/game/private.h"
 #include "fs/source/sidecars.h"
 
-#define TYPE_KEY "finder_type"
-#define CREATOR_KEY "finder_creator"
+#define FINDER_CREATOR_KEY "finder_creator"
 
 static gboolean lacks_key(const Record *format, const char *key)
 {
@@ -17,7 +17,7 @@ static gboolean lacks_key(const Record *format, const char *key)
 
 static gboolean disk_carries(const Game *game, const char *key)
 {
-    return (g_str_equal(key, TYPE_KEY) || g_str_equal(key, CREATOR_KEY)) &&
+    return (g_str_equal(key, FINDER_TYPE_KEY) || g_str_equal(key, FINDER_CREATOR_KEY)) &&
            source_finder_codes(game->file.source, game->file.path);
 }
 
@@ -32,7 +32,7 @@ static gboolean set_code(const Game *game, const char *key, const char *value, G
                          GError **error)
 {
     const Source *source = game->file.source;
-    const gboolean is_type = g_str_equal(key, TYPE_KEY);
+    const gboolean is_type = g_str_equal(key, FINDER_TYPE_KEY);
     g_autoptr(GString) text = percent_decode(value);
     g_autoptr(GString) code = g_string_new(NULL);
     g_autofree char *complaint = NULL;
@@ -53,10 +53,10 @@ static gboolean set_code(const Game *game, const char *key, const char *value, G
 gboolean game_set_finder_codes(const Game *game, const Document *after, Bytes format_text,
                                GError **error)
 {
-    static const char *const KEYS[] = {CREATOR_KEY, TYPE_KEY};
+    static const char *const KEYS[] = {FINDER_CREATOR_KEY, FINDER_TYPE_KEY};
     const Record *format = document_format(after);
     g_autoptr(Record) named =
-        disk_carries(game, TYPE_KEY) ? text_read(format->kind, format_text) : NULL;
+        disk_carries(game, FINDER_TYPE_KEY) ? text_read(format->kind, format_text) : NULL;
     for (gsize i = 0; named && i < G_N_ELEMENTS(KEYS); i++) {
         const char *value = lacks_key(format, KEYS[i]) ? record_value(named, KEYS[i]) : NULL;
         if (value && *value && !set_code(game, KEYS[i], value, NULL, error))

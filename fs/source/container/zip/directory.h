@@ -20,7 +20,6 @@ enum {
     COMMON_UNPACKED = 18,
     COMMON_NAME = 22, /* its length, as with the next */
     COMMON_EXTRA = 24,
-    COMMON_SIZE = 26,
 };
 
 /* Offsets in the other structures, and their sizes without the parts that vary. */
@@ -31,7 +30,6 @@ enum {
     CENTRAL_HOST = 5,
     CENTRAL_COMMON = 6,
     CENTRAL_COMMENT = 32,
-    CENTRAL_DISK = 34,
     CENTRAL_ATTRIBUTES = 38,
     CENTRAL_OFFSET = 42,
     CENTRAL_SIZE = 46,
