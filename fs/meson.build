@@ -95,7 +95,6 @@ game_sources = files(
 )
 
 tree_sources = files(
-  'tree/aside.c',
   'tree/core/backing.c',
   'tree/core/detection.c',
   'tree/core/game_nodes.c',
@@ -118,6 +117,7 @@ tree_sources = files(
   'tree/game/writer.c',
   'tree/move.c',
   'tree/names.c',
+  'tree/pause.c',
   'tree/rename.c',
   'tree/source/convert.c',
   'tree/source/folder.c',

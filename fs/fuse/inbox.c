@@ -40,11 +40,11 @@ static gboolean only_reads(const struct fuse_in_header *header)
     }
 }
 
-static gboolean serve_aside(const Inbox *inbox, const void *request)
+static gboolean serve_in_pause(const Inbox *inbox, const void *request)
 {
     const struct fuse_in_header *header = request;
     const Node *node = only_reads(header) ? tree_node(inbox->server->tree, header->nodeid) : NULL;
-    if (!node || !node_is_aside(node))
+    if (!node || !node_is_readable_in_pause(node))
         return FALSE;
     fuse_session_process_buf(inbox->server->session,
                              &(struct fuse_buf){.size = header->len, .mem = (void *)request});
@@ -53,11 +53,11 @@ static gboolean serve_aside(const Inbox *inbox, const void *request)
 
 static void serve_put_off(Inbox *inbox)
 {
-    if (inbox->has_current && serve_aside(inbox, inbox->current.mem))
+    if (inbox->has_current && serve_in_pause(inbox, inbox->current.mem))
         inbox->has_current = FALSE;
     for (GList *link = inbox->put_off.head, *next = NULL; link; link = next) {
         next = link->next;
-        if (!serve_aside(inbox, g_bytes_get_data(link->data, NULL)))
+        if (!serve_in_pause(inbox, g_bytes_get_data(link->data, NULL)))
             continue;
         g_bytes_unref(link->data);
         g_queue_delete_link(&inbox->put_off, link);
@@ -76,7 +76,7 @@ static void serve_new(Inbox *inbox, gint64 end)
         if (size <= 0)
             continue;
         spin_reward(&spin);
-        served = serve_aside(inbox, inbox->spare.mem);
+        served = serve_in_pause(inbox, inbox->spare.mem);
         if (!served)
             g_queue_push_tail(&inbox->put_off, g_bytes_new(inbox->spare.mem, (gsize)size));
     }
@@ -89,10 +89,10 @@ static void pause_work(gpointer data)
     const gint64 now = clock_now();
     if (now < tree_turn_start(tree) + SHORT_WORK || !inbox->server->initialised)
         return;
-    tree_begin_aside(tree);
+    tree_begin_pause(tree);
     serve_put_off(inbox);
     serve_new(inbox, now + LONGEST_PAUSE);
-    tree_end_aside(tree);
+    tree_end_pause(tree);
 }
 
 void inbox_begin(Inbox *inbox, RequestServer *server)

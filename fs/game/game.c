@@ -243,7 +243,7 @@ void game_tick(Game *game, gint64 now)
 gboolean games_take_changes(GameSet *set, GameChanges *changes)
 {
     GPtrArray *touched = set->touched;
-    if (touched->len == 0 || set->aside)
+    if (touched->len == 0 || set->paused)
         return FALSE;
     Game *game = g_ptr_array_steal_index(touched, touched->len - 1);
     game->touched = FALSE;

@@ -15,18 +15,18 @@
 
 typedef struct Game Game;
 
-/* What the games of one host share. The host may read `now`, and sets `aside`. */
+/* What the games of one host share. The host may read `now`, and sets `paused`. */
 typedef struct {
     GPtrArray *touched; /* each Game that has changes to be taken, once */
     /* Of those that are not loaded, only this one keeps what recognising it has read, so that a
      * listing keeps no game in memory; or NULL. */
     Game *newest;
-    GQueue loaded; /* the one that was used last comes first */
-    gsize weight;  /* of those: about their bytes of memory */
-    gint64 rest_due;
-    guint64 turn;
-    gint64 now;     /* when that began */
-    gboolean aside; /* it is paused, and another request is served; no changes are taken then */
+    GQueue loaded;   /* the one that was used last comes first */
+    gsize weight;    /* of those: about their bytes of memory */
+    gint64 rest_due; /* when to look for games to unload */
+    guint64 turn;    /* counts the calls of games_begin_turn */
+    gint64 now;      /* when this turn began */
+    gboolean paused; /* another request is served in the midst of this turn; no changes are taken */
 } GameSet;
 
 void game_set_begin(GameSet *set);
@@ -35,7 +35,7 @@ void game_set_clear(GameSet *set);
  * when to call it again at the latest. */
 gint64 games_begin_turn(GameSet *set);
 /* Whether this turn has left the game alone, and its file has not changed. */
-gboolean game_is_undisturbed(const Game *game);
+gboolean game_is_readable_in_pause(const Game *game);
 
 /* Whoever shows games. */
 typedef struct {

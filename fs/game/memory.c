@@ -33,7 +33,7 @@ void game_set_clear(GameSet *set)
 void game_use(Game *game)
 {
     GameSet *set = game->host.set;
-    if (!set->aside)
+    if (!set->paused)
         game->turn = set->turn;
     game->used = set->now;
     if (game->link.data && set->loaded.head != &game->link) {
@@ -56,7 +56,7 @@ void game_become_newest(Game *game)
 {
     GameSet *set = game->host.set;
     /* The paused work may be using the other one. */
-    if (set->aside || set->newest == game)
+    if (set->paused || set->newest == game)
         return;
     keep_only_verdict(set->newest);
     set->newest = game;
@@ -108,7 +108,7 @@ gboolean game_file_is_as_known(const Game *game)
     return fd >= 0 && fstat(fd, &status) == 0 && same_stamp(&status, &game->status);
 }
 
-gboolean game_is_undisturbed(const Game *game)
+gboolean game_is_readable_in_pause(const Game *game)
 {
     if (game->turn == game->host.set->turn || game->touched)
         return FALSE;

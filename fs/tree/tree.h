@@ -139,10 +139,10 @@ typedef enum {
 void node_glance_at_file(Node *node);
 
 /* In the midst of other work (formats/base/pause.h), the tree can serve requests that only read,
- * for the nodes that node_is_aside allows. These two enclose them. */
-void tree_begin_aside(Tree *tree);
-void tree_end_aside(Tree *tree);
-gboolean node_is_aside(const Node *node);
+ * for the nodes that node_is_readable_in_pause allows. These two enclose them. */
+void tree_begin_pause(Tree *tree);
+void tree_end_pause(Tree *tree);
+gboolean node_is_readable_in_pause(const Node *node);
 gint64 tree_turn_start(const Tree *tree); /* when the work at hand began */
 
 /* What to put in the kernel's cache, at `offset`, for a record that no one has open; or NULL. For a

@@ -74,7 +74,7 @@ static gboolean may_become_game(Node *dir)
 
 int tree_end_altering(Tree *tree, Node *dir, int code)
 {
-    if (tree->games.aside)
+    if (tree->games.paused)
         return code;
     const int stored = source_end_altering(tree->source, dir && may_become_game(dir));
     return tree_take_changes(tree, code != 0 ? code : stored);

@@ -107,7 +107,7 @@ void node_glance_at_file(Node *node)
     GameNodes *owner =
         node->ops == &RECORD_OPS || node_type(node) == NODE_VIEW ? node->owner : NULL;
     const gint64 now = owner ? clock_now() : 0;
-    if (!owner || now < owner->glanced + GLANCE_INTERVAL || node->tree->games.aside)
+    if (!owner || now < owner->glanced + GLANCE_INTERVAL || node->tree->games.paused)
         return;
     owner->glanced = now;
     Node *folder = owner->node->parent;
