@@ -45,7 +45,7 @@ void game_free(Game *game)
 {
     game_leave_set(game);
     finish_memo_clear(&game->memo);
-    g_free(game->rest_numbering);
+    g_free(game->unloaded_numbering);
     game_changes_clear(&game->changes);
     unsaved_clear(&game->unsaved);
     document_unref(game->document);
@@ -94,7 +94,7 @@ guint game_generation(const Game *game)
 
 gboolean game_was_loaded(const Game *game)
 {
-    return game->document || game->rest_numbering;
+    return game->document || game->unloaded_numbering;
 }
 
 gboolean game_is_broken(const Game *game)

@@ -21,11 +21,11 @@ typedef struct {
     /* Of those that are not loaded, only this one keeps what recognising it has read, so that a
      * listing keeps no game in memory; or NULL. */
     Game *newest;
-    GQueue loaded;   /* the one that was used last comes first */
-    gsize weight;    /* of those: about their bytes of memory */
-    gint64 rest_due; /* when to look for games to unload */
-    guint64 turn;    /* counts the calls of games_begin_turn */
-    gint64 now;      /* when this turn began */
+    GQueue loaded;     /* the one that was used last comes first */
+    gsize weight;      /* of those: about their bytes of memory */
+    gint64 unload_due; /* when to look for games to unload */
+    guint64 turn;      /* counts the calls of games_begin_turn */
+    gint64 now;        /* when this turn began */
     gboolean paused; /* another request is served in the midst of this turn; no changes are taken */
 } GameSet;
 

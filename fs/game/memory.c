@@ -1,8 +1,8 @@
 /* Which games stay in memory.
  *
- * A game that rests has let go of its document, and of its bytes if those are many. It keeps all
- * else, and is loaded again at the next look inside. Only a game that has nothing to write and no
- * change that waits can rest, so that this alters no outcome. */
+ * An unloaded game has freed its document, and its bytes if those are many. It keeps all else, and
+ * is loaded again at the next look inside. Only a game that has nothing to write and no change that
+ * waits is unloaded. */
 #include <malloc.h>
 
 #include "fs/game/private.h"
@@ -22,7 +22,7 @@ enum {
 void game_set_begin(GameSet *set)
 {
     *set = (GameSet){
-        .touched = g_ptr_array_new(), .rest_due = G_MAXINT64, .turn = 1, .now = clock_now()};
+        .touched = g_ptr_array_new(), .unload_due = G_MAXINT64, .turn = 1, .now = clock_now()};
 }
 
 void game_set_clear(GameSet *set)
@@ -42,12 +42,13 @@ void game_use(Game *game)
     }
 }
 
-static void keep_only_verdict(Game *game)
+/* Frees what recognising a game has read, unless the game is loaded. */
+static void drop_recognised(Game *game)
 {
     if (!game || game->document)
         return;
     g_clear_pointer(&game->probed, document_unref);
-    if (game->bytes && game->format->claim && !game->rest_numbering &&
+    if (game->bytes && game->format->claim && !game->unloaded_numbering &&
         g_bytes_get_size(game->bytes) > LARGEST_KEPT_UNSEEN)
         g_clear_pointer(&game->bytes, g_bytes_unref);
 }
@@ -58,11 +59,11 @@ void game_become_newest(Game *game)
     /* The paused work may be using the other one. */
     if (set->paused || set->newest == game)
         return;
-    keep_only_verdict(set->newest);
+    drop_recognised(set->newest);
     set->newest = game;
     game->used = clock_now();
     if (g_bytes_get_size(game->bytes) >= LARGE || game->format->syntax)
-        set->rest_due = MIN(set->rest_due, game->used + SHORT_DELAY);
+        set->unload_due = MIN(set->unload_due, game->used + SHORT_DELAY);
 }
 
 void game_count_loaded(Game *game)
@@ -77,9 +78,9 @@ void game_count_loaded(Game *game)
     set->weight += game->weight;
     game_use(game);
     if (set->weight > MOST_WEIGHT)
-        set->rest_due = 0;
+        set->unload_due = 0;
     else if (game->weight >= LARGE)
-        set->rest_due = MIN(set->rest_due, set->now + IDLE_TIME);
+        set->unload_due = MIN(set->unload_due, set->now + IDLE_TIME);
 }
 
 static void uncount(Game *game)
@@ -146,11 +147,11 @@ static gboolean may_have_editors(const Game *game)
     return game->origins || readers_are_running(game);
 }
 
-static void rest(Game *game)
+static void unload(Game *game)
 {
     uncount(game);
     finish_memo_clear(&game->memo);
-    game->rest_numbering = g_strdup(game->document->numbering ? game->document->numbering : "");
+    game->unloaded_numbering = g_strdup(game->document->numbering ? game->document->numbering : "");
     g_clear_pointer(&game->document, document_unref);
     g_clear_pointer(&game->origins, g_ptr_array_unref);
     g_clear_pointer(&game->digested, g_bytes_unref);
@@ -158,22 +159,22 @@ static void rest(Game *game)
         g_clear_pointer(&game->bytes, g_bytes_unref);
 }
 
-/* Returns whether any game is left that time alone could put to rest. */
-static gboolean rest_unused(GameSet *set)
+/* Returns whether any game is left that could be unloaded once it has been idle. */
+static gboolean unload_unused(GameSet *set)
 {
     gboolean any_large = FALSE;
-    const gboolean wanting = set->weight > MOST_WEIGHT;
+    const gboolean over_limit = set->weight > MOST_WEIGHT;
     guint place = set->loaded.length;
     for (GList *link = set->loaded.tail, *next = NULL; link; link = next, place--) {
         Game *game = link->data;
         next = link->prev;
-        if (wanting && set->weight <= MOST_WEIGHT)
+        if (over_limit && set->weight <= MOST_WEIGHT)
             return TRUE;
         const gboolean large = game->weight >= LARGE;
         const gboolean idle =
             large && game->used + IDLE_TIME <= set->now && !may_have_editors(game);
-        if (((wanting && place > ALWAYS_KEPT) || idle) && !has_work_left(game))
-            rest(game);
+        if (((over_limit && place > ALWAYS_KEPT) || idle) && !has_work_left(game))
+            unload(game);
         else
             any_large |= large;
     }
@@ -184,17 +185,17 @@ gint64 games_begin_turn(GameSet *set)
 {
     set->turn++;
     set->now = clock_now();
-    if (set->now < set->rest_due)
-        return set->rest_due;
+    if (set->now < set->unload_due)
+        return set->unload_due;
     const gsize before = set->weight;
     const gboolean found = set->newest && !set->newest->document;
     const gboolean fresh = found && set->now < set->newest->used + SHORT_DELAY;
     if (!fresh)
-        keep_only_verdict(g_steal_pointer(&set->newest));
-    set->rest_due = rest_unused(set) ? set->now + IDLE_TIME : G_MAXINT64;
+        drop_recognised(g_steal_pointer(&set->newest));
+    set->unload_due = unload_unused(set) ? set->now + IDLE_TIME : G_MAXINT64;
     if (fresh || (set->weight > MOST_WEIGHT && set->loaded.length > ALWAYS_KEPT))
-        set->rest_due = set->now + SHORT_DELAY;
+        set->unload_due = set->now + SHORT_DELAY;
     if (before - set->weight >= LARGE || (found && !fresh))
         malloc_trim(0);
-    return set->rest_due;
+    return set->unload_due;
 }

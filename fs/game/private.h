@@ -22,10 +22,10 @@ struct Game {
     guint64 turn; /* of the set, in which it was last used */
 
     /* From the first look inside on: */
-    Document *document;     /* NULL while it rests; see memory.c */
-    char *rest_numbering;   /* of that document, then; else NULL */
-    gboolean rest_outdated; /* the file has changed since */
-    GList link;             /* in the set's loaded games */
+    Document *document;       /* NULL while it is unloaded; see memory.c */
+    char *unloaded_numbering; /* of that document, then; else NULL */
+    gboolean changed_while_unloaded;
+    GList link; /* in the set's loaded games */
     gsize weight;
     gint64 used;
     Unsaved unsaved;

@@ -122,12 +122,12 @@ static void take_status(Game *game, const struct stat *status)
 
 int game_refresh(Game *game)
 {
-    const gboolean rests = !game->bytes && game->rest_numbering;
-    if (rests && game_file_is_as_known(game))
+    const gboolean unloaded = !game->bytes && game->unloaded_numbering;
+    if (unloaded && game_file_is_as_known(game))
         return 0;
     if (game->vacant || (!game->bytes && !game_read_again(game)))
         return ESTALE;
-    if (rests)
+    if (unloaded)
         game_load(game);
     struct stat status;
     g_autoptr(GBytes) bytes =

@@ -125,7 +125,7 @@ gboolean game_read_again(Game *game)
     if (changed)
         g_clear_pointer(&game->access_list, g_bytes_unref);
     game->bytes = g_steal_pointer(&bytes);
-    game->rest_outdated = game->rest_numbering && changed;
+    game->changed_while_unloaded = game->unloaded_numbering && changed;
     game_become_newest(game);
     return TRUE;
 }
@@ -153,14 +153,14 @@ static void drop_outdated_texts(Game *game)
     }
 }
 
-static void wake(Game *game)
+static void load_again(Game *game)
 {
-    game->document = load_document(game, game->rest_numbering);
-    if (!game->document || !game->rest_outdated)
+    game->document = load_document(game, game->unloaded_numbering);
+    if (!game->document || !game->changed_while_unloaded)
         return;
-    if (*game->rest_numbering)
-        keep_gaps_from_history(game, game->rest_numbering);
-    game->rest_outdated = FALSE;
+    if (*game->unloaded_numbering)
+        keep_gaps_from_history(game, game->unloaded_numbering);
+    game->changed_while_unloaded = FALSE;
     game->generation++;
     drop_outdated_texts(game);
     game->unsaved.changed = game->stored_numbering != NULL;
@@ -202,11 +202,11 @@ void game_load(Game *game)
     if (game->document)
         return;
     if (game->bytes || game_read_again(game))
-        (game->rest_numbering ? wake : load_first)(game);
+        (game->unloaded_numbering ? load_again : load_first)(game);
     if (!game->document)
         become_vacant(game);
     g_clear_pointer(&game->probed, document_unref);
-    g_clear_pointer(&game->rest_numbering, g_free);
+    g_clear_pointer(&game->unloaded_numbering, g_free);
     game_count_loaded(game);
 }
 

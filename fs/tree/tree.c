@@ -69,14 +69,14 @@ static void run_timers(Tree *tree, gint64 now)
 gint64 tree_tick(Tree *tree)
 {
     tree_take_changes(tree, 0); /* of a request that has failed, or only synced */
-    const gint64 rest_due = games_begin_turn(&tree->games);
+    const gint64 unload_due = games_begin_turn(&tree->games);
     const gint64 now = tree->games.now;
     if (now >= tree->due)
         run_timers(tree, now);
 
     nodes_collect(tree);
     const gint64 due = source_tick(tree->source);
-    return MIN(MIN(tree->due, due), rest_due);
+    return MIN(MIN(tree->due, due), unload_due);
 }
 
 void tree_flush(Tree *tree)
