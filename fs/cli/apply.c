@@ -82,7 +82,7 @@ CliStatus cli_apply(const CliCall *call)
     const gboolean dry = call->flags[APPLY_FLAG_DRY];
     g_autofree char *argument =
         g_strconcat(dry ? APPLY_DRY : "", call->flags[APPLY_FLAG_DELETE] ? APPLY_DELETE : "",
-                    QUESTION_MARK, name ? name : "<stdin>", NULL);
+                    ARGUMENT_SEPARATOR, name ? name : "<stdin>", NULL);
     const MessageRequest request = {.verb = VERB_APPLY,
                                     .argument = argument,
                                     .input = bytes_of_string(input),

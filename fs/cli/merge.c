@@ -131,7 +131,7 @@ static gboolean is_record(const char *name, gboolean is_keyed, const GPtrArray *
 }
 
 /* For a record that both sides have added under one number. */
-static CliStatus advise_on_twins(const char *name)
+static CliStatus advise_on_both_added(const char *name)
 {
     g_autofree char *folder = g_path_get_dirname(name);
     g_autofree char *own = g_path_get_basename(name);
@@ -157,7 +157,7 @@ static CliStatus advise_on_twins(const char *name)
 static CliStatus merge_records(const Merge *merge, const Slot *slot)
 {
     if (g_bytes_get_size(merge->bytes[BASE]) == 0)
-        return merge->call->count > VERSIONS ? advise_on_twins(merge->name) : STATUS_ERRORS;
+        return merge->call->count > VERSIONS ? advise_on_both_added(merge->name) : STATUS_ERRORS;
     guint conflicts = 0;
     GString *text = versions_merge_records(
         slot ? slot_kind(slot) : NULL, bytes_of_gbytes(merge->bytes[BASE]),
@@ -167,7 +167,7 @@ static CliStatus merge_records(const Merge *merge, const Slot *slot)
 }
 
 /* Why the two sides are not of one element, or NULL. Git would merge their lines all the same. */
-static char *find_strangers(const Merge *merge, const Slot *slot)
+static char *why_other_elements(const Merge *merge, const Slot *slot)
 {
     const Bytes base = bytes_of_gbytes(merge->bytes[BASE]);
     const Bytes ours = bytes_of_gbytes(merge->bytes[OURS]);
@@ -223,7 +223,7 @@ CliStatus cli_merge(const CliCall *call)
     g_autoptr(KeyTable) table = key_table_of_text(bytes_of_gbytes(merge.bytes[BASE]));
     const gboolean record =
         call->count == VERSIONS || is_record(merge.name, table->entries->len > 0, builtin, &slot);
-    g_autofree char *reason = find_strangers(&merge, slot);
+    g_autofree char *reason = why_other_elements(&merge, slot);
     if (reason)
         return keep_apart(&merge, reason);
     const int conflicts =

@@ -5,7 +5,7 @@
 
 #include "fs/fuse/control.h"
 
-static void mounted_free(MountFound *mount)
+static void mount_found_free(MountFound *mount)
 {
     g_free(mount->source);
     g_free(mount->point);
@@ -14,7 +14,7 @@ static void mounted_free(MountFound *mount)
 
 GPtrArray *mounts_list(void)
 {
-    GPtrArray *mounts = g_ptr_array_new_with_free_func((GDestroyNotify)mounted_free);
+    GPtrArray *mounts = g_ptr_array_new_with_free_func((GDestroyNotify)mount_found_free);
     FILE *table = setmntent("/proc/self/mounts", "re");
     for (const struct mntent *entry = NULL; table && (entry = getmntent(table));) {
         if (!g_str_equal(entry->mnt_type, MOUNT_TYPE))

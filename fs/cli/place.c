@@ -191,7 +191,7 @@ gboolean path_is_in_mount(const char *path)
 
 static void take_served(CliOptions *options, const char *answer)
 {
-    g_auto(GStrv) items = g_strsplit(answer, QUESTION_MARK, -1);
+    g_auto(GStrv) items = g_strsplit(answer, ARGUMENT_SEPARATOR, -1);
     for (char **item = items; *item; item++) {
         g_autofree char *key = g_strndup(*item, strcspn(*item, "="));
         const char *value = *item + strlen(key) + (*key != 0);

@@ -68,7 +68,7 @@ static void apply_game_free(ApplyGame *one)
 static gboolean has_letter(const ApplyRun *run, const char *letter)
 {
     const char *argument = run->request->argument;
-    return memchr(argument, *letter, strcspn(argument, QUESTION_MARK)) != NULL;
+    return memchr(argument, *letter, strcspn(argument, ARGUMENT_SEPARATOR)) != NULL;
 }
 
 static gboolean is_game(Node *node)
@@ -385,7 +385,7 @@ void command_apply(const VerbTarget *target, const MessageRequest *request, Mess
 {
     if (!takes_input(target, request, reply))
         return;
-    const char *name = strstr(request->argument, QUESTION_MARK);
+    const char *name = strstr(request->argument, ARGUMENT_SEPARATOR);
     ApplyRun *run = g_new(ApplyRun, 1);
     *run = (ApplyRun){.target = target,
                       .request = request,

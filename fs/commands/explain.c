@@ -58,7 +58,7 @@ void command_explain(const VerbTarget *target, const MessageRequest *request, Me
                                                   : g_strerror(errno));
         return;
     }
-    g_auto(GStrv) words = g_strsplit(request->argument, QUESTION_MARK, -1);
+    g_auto(GStrv) words = g_strsplit(request->argument, ARGUMENT_SEPARATOR, -1);
     const char *const *questions = words[0] && words[1] ? (const char *const *)words + 1 : NULL;
     g_autoptr(Explanation) explanation =
         node_game(node) ? explain_as(game_format(node_game(node)), bytes, questions)

@@ -8,7 +8,7 @@ static void store_numbers(Game *game)
 
 static void append_option(gpointer key, gpointer value, gpointer out)
 {
-    g_string_append_printf(out, QUESTION_MARK "%s=%s", (const char *)key, (const char *)value);
+    g_string_append_printf(out, ARGUMENT_SEPARATOR "%s=%s", (const char *)key, (const char *)value);
 }
 
 void command_options(const VerbTarget *target, const MessageRequest *request, MessageReply *reply)

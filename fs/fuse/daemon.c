@@ -68,7 +68,7 @@ static void serve_burst(Daemon *daemon)
          now = clock_now()) {
         const int size = inbox_take(&daemon->inbox);
         if (size > 0) {
-            spin_reward(&daemon->spin);
+            spin_note_request(&daemon->spin);
             /* What was changed outside before the request was made must not depend on a race. */
             tree_read_events(daemon->server.tree);
             tree_tick(daemon->server.tree);
@@ -194,7 +194,7 @@ static void serve_mount(Daemon *daemon, const Mount *mount, int signals)
     g_clear_pointer(&server->events, events_free);
 }
 
-static gboolean live(const Mount *mount, Fd ready, GError **error)
+static gboolean run_mount(const Mount *mount, Fd ready, GError **error)
 {
     Daemon daemon = {.ready = ready, .spin = spin_new()};
     RequestServer *server = &daemon.server;
@@ -223,7 +223,7 @@ static gboolean live(const Mount *mount, Fd ready, GError **error)
 gboolean daemon_run(const Mount *mount, GError **error)
 {
     if (mount->foreground)
-        return live(mount, -1, error);
+        return run_mount(mount, -1, error);
     Fd ends[2];
     const pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (child < 0)
@@ -231,7 +231,7 @@ gboolean daemon_run(const Mount *mount, GError **error)
     fd_close(ends[child == 0 ? 0 : 1]);
     if (child == 0) {
         setsid();
-        return live(mount, ends[1], error);
+        return run_mount(mount, ends[1], error);
     }
     g_auto(Fd) ready = ends[0];
     char byte = 0;

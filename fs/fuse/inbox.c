@@ -75,7 +75,7 @@ static void serve_new(Inbox *inbox, gint64 end)
             return;
         if (size <= 0)
             continue;
-        spin_reward(&spin);
+        spin_note_request(&spin);
         served = serve_in_pause(inbox, inbox->spare.mem);
         if (!served)
             g_queue_push_tail(&inbox->put_off, g_bytes_new(inbox->spare.mem, (gsize)size));

@@ -28,7 +28,7 @@ gboolean spin_goes_on(Spin *spin, gint64 now)
     return FALSE;
 }
 
-void spin_reward(Spin *spin)
+void spin_note_request(Spin *spin)
 {
     if (spin->until)
         spin->penalty = 0;

@@ -18,4 +18,4 @@ Spin spin_new(void);
 /* No request is there at the monotonic time `now`. Returns whether to look again at once. */
 gboolean spin_goes_on(Spin *spin, gint64 now);
 /* A request was there. */
-void spin_reward(Spin *spin);
+void spin_note_request(Spin *spin);

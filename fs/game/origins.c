@@ -11,19 +11,19 @@ enum {
 
 G_STATIC_ASSERT(sizeof BLANK_TOKEN == DIGEST_LETTERS + 2 * (1 + SERIAL_LETTERS) + 1);
 
-void origin_save_clear(OriginSave *take)
+void origin_save_clear(OriginSave *save)
 {
-    g_clear_pointer(&take->before, document_unref);
-    g_clear_pointer(&take->after, document_unref);
+    g_clear_pointer(&save->before, document_unref);
+    g_clear_pointer(&save->after, document_unref);
 }
 
-void origin_save_set(OriginSave *take, OriginSave value)
+void origin_save_set(OriginSave *save, OriginSave value)
 {
     if (value.before)
         value =
             (OriginSave){document_ref(value.before), document_ref(value.after), value.generation};
-    origin_save_clear(take);
-    *take = value;
+    origin_save_clear(save);
+    *save = value;
 }
 
 ViewOrigin *origin_new(const Game *game, const char *path)

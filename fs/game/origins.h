@@ -13,9 +13,9 @@ typedef struct {
     guint generation;
 } OriginSave;
 
-/* Each takes new references, and drops those that `take` had. */
-void origin_save_set(OriginSave *take, OriginSave value);
-void origin_save_clear(OriginSave *take);
+/* Each takes new references, and drops those that `save` had. */
+void origin_save_set(OriginSave *save, OriginSave value);
+void origin_save_clear(OriginSave *save);
 
 typedef struct {
     char *token; /* without its reader for a state; NULL for the one that a descriptor was opened in

@@ -73,13 +73,13 @@ void saving_free(ViewSaving *saving)
 
 /* `now` without the changes of one save. What others have changed since that save stays, except in
  * the records that it had added. */
-static Document *undo(const Game *game, const OriginSave *take, const Document *now)
+static Document *undo(const Game *game, const OriginSave *save, const Document *now)
 {
-    if (!take->before || take->after == now)
-        return document_ref(take->before ? take->before : now);
+    if (!save->before || save->after == now)
+        return document_ref(save->before ? save->before : now);
     g_autoptr(GArray) none = faults_new();
-    const MergeOptions aligned = take->generation != game->generation ? MERGE_ALIGN_OURS : 0;
-    return document_merge(take->after, now, take->before,
+    const MergeOptions aligned = save->generation != game->generation ? MERGE_ALIGN_OURS : 0;
+    return document_merge(save->after, now, save->before,
                           MERGE_OURS_WIN | MERGE_REMOVALS_WIN | MERGE_ONCE | aligned, none);
 }
 

@@ -78,7 +78,7 @@ gboolean scratch_locate(GameFile *file, const char *path, DirEntry *entry, GErro
     return entry->dir >= 0 || fail_with_errno(error, "cannot keep a scratch file");
 }
 
-Fd scratch_workshop(GameFile *file, GError **error)
+Fd scratch_temporary_dir(GameFile *file, GError **error)
 {
     return state_make(file->source->state, file->path, error);
 }

@@ -21,7 +21,7 @@ gboolean scratch_locate(GameFile *file, const char *path, DirEntry *entry, GErro
 
 /* Where to write a temporary that is to be a scratch file. Among those it would count as the
  * user's, and stay after a crash. -1 on failure. */
-Fd scratch_workshop(GameFile *file, GError **error);
+Fd scratch_temporary_dir(GameFile *file, GError **error);
 
 /* Makes the names that lead to `path` outlast a power cut. Sets errno. */
 gboolean scratch_sync(GameFile *file, const char *path);

@@ -25,7 +25,7 @@ static void load_clear(Load *load)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Load, load_clear)
 
 /* The look at its game file may take the node's name away. */
-static int pick_up(Load *load)
+static int read_original(Load *load)
 {
     Node *node = load->move->node;
     load->origin = node_type(node) == NODE_PLAIN ? NULL : node->owner;
@@ -67,7 +67,7 @@ static void remove_original(const Load *load, gboolean safe)
 }
 
 /* Gives the node its new name, and what goes with the place. */
-static void set_down(const Load *load)
+static void take_new_name(const Load *load)
 {
     const Move *move = load->move;
     Node *node = move->node;
@@ -133,7 +133,7 @@ static int move_to_record(const Load *load)
         game_forget_readings(owner->game, path);
     else
         remove_original(load, safe);
-    set_down(load);
+    take_new_name(load);
     record_take_over(node, load->content);
     game_nodes_set_mode(node, load->status.st_mode);
     if (load->record)
@@ -152,7 +152,7 @@ static int move_to_view(const Load *load)
     if (code != 0)
         return code;
     remove_original(load, load->origin == owner || game_sync(owner->game, NULL) == 0);
-    set_down(load);
+    take_new_name(load);
     view_take_over(move->node);
     return 0;
 }
@@ -224,17 +224,17 @@ static int move_to_scratch(const Load *load)
     const Move *move = load->move;
     g_auto(DirEntry) to = DIR_ENTRY_INIT;
     g_autoptr(GError) error = NULL;
-    g_auto(Fd) workshop = scratch_workshop(game_file(move->dir->owner->game), &error);
+    g_auto(Fd) temporaries = scratch_temporary_dir(game_file(move->dir->owner->game), &error);
     g_auto(Temporary) temporary = TEMPORARY_INIT;
-    int code = workshop >= 0 ? scratch_locate_in(move->dir, move->name, &to)
-                             : node_complain(move->dir, error);
-    if (code != 0 || (code = stage(load, workshop, &temporary)) != 0)
+    int code = temporaries >= 0 ? scratch_locate_in(move->dir, move->name, &to)
+                                : node_complain(move->dir, error);
+    if (code != 0 || (code = stage(load, temporaries, &temporary)) != 0)
         return code;
     if (!temporary_put_at(&temporary, to, &error))
         return node_complain(move->node, error);
     if (!load->record)
         remove_original(load, scratch_sync_directory(move->dir) == 0);
-    set_down(load);
+    take_new_name(load);
     move->node->set_aside = (load->record || load->view) && load->origin == move->dir->owner;
     move->node->ops = &SCRATCH_FILE_OPS;
     node_rebind(move->node);
@@ -268,7 +268,7 @@ static int move_to_folder(const Load *load)
         return code;
     if (!load->record)
         remove_original(load, dir_sync(to.dir));
-    set_down(load);
+    take_new_name(load);
     node->ops = &PLAIN_OPS;
     node->backing = backing_new(&status);
     node->backing->born_here = TRUE;
@@ -282,7 +282,7 @@ static int move_to_folder(const Load *load)
 int move_content(const Move *move)
 {
     g_auto(Load) load = {move};
-    const int code = pick_up(&load);
+    const int code = read_original(&load);
     if (code != 0)
         return code;
     if (!node_has_name(move->dir) || (move->replaced && !node_has_name(move->replaced)))

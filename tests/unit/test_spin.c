@@ -31,11 +31,11 @@ static void only_a_request_during_a_wait_makes_waiting_usual_again(void)
     Spin spin = {0};
     for (int i = 0; i < 3; i++)
         wait_in_vain(&spin);
-    spin_reward(&spin);
+    spin_note_request(&spin);
     g_assert_cmpuint(wait_in_vain(&spin), ==, 3);
     while (!spin_goes_on(&spin, START))
         continue;
-    spin_reward(&spin);
+    spin_note_request(&spin);
     g_assert_cmpuint(wait_in_vain(&spin), ==, 0);
     g_assert_cmpuint(wait_in_vain(&spin), ==, 0);
 }

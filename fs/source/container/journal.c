@@ -237,7 +237,7 @@ gboolean journal_add(Journal *journal, const Listing *listing, GArray *changes, 
     }
     fail_with_errno(error, "cannot keep the edit beside it");
     for (guint i = 0; i < changes->len; i++)
-        journal_spare(journal, change_at(changes, i)->content);
+        journal_drop_copy(journal, change_at(changes, i)->content);
     return FALSE;
 }
 
@@ -257,7 +257,7 @@ gboolean journal_sync(Journal *journal, GError **error)
            fail_with_errno(error, "cannot write to the disk");
 }
 
-void journal_spare(Journal *journal, const char *content)
+void journal_drop_copy(Journal *journal, const char *content)
 {
     const char *name = content ? strrchr(content, '/') + 1 : "";
     if (g_hash_table_remove(journal->unsynced, name))

@@ -19,7 +19,7 @@ GPtrArray *journal_read(Journal *journal, const Listing *listing, gboolean *fits
 gboolean journal_add(Journal *journal, const Listing *listing, GArray *changes, GError **error);
 gboolean journal_sync(Journal *journal, GError **error);
 /* Removes a copy that a later change has replaced, unless a power cut would need it. */
-void journal_spare(Journal *journal, const char *content);
+void journal_drop_copy(Journal *journal, const char *content);
 /* Has it hold only these changes, whose contents are its own already. With none, it is removed. */
 gboolean journal_restart(Journal *journal, const Listing *listing, const GArray *changes,
                          GError **error);

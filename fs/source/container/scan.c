@@ -152,9 +152,9 @@ static gboolean add_found(const Scan *scan, const Found *found, GArray *changes)
 {
     WorkingEntry *entry = found->entry;
     const struct stat *status = &found->status;
-    const WorkingEntry *hollow = working_placeholder(scan->folder, status);
-    if (hollow && hollow != entry)
-        return fail(scan->error, EIO, "%s was moved by another program", hollow->item.path);
+    const WorkingEntry *placeholder = working_placeholder(scan->folder, status);
+    if (placeholder && placeholder != entry)
+        return fail(scan->error, EIO, "%s was moved by another program", placeholder->item.path);
     const ContainerItem before = entry ? as_it_was(entry) : (ContainerItem){0};
     g_autofree char *content =
         may_have_new_content(scan, found) ? path_join(scan->folder->path, found->path) : NULL;

@@ -53,7 +53,7 @@ gboolean write_back_take(Container *container, GArray *changes, GError **error)
             change->before ? working_entry(container->folder, change->before->path) : NULL;
         if (entry && (change->content || !change->after) &&
             !(container->write_back && entry->is_sent))
-            journal_spare(container->journal, entry->waiting);
+            journal_drop_copy(container->journal, entry->waiting);
     }
     working_folder_apply(container->folder, changes);
     if (at_once) {

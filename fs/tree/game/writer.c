@@ -176,7 +176,7 @@ static int judge_lines(Handle *handle, gsize end)
 }
 
 /* Whether the record has gone through an outside change, and not through the mount. */
-static gboolean is_bereft(const Handle *handle)
+static gboolean record_has_vanished(const Handle *handle)
 {
     return (handle->node->vanished || (handle->node->snapshot && !handle_game_node(handle))) &&
            !writer_target(handle);
@@ -186,7 +186,7 @@ int writer_write(Handle *handle, off_t offset, const char *data, gsize *size)
 {
     if (handle->failure)
         return handle->failure;
-    if (is_bereft(handle))
+    if (record_has_vanished(handle))
         return handle_lose(handle);
     if (handle->fresh && !handle->raw)
         prepare_to_append(handle);
@@ -279,7 +279,8 @@ int writer_flush(Handle *handle)
     Node *target = writer_target(handle);
     int code = 0;
     if (!target)
-        code = is_bereft(handle) && handle->buffer->array->len > 0 ? handle_lose(handle) : 0;
+        code =
+            record_has_vanished(handle) && handle->buffer->array->len > 0 ? handle_lose(handle) : 0;
     else if (handle->buffer->array->len > 0 || game_takes_empty(target->owner->game, handle->path))
         code = flush_text(handle, target);
     else

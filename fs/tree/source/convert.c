@@ -107,9 +107,10 @@ typedef struct {
 static gboolean put_scratch(const TreeCopying *copying, DirEntry to, GBytes *content,
                             FileAttributes like)
 {
-    g_auto(Fd) workshop = scratch_workshop(copying->file, copying->error);
+    g_auto(Fd) temporaries = scratch_temporary_dir(copying->file, copying->error);
     g_auto(Temporary) temporary = TEMPORARY_INIT;
-    return workshop >= 0 && temporary_write(&temporary, workshop, content, like, copying->error) &&
+    return temporaries >= 0 &&
+           temporary_write(&temporary, temporaries, content, like, copying->error) &&
            temporary_put_at(&temporary, to, copying->error);
 }
 

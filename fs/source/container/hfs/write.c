@@ -218,7 +218,7 @@ gboolean hfs_plan_finish(HfsPlan *plan, GError **error)
                       error);
 }
 
-/* A tree mostly returns to where it was two changes ago, so what is there already is spared. */
+/* A tree mostly returns to where it was two changes ago, so what is there is not written again. */
 static gboolean write_fill(const Hfs *hfs, const Fill *fill, int fd)
 {
     g_auto(Fd) file = fill->path ? content_open(fill->path) : -1;
@@ -235,9 +235,9 @@ static gboolean write_fill(const Hfs *hfs, const Fill *fill, int fd)
         errno = EIO;
         if (count == 0 || (given > 0 && !fill->bytes && !fd_read_at(file, part, given, done)))
             return FALSE;
-        const gboolean spared = end > PART_SIZE && fd_read_at(fd, present, count, at) &&
-                                memcmp(part, present, count) == 0;
-        if (!spared && !fd_write_at(fd, part, count, at))
+        const gboolean unchanged = end > PART_SIZE && fd_read_at(fd, present, count, at) &&
+                                   memcmp(part, present, count) == 0;
+        if (!unchanged && !fd_write_at(fd, part, count, at))
             return FALSE;
         done += count;
     }
