@@ -11,7 +11,7 @@ typedef struct {
     gboolean container; /* in the table of mounts, its source then ends in a slash */
 } MountFound;
 
-/* An array that owns its Mounted, oldest first. */
+/* An array that owns each MountFound, oldest first. */
 GPtrArray *mounts_list(void);
 
 /* Whether a writable mount has this path, or a folder around or within it, for its source. */

@@ -9,7 +9,7 @@ typedef struct {
     char *part; /* what the path goes on to name within the game, or "" */
 } GatheredGame;
 
-/* An array that owns its Gathered. */
+/* An array that owns each GatheredGame. */
 GArray *gathered_new(void);
 /* Appends the games to `games`, and reports the damaged ones in `reply`. Returns whether the target
  * is a folder of games. */

@@ -23,7 +23,7 @@ typedef void (*JobFunc)(CommandJob *job, guint index, gpointer data);
 void job_add(CommandJob *job, guint count, JobFunc func, gpointer data, GDestroyNotify destroy);
 
 /* The same for the entries of a folder, but for git's. `shown` is what the user calls that, and the
- * entry. With `known_only`, it spares those that no one has looked at. Returns an errno if the
+ * entry. With `known_only`, it skips those that no one has looked at. Returns an errno if the
  * folder cannot be read. */
 typedef void (*JobEntryFunc)(CommandJob *job, Node *node, const char *shown, gpointer data);
 typedef struct {

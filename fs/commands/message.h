@@ -67,7 +67,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MessageReply, reply_clear)
 void reply_fail(MessageReply *reply, const MessageRequest *request, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* On the wire, each is a row of strings that end in NUL. A decoded Request points into `bytes`. */
+/* On the wire, each is a row of strings that end in NUL. A decoded request points into `bytes`. */
 gboolean request_encode(const MessageRequest *request, char bytes[REQUEST_SIZE]);
 gboolean request_decode(Bytes bytes, MessageRequest *request);
 GBytes *reply_encode(const MessageReply *reply);

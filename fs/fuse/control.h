@@ -1,5 +1,5 @@
 /* How a command reaches a daemon: it opens the control file at the mount's root, passes an encoded
- * Request to this ioctl, and reads the Reply. That works on a read-only mount too. */
+ * request to this ioctl, and reads the reply. That works on a read-only mount too. */
 #pragma once
 
 #include <sys/ioctl.h>

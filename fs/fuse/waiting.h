@@ -4,7 +4,7 @@
 
 #include "fs/fuse/requests.h"
 
-/* For the control file; `encoded` is a Request. */
+/* For the control file; `encoded` comes from request_encode. */
 void waiting_add_command(RequestServer *server, fuse_req_t request, Handle *handle, Bytes encoded);
 /* For `.problems`. `status` lacks only its size. */
 void waiting_add_open(RequestServer *server, fuse_req_t request, Node *node,

@@ -1,8 +1,9 @@
 /* One game file that is being edited.
  *
- * A game shows a tree of records and directories, at the paths of formats/address.h. That is what
- * the file holds, less the entries that are missing, plus the drafts and the new directories. Every
- * change alters what is shown, and then brings the file as close to that as it can be brought.
+ * A game shows a tree of records and directories, at the paths of formats/model/path.h. That is
+ * what the file holds, less the entries that are missing, plus the drafts and the new directories.
+ * Every change alters what is shown, and then brings the file as close to that as it can be
+ * brought.
  *
  * The file is parsed when it is first needed. Functions that return an int give 0 or an errno, and
  * send the reason for a refusal to the log. */

@@ -133,7 +133,7 @@ static void keep_refused(Container *container, const GArray *changes, const GErr
     }
 }
 
-/* A file that is held has no entry yet, so nothing that lies below a path can be told from it. */
+/* Whether a held path is at or below a touched one. It has no entry yet, so this goes by names. */
 static gboolean is_covered(gpointer path, gpointer why, gpointer touched)
 {
     g_autofree char *above = g_strdup(path);

@@ -1,5 +1,4 @@
-/* Shells ignore what close
- * returns, so each write that ends a line has the text judged so far. */
+/* Shells ignore what close returns, so each write that ends a line has the text judged so far. */
 #include "fs/tree/game/writer.h"
 
 #include "fs/tree/core/snapshot.h"
