@@ -4,7 +4,6 @@
 #include "fs/cli/git_claims.h"
 #include "fs/cli/git_moves.h"
 #include "fs/cli/place.h"
-#include "fs/commands/verbs.h"
 
 #define SHEBANG "#!/bin/sh\n"
 

@@ -3,7 +3,6 @@
 #include "fs/cli/commands.h"
 #include "fs/cli/mounts.h"
 #include "fs/cli/place.h"
-#include "fs/commands/command.h"
 #include "fs/fuse/daemon.h"
 
 /* mount(8) passes these on from fstab, and libfuse would reject them. */

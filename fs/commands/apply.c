@@ -1,5 +1,4 @@
 /* `savefs apply`: a text in any form, for one game or for those of a folder. */
-#include "formats/base/charset.h"
 
 #include "formats/base/armour.h"
 #include "formats/print/difference.h"

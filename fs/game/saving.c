@@ -1,7 +1,6 @@
 /* A text that comes back to a view. What it changes in the state that it was printed from is
  * carried over to the game as it is now. Before that, two things are undone in memory: what the
  * same descriptor has saved so far, and what the last text with the same token did. */
-#include "formats/edit/apply.h"
 #include "formats/edit/pack.h"
 #include "formats/merge/merge.h"
 #include "formats/views/rebase.h"

@@ -7,7 +7,6 @@
  * before the file changes again. */
 #include "fs/game/private.h"
 #include "fs/os/clock.h"
-#include "fs/os/disk.h"
 #include "fs/source/scratch.h"
 #include "fs/source/sidecars.h"
 

@@ -1,7 +1,6 @@
 /* Which views there are, and what they show. */
 #include "fs/game/view.h"
 
-#include "formats/merge/align.h"
 #include "formats/print/plot.h"
 #include "formats/print/stage.h"
 #include "fs/game/origins.h"

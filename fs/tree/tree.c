@@ -1,7 +1,6 @@
 /* A tree's life: opening, timers, closing. */
 #include "fs/tree/tree.h"
 
-#include "fs/os/clock.h"
 #include "fs/os/inotify.h"
 #include "fs/tree/core/detection.h"
 #include "fs/tree/game/virtual.h"

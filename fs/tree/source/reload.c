@@ -1,6 +1,5 @@
 #include "fs/tree/source/reload.h"
 
-#include "formats/ksy/described.h"
 #include "fs/tree/core/detection.h"
 #include "fs/tree/game/game_node.h"
 #include "fs/tree/source/convert.h"

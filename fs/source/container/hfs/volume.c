@@ -3,7 +3,6 @@
 #include <time.h>
 
 #include "formats/layers/mac/resources.h"
-#include "fs/os/clock.h"
 #include "fs/source/container/hfs/names.h"
 
 #define MAC_EPOCH G_GINT64_CONSTANT(2082844800) /* from 1904 to 1970 */

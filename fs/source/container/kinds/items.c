@@ -1,6 +1,5 @@
 #include "fs/source/container/kinds/items.h"
 
-#include "formats/base/problem.h"
 #include "fs/os/temporary.h"
 
 #define THERE_TWICE "its name is there twice"
