@@ -25,7 +25,7 @@ typedef struct {
 #define VERB_REVERT "revert"
 #define VERB_CAT "cat"
 #define VERB_DRAW "draw"
-/* Takes "colour" or nothing; then each expression, behind a ARGUMENT_SEPARATOR. */
+/* Takes "colour" or nothing; then each expression, behind ARGUMENT_SEPARATOR. */
 #define VERB_EXPLAIN "explain"
 #define ARGUMENT_SEPARATOR "\037"
 #define VERB_HELP "help" /* says nothing unless the path lies in a described game */
@@ -36,12 +36,12 @@ typedef struct {
 #define VERB_FORGET "forget"
 #define VERB_UNSAVED "unsaved" /* stores all that is pending, and lists what is not saved */
 #define VERB_PID "pid"
-/* Any of the two letters below; then the input's name, behind a ARGUMENT_SEPARATOR. */
+/* Any of the two letters below; then the input's name, behind ARGUMENT_SEPARATOR. */
 #define VERB_APPLY "apply"
 #define APPLY_DRY "n"
 #define APPLY_DELETE "d"
 
-/* Answers with the `-o` options that the source is read with, each behind a ARGUMENT_SEPARATOR. */
+/* Answers with the `-o` options that the source is read with, each behind ARGUMENT_SEPARATOR. */
 #define VERB_OPTIONS "options"
 
 gboolean request_is_stopped(const MessageRequest *request);
