@@ -127,7 +127,7 @@ static void serve(struct fuse_session *session)
     fcntl(kernel.fd, F_SETFL, O_NONBLOCK);
     while (!fuse_session_exited(session)) {
         if (fuse_session_receive_buf(session, &buffer) > 0) {
-            spin_reward(&spin);
+            spin_note_request(&spin);
             fuse_session_process_buf(session, &buffer);
         } else if (!spin_goes_on(&spin, g_get_monotonic_time())) {
             poll(&kernel, 1, -1);
