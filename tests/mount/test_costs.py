@@ -168,3 +168,21 @@ def test_apply_gives_a_large_packed_file_the_bytes_that_a_mount_does(rig, edit):
     rig.mount("formats=json")
     rig.write("b.json/player", edit + "\n")
     assert content != (rig.src / "a.json").read_bytes() == (rig.src / "b.json").read_bytes()
+
+
+def test_a_folder_is_asked_about_while_it_becomes_a_large_game(crowded):
+    crowded.savefs("unpack", "src/0.large", "unpacked")
+    stop = threading.Event()
+
+    def ask():
+        while not stop.wait(0.001):
+            os.access(crowded.mnt / "new.large", os.R_OK)
+
+    asker = threading.Thread(target=ask)
+    asker.start()
+    try:
+        crowded.sh("cp -r ../unpacked new.large")
+    finally:
+        stop.set()
+        asker.join()
+    assert (crowded.src / "new.large").read_bytes() == (crowded.src / "0.large").read_bytes()
