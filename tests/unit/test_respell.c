@@ -62,6 +62,19 @@ static void only_the_value_changes(void)
     g_assert_true(was_respelt(longer) && was_respelt(behind) && was_respelt(again));
 }
 
+/* The vector's numbers are the bytes that would start a file with only `name` in it. */
+static void a_neighbour_is_not_taken_for_a_length(void)
+{
+#define GODOT_POS "\33\0\0\0\2\0\0\0\4\0\0\0\3\0\0\0pos\0\12\0\0\0\40\0\0\0\33\0\0\0\1\0\0\0"
+#define GODOT_NAME "\4\0\0\0\4\0\0\0name\4\0\0\0"
+    static const char BEFORE[] = "\74\0\0\0" GODOT_POS GODOT_NAME "\3\0\0\0Ada\0";
+    static const char AFTER[] = "\100\0\0\0" GODOT_POS GODOT_NAME "\10\0\0\0Adalbert";
+    g_autoptr(Document) document = load("godot", (Bytes){BEFORE, sizeof BEFORE - 1});
+    g_autoptr(Document) edited = must_apply(document, "fields", "name = Adalbert\n");
+    g_autoptr(GString) expected = g_string_new_len(AFTER, sizeof AFTER - 1);
+    assert_bytes(edited->bytes, expected);
+}
+
 static void random_edits_agree(void)
 {
     static const char *const PATHS[] = {"a", "b/001", "b/002", "c/d"};
@@ -89,6 +102,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     ADD_TEST(only_the_value_changes);
+    ADD_TEST(a_neighbour_is_not_taken_for_a_length);
     ADD_TEST(random_edits_agree);
     return g_test_run();
 }

@@ -87,6 +87,10 @@ static gboolean splice_samples(Splice *splice, gsize anchor, const Sample *old, 
     gsize start = 0;
     while (start < old->offset && a.data[start] == b.data[start])
         start++;
+    /* A length of something around the value has changed. In the file that length lies further
+     * back, and the bytes that look like it here would be another value's. */
+    if (start < old->value->offset)
+        return FALSE;
     const gsize most =
         MIN(a.length - old->offset - old->value->count, b.length - new->offset - new->value->count);
     gsize tail = 0;
