@@ -213,6 +213,7 @@ formats_sources = files(
   'trees/records/plain.c',
   'trees/records/project.c',
   'trees/records/respell.c',
+  'trees/records/same_record.c',
   'trees/records/shape.c',
   'trees/syntax_format.c',
   'trees/syntaxes/godot.c',

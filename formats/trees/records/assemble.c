@@ -2,11 +2,8 @@
 
 #include "formats/model/key.h"
 #include "formats/trees/records/lines.h"
+#include "formats/trees/records/same_record.h"
 #include "formats/trees/records/shape.h"
-
-enum {
-    MOST_SOUGHT = 8 /* changed children, each of which takes a search among all */
-};
 
 typedef struct {
     const DataFormat *format;
@@ -47,14 +44,9 @@ static const Directory *entries_of(const Member *member)
     return member && member_is_directory(member) ? member->directory : NULL;
 }
 
-static gboolean is_same_member(const Member *a, const Member *b)
-{
-    return member_is_directory(a) ? a->directory == b->directory : a->record == b->record;
-}
-
 static gboolean is_unchanged(const AssembledEntry *entry)
 {
-    return entry->old && is_same_member(entry->member, entry->old);
+    return entry->old && data_shares_member(entry->member, entry->old);
 }
 
 static void reuse(const AssembledEntry *entry, DataValue *value)
@@ -421,23 +413,7 @@ static gboolean take_value(AssembledObject *object, const DataType *implied, Dat
     return take_long_notes(object, value) && take_items(object, value);
 }
 
-/* The object among the items whose entry has this name, if that is plain to see; or NULL. */
-static DataValue *find_named_object(const DataValue *object, const Slot *slot)
-{
-    const Bytes name = {slot->name, slot->from_data ? strlen(slot->name) : 0};
-    for (guint32 i = 0; name.length > 0 && i < object->count; i++) {
-        DataValue *item = &object->items[i];
-        if (!bytes_equal(item->name, name))
-            continue;
-        g_autofree char *key = key_spell(name, 1);
-        g_autofree char *file = key_file_name(key);
-        const gboolean plain = item->number <= 1 && g_str_equal(file, slot->name);
-        return plain && item->type->sort == TYPE_OBJECT && slot->type != SLOT_RAW ? item : NULL;
-    }
-    return NULL;
-}
-
-/* Whether the entry is an object's directory in which only the entries of objects have changed. */
+/* Whether the short cut of same_record.h serves. */
 static gboolean keeps_its_record(const Assembly *assembly, const AssembledEntry *entry,
                                  const DataType *implied)
 {
@@ -445,42 +421,22 @@ static gboolean keeps_its_record(const Assembly *assembly, const AssembledEntry 
     const Directory *old = entries_of(entry->old);
     if (!implied)
         implied = data_type(assembly->tree, assembly->tree->syntax->object_type);
-    if (!now || !old || now->count != old->count || entry->old_value->type != implied ||
-        implied->sort != TYPE_OBJECT || g_hash_table_contains(assembly->departed, entry->path))
-        return FALSE;
-    guint changes = 0;
-    for (guint32 i = 0; i < now->count; i++) {
-        const Member *member = directory_at(now, i);
-        const Member *before = directory_at(old, i);
-        if (member->address.slot != before->address.slot ||
-            (!is_same_member(member, before) &&
-             (++changes > MOST_SOUGHT ||
-              !find_named_object(entry->old_value, member->address.slot))))
-            return FALSE;
-    }
-    return TRUE;
+    return now && old && entry->old_value->type == implied &&
+           !g_hash_table_contains(assembly->departed, entry->path) &&
+           data_keeps_record(entry->old_value, old, now);
 }
 
-/* For such an entry. This spares a wide object the reading of all its keys. */
 static gboolean take_changed_objects(const Assembly *assembly, const AssembledEntry *entry,
                                      DataValue *value)
 {
     const DataValue *old = entry->old_value;
-    DataTree *tree = assembly->tree;
-    *value = (DataValue){
-        .type = old->type, .count = old->count, .shown = SHOWN_APART, .same_record = TRUE};
-    value->items = data_allocate(tree, old->count * sizeof(DataValue));
-    for (guint32 i = 0; i < old->count; i++)
-        reuse(&(AssembledEntry){.old_value = &old->items[i]}, &value->items[i]);
-    for (const DataNote *note = old->notes; note; note = note->next)
-        if (data_note_is_shown(tree, note))
-            data_add_note(tree, value, note->name, note->bytes);
+    *value = data_copy_object(assembly->tree, old);
     for (guint32 i = 0; i < entry->member->directory->count; i++) {
         const Member *member = directory_at(entry->member->directory, i);
         const Member *before = directory_at(entry->old->directory, i);
-        if (is_same_member(member, before))
+        if (data_shares_member(member, before))
             continue;
-        DataValue *was = find_named_object(old, member->address.slot);
+        DataValue *was = data_find_child_object(old, member->address.slot);
         data_unpack(assembly->old_tree, was);
         g_autofree char *path = address_path(entry->path, member->address);
         DataValue item = {0};

@@ -80,8 +80,8 @@ struct DataValue {
     guint hinted : 1;      /* it has some of these, or a value within it has */
     guint reused : 1;      /* it is a copy of a value that was not edited */
     guint same : 1;        /* it was read back from such a copy, with the same notes */
-    guint same_record : 1; /* an object in which only objects have changed, each within itself */
-    guint respelt : 1;     /* see respell.h; `offset` is then the anchor of its data */
+    guint same_record : 1; /* see records/same_record.h */
+    guint respelt : 1;     /* see records/respell.h; `offset` is then the anchor of its data */
     guint32 number; /* in its list, or among those of its name; 0 if that goes by the order */
 };
 
