@@ -77,7 +77,7 @@ Bytes data_bytes_of_text(DataTree *tree, const Field *field, const char *text)
 {
     g_autoptr(GBytes) bytes = value_bytes(field, text);
     text = value_as_text(field, text);
-    return data_copy(tree, bytes ? bytes_of_gbytes(bytes) : (Bytes){text, strlen(text)});
+    return data_copy(tree, bytes ? bytes_of_gbytes(bytes) : bytes_of_word(text));
 }
 
 static double float_of_bits(guint64 bits, gboolean single)
@@ -255,8 +255,8 @@ static char *find_type(const DataTree *tree, const DataType **type, const char *
 {
     const gboolean word = value_is_word(&UNTYPED_FIELD, text);
     if (!*type || (*type)->field.type == FIELD_ANY || (*type)->sort != TYPE_PLAIN) {
-        const char *name = word ? type_of_word(tree->syntax, (Bytes){text, strlen(text)})
-                                : tree->syntax->literals.text;
+        const char *name =
+            word ? type_of_word(tree->syntax, bytes_of_word(text)) : tree->syntax->literals.text;
         *type = name ? data_type(tree, name) : NULL;
     }
     if (!*type)

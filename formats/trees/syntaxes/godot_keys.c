@@ -46,8 +46,8 @@ static const DataType *find_type(const DataTree *tree, const GodotDetails *detai
 /* `both` has the key and then the value. */
 static DataValue make_pair(DataTree *tree, DataValue *both)
 {
-    both[0].name = (Bytes){"key", strlen("key")};
-    both[1].name = (Bytes){"value", strlen("value")};
+    both[0].name = bytes_of_word("key");
+    both[1].name = bytes_of_word("value");
     return (DataValue){
         .type = data_type(tree, "pair"), .items = both, .count = 2, .offset = both->offset};
 }

@@ -70,7 +70,7 @@ void godot_read_number(DataTree *tree, Bytes stored, DataValue *value)
 {
     g_autofree char *text = is_int(value) ? g_strdup_printf("%" G_GINT64_FORMAT, int_of(stored))
                                           : float_print(float_of(stored), FALSE);
-    data_set(value, data_copy(tree, (Bytes){text, strlen(text)}));
+    data_set(value, data_copy(tree, bytes_of_word(text)));
     const GodotNumber usual = store_again(value, stored);
     if (!bytes_equal(bytes_of_number(&usual), stored))
         data_add_note(tree, value, STORED_NOTE, stored);

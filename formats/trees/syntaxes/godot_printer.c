@@ -10,12 +10,6 @@ typedef struct {
     DataFault *fault;
 } GodotPrinter;
 
-static void put(const GodotPrinter *printer, Bytes bytes)
-{
-    if (bytes.length > 0)
-        g_string_append_len(printer->out, bytes.data, (gssize)bytes.length);
-}
-
 static void put_word(const GodotPrinter *printer, gsize word)
 {
     bytes_append(printer->out, GODOT_WORD, ENDIAN_LITTLE, (guint32)word);
@@ -27,7 +21,7 @@ static void put_padding(const GodotPrinter *printer, const DataValue *value, con
     const gsize length = godot_padding(printer->out->len);
     Bytes junk;
     if (value && data_find_note(value, note, &junk) && junk.length == length)
-        put(printer, junk);
+        append_bytes(printer->out, junk);
     else
         bytes_append_zeros(printer->out, length);
 }
@@ -36,7 +30,7 @@ static void put_text(const GodotPrinter *printer, Bytes text, const DataValue *v
                      const char *note)
 {
     put_word(printer, text.length);
-    put(printer, text);
+    append_bytes(printer->out, text);
     put_padding(printer, value, note);
 }
 
@@ -71,7 +65,7 @@ static gboolean print_number(const GodotPrinter *printer, const DataValue *value
                           value->type->name);
     if (!put_header(printer, value, number.width > GODOT_WORD ? GODOT_WIDE : 0))
         return FALSE;
-    put(printer, (Bytes){number.bytes, number.width});
+    append_bytes(printer->out, (Bytes){number.bytes, number.width});
     return TRUE;
 }
 
@@ -115,7 +109,7 @@ static gboolean print_node_path(const GodotPrinter *printer, const DataValue *va
     put_word(printer, parts->len - n_names);
     put_word(printer, (gsize)absolute);
     for (guint i = 0; i < parts->len; i++) {
-        const Bytes part = {parts->pdata[i], strlen(parts->pdata[i])};
+        const Bytes part = bytes_of_word(parts->pdata[i]);
         const gsize padding = godot_padding(part.length);
         put_text(printer, part, NULL, NULL);
         if (noted && padding > 0) {
@@ -134,7 +128,7 @@ static gboolean print_fixed(const GodotPrinter *printer, const DataValue *value)
     if (godot_kind(value->type)->layout == GODOT_RID && printer->version == GODOT_3)
         return bytes_are_zero(value->data, size) ||
                data_fault(printer->fault, value, "Godot 3 does not store a rid, so it is always 0");
-    put(printer, data_of(value));
+    append_bytes(printer->out, data_of(value));
     return TRUE;
 }
 
@@ -146,7 +140,7 @@ static gboolean print_packed_numbers(const GodotPrinter *printer, const DataValu
         return data_fault(printer->fault, value,
                           "expected %u numbers for each element, found %u in all", each, count);
     put_word(printer, count / each);
-    put(printer, data_of(value));
+    append_bytes(printer->out, data_of(value));
     put_padding(printer, value, PADDING_NOTE);
     return TRUE;
 }
@@ -162,7 +156,7 @@ static gboolean print_packed_strings(const GodotPrinter *printer, const DataValu
         const DataValue *item = &value->items[i];
         const gsize terminator = godot_note_is(item, FORM_NOTE, "bare") ? 0 : 1;
         put_word(printer, item->count + terminator);
-        put(printer, data_of(item));
+        append_bytes(printer->out, data_of(item));
         bytes_append_zeros(printer->out, terminator);
         put_padding(printer, item, PADDING_NOTE);
     }
@@ -171,9 +165,8 @@ static gboolean print_packed_strings(const GodotPrinter *printer, const DataValu
 
 static gboolean has_two_items(const DataValue *object, const char *first, const char *second)
 {
-    return object->count == 2 &&
-           bytes_equal(object->items[0].name, (Bytes){first, strlen(first)}) &&
-           bytes_equal(object->items[1].name, (Bytes){second, strlen(second)});
+    return object->count == 2 && bytes_are_word(object->items[0].name, first) &&
+           bytes_are_word(object->items[1].name, second);
 }
 
 static gboolean print_signal(const GodotPrinter *printer, const DataValue *value)
@@ -298,7 +291,7 @@ static gboolean print_body(const GodotPrinter *printer, const DataValue *value)
     case GODOT_CALLABLE:
         return TRUE;
     case GODOT_BOOL:
-        put_word(printer, (gsize)bytes_equal(data_of(value), (Bytes){"true", strlen("true")}));
+        put_word(printer, (gsize)bytes_are_word(data_of(value), "true"));
         return TRUE;
     case GODOT_STRING:
     case GODOT_STRING_NAME:

@@ -105,7 +105,7 @@ static gboolean read_bool(GodotReader *reader, DataValue *value)
     if (!take_word(reader, &word))
         return FALSE;
     const char *text = word ? "true" : "false";
-    data_set(value, (Bytes){text, strlen(text)});
+    data_set(value, bytes_of_word(text));
     return word <= 1 || data_fail(reader->tree, value->offset, "a bool is 0 or 1, not %u", word);
 }
 
@@ -142,8 +142,8 @@ static gboolean read_node_path(GodotReader *reader, DataValue *value)
             return data_fail(reader->tree, value->offset, "the node path has an impossible name");
         if (i > 0 || names == 0)
             g_string_append_c(text, i < names ? '/' : ':');
-        g_string_append_len(text, part.data, (gssize)part.length);
-        g_string_append_len(junk, padding.data, (gssize)padding.length);
+        append_bytes(text, part);
+        append_bytes(junk, padding);
     }
     data_set(value, data_copy(reader->tree, bytes_of_string(text)));
     if (!bytes_are_zero(junk->str, junk->len))
@@ -155,9 +155,8 @@ static gboolean read_node_path(GodotReader *reader, DataValue *value)
 static gboolean read_signal(GodotReader *reader, DataValue *value)
 {
     DataTree *tree = reader->tree;
-    DataValue name = {data_type(tree, "string"), {"name", strlen("name")}, .offset = value->offset};
-    DataValue id = {
-        data_type(tree, "object_id"), {"object", strlen("object")}, .offset = value->offset};
+    DataValue name = {data_type(tree, "string"), bytes_of_word("name"), .offset = value->offset};
+    DataValue id = {data_type(tree, "object_id"), bytes_of_word("object"), .offset = value->offset};
     DataMark mark;
     if (!open_level(reader, value, &mark) || !read_run(reader, 1, &name) ||
         !take_data(reader, id.type->width, &id) || !data_add(tree, &name) || !data_add(tree, &id))
@@ -310,7 +309,7 @@ static gboolean read_body(GodotReader *reader, const GodotKind *kind, guint32 fl
     static const char NO_RID[sizeof(guint64)] = {0};
     switch (kind->layout) {
     case GODOT_NIL:
-        data_set(value, (Bytes){"nil", strlen("nil")});
+        data_set(value, bytes_of_word("nil"));
         return TRUE;
     case GODOT_CALLABLE:
         data_set(value, (Bytes){"0", 1});

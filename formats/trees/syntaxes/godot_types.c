@@ -223,12 +223,12 @@ gboolean godot_allows(const GodotDeclared *declared, const DataType *type)
 gboolean godot_note_is(const DataValue *value, const char *note, const char *word)
 {
     Bytes said;
-    return data_find_note(value, note, &said) && bytes_equal(said, (Bytes){word, strlen(word)});
+    return data_find_note(value, note, &said) && bytes_are_word(said, word);
 }
 
 void godot_add_note(DataTree *tree, DataValue *value, const char *note, const char *word)
 {
-    data_add_note(tree, value, note, (Bytes){word, strlen(word)});
+    data_add_note(tree, value, note, bytes_of_word(word));
 }
 
 gsize godot_padding(gsize length)

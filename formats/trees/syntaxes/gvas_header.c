@@ -75,7 +75,7 @@ gboolean gvas_header_sniff(Bytes head)
     Bytes signature;
     guint32 version = 0;
     return gvas_take(&head, strlen(SIGNATURE), &signature) &&
-           bytes_equal(signature, gvas_word(SIGNATURE)) && gvas_take_number(&head, 4, &version) &&
+           bytes_are_word(signature, SIGNATURE) && gvas_take_number(&head, 4, &version) &&
            version > 0 && version <= G_MAXUINT8;
 }
 
@@ -119,7 +119,7 @@ static gboolean take_custom_versions(Bytes *rest, Header *header)
             return FALSE;
         if (format == CUSTOM_WITH_NAMES && !gvas_take_string(rest, 1, &name))
             return FALSE;
-        if (bytes_equal(key, gvas_word(EDITOR_VERSION)))
+        if (bytes_are_word(key, EDITOR_VERSION))
             header->editor_version = version;
     }
     header->custom_versions = gvas_taken(before, *rest);
@@ -226,7 +226,7 @@ gboolean gvas_hint_print(const DataTree *tree, const char *key, GString *out, Da
     g_autoptr(GString) bytes = base64_decode(data_hint(tree, key));
     if (!bytes)
         return refuse(fault, key, "Base64");
-    gvas_append(out, bytes_of_string(bytes));
+    append_bytes(out, bytes_of_string(bytes));
     return TRUE;
 }
 

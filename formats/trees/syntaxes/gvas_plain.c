@@ -53,7 +53,7 @@ Bytes gvas_note(const DataValue *value, const char *name)
 void gvas_add_number_note(DataTree *tree, DataValue *value, const char *name, guint32 number)
 {
     g_autofree char *digits = g_strdup_printf("%u", number);
-    data_add_note(tree, value, name, data_copy(tree, gvas_word(digits)));
+    data_add_note(tree, value, name, data_copy(tree, bytes_of_word(digits)));
 }
 
 guint32 gvas_number_note(const DataValue *value, const char *name, guint32 usual)
@@ -64,14 +64,14 @@ guint32 gvas_number_note(const DataValue *value, const char *name, guint32 usual
 
 void gvas_bool_read(DataTree *tree, guint8 byte, DataValue *value)
 {
-    data_set(value, gvas_word(byte ? "true" : "false"));
+    data_set(value, bytes_of_word(byte ? "true" : "false"));
     if (byte > 1)
         gvas_add_number_note(tree, value, GVAS_NOTE_SPELLING, byte);
 }
 
 guint8 gvas_bool_byte(const DataValue *value)
 {
-    if (!bytes_equal(data_of(value), gvas_word("true")))
+    if (!bytes_are_word(data_of(value), "true"))
         return 0;
     const guint8 byte = (guint8)gvas_number_note(value, GVAS_NOTE_SPELLING, 1);
     return MAX(byte, 1);
@@ -135,7 +135,7 @@ static guint32 usual_flags(const TextParts *text)
 static gboolean read_text(DataTree *tree, const TextParts *text, DataValue *value)
 {
     gboolean usual = TRUE;
-    data_set(value, gvas_word(""));
+    data_set(value, bytes_of_word(""));
     if (text->string.length > 0)
         data_set(value, gvas_text_in(tree, text->string, 1, &usual));
     /* With no history, an empty text usually has no string at all. */
@@ -216,7 +216,7 @@ static gboolean print_text(const GvasLayout *layout, const DataValue *value, GSt
         return print_untranslated_text(layout, value, out);
     print_text_start(value, 0, HISTORY_TRANSLATED, out);
     if (!data_find_note(value, GVAS_NOTE_NAMESPACE, &place))
-        gvas_append(out, NO_NAMESPACE);
+        append_bytes(out, NO_NAMESPACE);
     else if (!gvas_encode(place, 1, out))
         return FALSE;
     return gvas_encode(key, 1, out) && print_string(value, 1, out);
@@ -228,7 +228,7 @@ gboolean gvas_plain_print(const GvasLayout *layout, const DataValue *value, GStr
     const GvasForm form = gvas_form(value->type);
     gboolean printed = TRUE;
     if (form == GVAS_NUMBERS)
-        gvas_append(out, data_of(value));
+        append_bytes(out, data_of(value));
     else if (form == GVAS_BOOL)
         bytes_append(out, 1, ENDIAN_LITTLE, gvas_bool_byte(value));
     else if (form == GVAS_TEXT)

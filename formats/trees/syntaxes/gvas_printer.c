@@ -98,7 +98,7 @@ static gboolean print_members(Printer *printer, const DataValue *object)
                               object->type->name);
         if (!type)
             return TRUE;
-        if (i == object->count || !bytes_equal(object->items[i].name, gvas_word(name)))
+        if (i == object->count || !bytes_are_word(object->items[i].name, name))
             return data_fault(printer->fault, object, "key %u of a %s must be %s:%s", i + 1,
                               object->type->name, name, type->name);
         if (!print_as(printer, &object->items[i], type))
@@ -143,7 +143,7 @@ static void print_counts(Printer *printer, const DataValue *list)
 {
     const Bytes removed = gvas_note(list, GVAS_NOTE_REMOVED);
     if (removed.length > 0)
-        gvas_append(printer->out, removed);
+        append_bytes(printer->out, removed);
     else
         bytes_append_zeros(printer->out, 4);
     print_count(printer, list);
@@ -152,8 +152,8 @@ static void print_counts(Printer *printer, const DataValue *list)
 static gboolean is_entry(const DataValue *entry)
 {
     return is_nameless_struct(entry->type) && entry->count == 2 &&
-           bytes_equal(entry->items[0].name, gvas_word("key")) &&
-           bytes_equal(entry->items[1].name, gvas_word("value"));
+           bytes_are_word(entry->items[0].name, "key") &&
+           bytes_are_word(entry->items[1].name, "value");
 }
 
 /* Whether a map that declares `wanted` may have a key or a value of this type. */
@@ -203,10 +203,10 @@ static gboolean print_content(Printer *printer, const GvasTag *tag, const DataVa
         return print_map(printer, value);
     case GVAS_BYTES:
         print_count(printer, value);
-        gvas_append(printer->out, data_of(value));
+        append_bytes(printer->out, data_of(value));
         return TRUE;
     case GVAS_RAW:
-        gvas_append(printer->out, data_of(value));
+        append_bytes(printer->out, data_of(value));
         return TRUE;
     default:
         return print_value(printer, value);
@@ -239,7 +239,7 @@ static gboolean print_properties(Printer *printer, const DataValue *object)
     for (guint32 i = 0; i < object->count; i++)
         if (!print_property(printer, &object->items[i]))
             return FALSE;
-    return gvas_encode(gvas_word(GVAS_NONE), 1, printer->out);
+    return gvas_encode(bytes_of_word(GVAS_NONE), 1, printer->out);
 }
 
 /* The file would read back, but the game would take the wrong number of bytes. */
@@ -283,7 +283,7 @@ static gboolean print_trailer(const DataTree *tree, GString *out, DataFault *fau
                           "a trailer is either in \"" FORMAT_RECORD_NAME
                           "\" or, if it has more than %d bytes, in a note",
                           GVAS_LONGEST_TRAILER);
-    gvas_append(out, note);
+    append_bytes(out, note);
     return TRUE;
 }
 

@@ -72,7 +72,7 @@ static gboolean read_members(Reader *reader, Bytes *rest, DataValue *object)
         const DataType *type = gvas_member(reader->tree, object->type, i, &name);
         if (!type)
             break;
-        if (!add_value(reader, rest, (DataValue){.type = type, .name = gvas_word(name)}))
+        if (!add_value(reader, rest, (DataValue){.type = type, .name = bytes_of_word(name)}))
             return FALSE;
     }
     data_close(reader->tree, mark, object);
@@ -105,7 +105,7 @@ static gboolean survey(Reader *reader, Bytes bytes, GvasQuestion question, GvasA
     if (gvas_has_odd_precision(reader->layout, answer->first) ||
         (answer->second && gvas_has_odd_precision(reader->layout, answer->second)))
         data_add_note(reader->tree, property, GVAS_NOTE_PRECISION,
-                      gvas_word(reader->layout->doubles ? "float" : "double"));
+                      bytes_of_word(reader->layout->doubles ? "float" : "double"));
     if (!bytes_are_zero(answer->removed.data, answer->removed.length))
         data_add_note(reader->tree, property, GVAS_NOTE_REMOVED, answer->removed);
     return TRUE;
@@ -149,7 +149,7 @@ static gboolean read_array(Reader *reader, const GvasTag *tag, const char *eleme
         element = inner;
     }
     if (is_guess(reader, element))
-        data_add_note(reader->tree, list, GUESSED_NOTE, gvas_word(""));
+        data_add_note(reader->tree, list, GUESSED_NOTE, bytes_of_word(""));
     if (g_str_equal(element, GVAS_BYTE) && question.count == rest.length) {
         list->type = data_type(reader->tree, "bytes");
         data_set(list, rest);
@@ -162,7 +162,7 @@ static gboolean read_array(Reader *reader, const GvasTag *tag, const char *eleme
 static gboolean read_set(Reader *reader, const char *element, Bytes bytes, DataValue *set)
 {
     if (is_guess(reader, element))
-        data_add_note(reader->tree, set, GUESSED_NOTE, gvas_word(""));
+        data_add_note(reader->tree, set, GUESSED_NOTE, bytes_of_word(""));
     const GvasQuestion question = {.has_counts = TRUE, .first = look_up(reader, element)->as_key};
     return read_list(reader, "set", bytes, question, set);
 }
@@ -204,11 +204,11 @@ static gboolean read_map(Reader *reader, char *const declarations[2], Bytes byte
     const DataType *value = question.second->pdata[0];
     g_autofree char *name = g_strdup_printf("map(%s,%s)", key->base->name, value->base->name);
     map->type = data_type(reader->tree, name);
-    DataValue models[2] = {{.type = answer.first, .name = gvas_word("key")},
-                           {.type = answer.second, .name = gvas_word("value")}};
+    DataValue models[2] = {{.type = answer.first, .name = bytes_of_word("key")},
+                           {.type = answer.second, .name = bytes_of_word("value")}};
     for (gsize i = 0; i < G_N_ELEMENTS(models); i++)
         if (is_guess(reader, declarations[i]))
-            data_add_note(reader->tree, &models[i], GUESSED_NOTE, gvas_word(""));
+            data_add_note(reader->tree, &models[i], GUESSED_NOTE, bytes_of_word(""));
     return map->type && read_entries(reader, answer, models, map);
 }
 

@@ -67,17 +67,6 @@ Bytes gvas_taken(Bytes before, Bytes rest)
     return (Bytes){before.data, before.length - rest.length};
 }
 
-Bytes gvas_word(const char *word)
-{
-    return (Bytes){word, strlen(word)};
-}
-
-void gvas_append(GString *out, Bytes bytes)
-{
-    if (bytes.length > 0)
-        g_string_append_len(out, bytes.data, (gssize)bytes.length);
-}
-
 static gboolean is_ascii(Bytes text)
 {
     for (gsize i = 0; i < text.length; i++)
@@ -90,8 +79,7 @@ gboolean gvas_string_is(Bytes spelling, const char *ascii)
 {
     Bytes units;
     gsize unit = 0;
-    return take_units(&spelling, &units, &unit) && unit == 1 &&
-           bytes_equal(units, gvas_word(ascii));
+    return take_units(&spelling, &units, &unit) && unit == 1 && bytes_are_word(units, ascii);
 }
 
 static gboolean is_surrogate(gunichar code, gunichar first)
@@ -123,8 +111,8 @@ static void decode_later_part(Bytes *rest, char separator, const char *absent, G
 {
     g_autoptr(GString) part = g_string_new(NULL);
     decode_part(rest, part);
-    if (!bytes_equal(bytes_of_string(part), gvas_word(absent)))
-        gvas_append(g_string_append_c(out, separator), bytes_of_string(part));
+    if (!bytes_are_word(bytes_of_string(part), absent))
+        append_bytes(g_string_append_c(out, separator), bytes_of_string(part));
 }
 
 GString *gvas_decode(Bytes spelling, guint parts, gboolean *usual)
@@ -166,7 +154,7 @@ static void encode_part(Bytes text, GString *out)
         bytes_append_zeros(out, COUNT_SIZE);
     } else if (is_ascii(text)) {
         bytes_append(out, COUNT_SIZE, ENDIAN_LITTLE, (guint32)text.length + 1);
-        gvas_append(out, text);
+        append_bytes(out, text);
         bytes_append_zeros(out, 1);
     } else {
         encode_wide(text, out);
@@ -178,7 +166,7 @@ static Bytes cut_at(Bytes *text, char separator, const char *absent)
 {
     const char *found = text->length > 0 ? memchr(text->data, separator, text->length) : NULL;
     if (!found)
-        return gvas_word(absent);
+        return bytes_of_word(absent);
     const gsize length = (gsize)(found - text->data);
     const Bytes behind = {found + 1, text->length - length - 1};
     text->length = length;
@@ -217,7 +205,7 @@ gboolean gvas_respell(Bytes spelling, guint parts, Bytes text, GString *out)
 {
     if (!gvas_spells(spelling, parts, text))
         return gvas_encode(text, parts, out);
-    gvas_append(out, spelling);
+    append_bytes(out, spelling);
     return TRUE;
 }
 

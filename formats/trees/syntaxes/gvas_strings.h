@@ -19,8 +19,6 @@ gboolean gvas_take_string(Bytes *rest, guint parts, Bytes *spelling);
 /* What has been taken since `rest` was `before`. */
 Bytes gvas_taken(Bytes before, Bytes rest);
 
-Bytes gvas_word(const char *word);
-void gvas_append(GString *out, Bytes bytes);
 gboolean gvas_string_is(Bytes spelling, const char *ascii);
 
 /* Valid UTF-8. `usual` tells whether gvas_encode gives this spelling again. */

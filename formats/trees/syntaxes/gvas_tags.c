@@ -279,7 +279,7 @@ const char *gvas_spell_declaration(const GvasLayout *layout, const char *declara
 static void print_old_tag_end(const GvasLayout *layout, const GvasTag *tag, GString *out)
 {
     bytes_append(out, 4, ENDIAN_LITTLE, tag->index);
-    gvas_append(out, tag->details);
+    append_bytes(out, tag->details);
     if (gvas_string_is(tag->type, BOOL_PROPERTY))
         bytes_append(out, 1, ENDIAN_LITTLE, tag->truth);
     if (!layout->property_guids)
@@ -287,7 +287,7 @@ static void print_old_tag_end(const GvasLayout *layout, const GvasTag *tag, GStr
     const gboolean has_guid = tag->guid.length == GVAS_GUID_SIZE;
     g_string_append_c(out, (char)has_guid);
     if (has_guid)
-        gvas_append(out, tag->guid);
+        append_bytes(out, tag->guid);
 }
 
 static void print_new_tag_end(const GvasTag *tag, GString *out)
@@ -307,15 +307,15 @@ static void print_new_tag_end(const GvasTag *tag, GString *out)
     if (flags & HAS_INDEX)
         bytes_append(out, 4, ENDIAN_LITTLE, tag->index);
     if (flags & HAS_GUID)
-        gvas_append(out, tag->guid);
+        append_bytes(out, tag->guid);
     if (flags & HAS_EXTENSION)
-        gvas_append(out, extension);
+        append_bytes(out, extension);
 }
 
 GvasTagPlace gvas_tag_print(const GvasLayout *layout, const GvasTag *tag, GString *out)
 {
-    gvas_append(out, tag->name);
-    gvas_append(out, tag->type);
+    append_bytes(out, tag->name);
+    append_bytes(out, tag->type);
     const gsize size = out->len;
     bytes_append_zeros(out, 4);
     if (layout->complete_types)

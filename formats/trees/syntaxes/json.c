@@ -45,11 +45,6 @@ typedef struct {
     GString *encoded;
 } JsonParser;
 
-static Bytes bytes_of_word(const char *word)
-{
-    return (Bytes){word, strlen(word)};
-}
-
 static void advance(JsonParser *parser)
 {
     parser->token = json_next(parser->text, &parser->at);
@@ -98,7 +93,7 @@ static gboolean read_name(JsonParser *parser, DataValue *item)
     const Bytes colon = {parser->text.data + start,
                          (gsize)(parser->token.text.data - parser->text.data) - start};
     if (!parser->knows_colon && colon.length > 1 && colon.length <= strlen(" : ")) {
-        g_string_append_len(g_string_truncate(parser->colon, 0), colon.data, (gssize)colon.length);
+        append_bytes(g_string_truncate(parser->colon, 0), colon);
         data_set_hint(parser->tree, "colon", percent_encode(colon));
     }
     parser->knows_colon = TRUE;
@@ -155,7 +150,7 @@ static gboolean read_value(JsonParser *parser, const SpacingLevel *outer, DataVa
     }
     if (value->type->code == AS_NUMBER && !g_ascii_isdigit(value->data[value->count - 1]))
         for (gsize i = 0; i < G_N_ELEMENTS(ODD_NUMBERS); i++)
-            if (bytes_equal(token->text, bytes_of_word(ODD_NUMBERS[i][1])))
+            if (bytes_are_word(token->text, ODD_NUMBERS[i][1]))
                 data_set(value, bytes_of_word(ODD_NUMBERS[i][0]));
     advance(parser);
     return TRUE;
@@ -218,7 +213,7 @@ static void print_string(const DataValue *value, const char *note, Bytes text, G
         if (token.type == JSON_STRING)
             json_read_string(&token, said);
         if (token.type == JSON_STRING && bytes_equal(bytes_of_string(said), text)) {
-            g_string_append_len(out, token.text.data, (gssize)token.text.length);
+            append_bytes(out, token.text);
             return;
         }
     }
@@ -230,9 +225,9 @@ static void print_word(const DataValue *value, GString *out)
     Bytes word = value->type->code == AS_NULL ? bytes_of_word("null") : data_of(value);
     for (gsize i = 0; !g_ascii_isdigit(word.data[word.length - 1]) && i < G_N_ELEMENTS(ODD_NUMBERS);
          i++)
-        if (bytes_equal(word, bytes_of_word(ODD_NUMBERS[i][0])))
+        if (bytes_are_word(word, ODD_NUMBERS[i][0]))
             word = bytes_of_word(ODD_NUMBERS[i][1]);
-    g_string_append_len(out, word.data, (gssize)word.length);
+    append_bytes(out, word);
 }
 
 static void print_value(JsonPrinter *printer, const SpacingLevel *outer, const DataValue *value)

@@ -38,7 +38,7 @@ static void print_plain(const LuaPrinter *printer, const DataValue *value)
     if (value->type->code == LUA_AS_NIL)
         g_string_append(printer->out, "nil");
     else if (data_find_note(value, "spelling", &spelled) && spells_value(spelled, value))
-        g_string_append_len(printer->out, spelled.data, (gssize)spelled.length);
+        append_bytes(printer->out, spelled);
     else if (value->type->code == LUA_AS_STRING)
         lua_spell_string(printer->style, data_of(value), printer->out);
     else
@@ -52,7 +52,7 @@ static void print_key(const LuaPrinter *printer, const DataValue *item, Bytes na
     Bytes spelled;
     const gboolean noted = data_find_note(item, "key", &spelled);
     if (noted && spelled.length > 0 && spells_key(spelled, name)) {
-        g_string_append_len(printer->out, spelled.data, (gssize)spelled.length);
+        append_bytes(printer->out, spelled);
     } else if ((omits_indices || (noted && spelled.length == 0)) &&
                lua_name_is_index(name, *unkeyed + 1)) {
         ++*unkeyed;
@@ -116,7 +116,7 @@ static gboolean print_assignments(const LuaPrinter *printer, const DataValue *ro
                               "start with no digit, and be no word of Lua's own");
         if (i > 0)
             data_print_note(item, "lead", bytes_of_string(style->between.bytes), printer->out);
-        g_string_append_len(printer->out, item->name.data, (gssize)item->name.length);
+        append_bytes(printer->out, item->name);
         data_print_note(item, "equals", bytes_of_string(style->equals.bytes), printer->out);
         print_value(printer, NULL, item);
     }

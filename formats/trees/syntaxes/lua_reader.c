@@ -167,7 +167,7 @@ static gboolean read_key(LuaReader *reader, DataValue *item, Bytes *spelled)
 Bytes lua_index_name(DataTree *tree, guint32 index)
 {
     g_autofree char *digits = g_strdup_printf("%u", index);
-    return data_copy(tree, (Bytes){digits, strlen(digits)});
+    return data_copy(tree, bytes_of_word(digits));
 }
 
 /* The first item that could do without its key sets the habit of its table. */

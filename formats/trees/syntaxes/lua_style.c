@@ -37,11 +37,6 @@ const Field LUA_FIELDS[N_LUA_FIELDS] = {
     SPACING_FIELDS,
 };
 
-static Bytes bytes_of_word(const char *word)
-{
-    return (Bytes){word, strlen(word)};
-}
-
 static LuaHabit habit_begin(const DataTree *tree, const char *hint, const char *usual)
 {
     return (LuaHabit){hint, data_hint_bytes(tree, hint, usual), tree->guided};
@@ -88,7 +83,7 @@ void lua_learn_bytes(LuaHabit *habit, DataTree *tree, Bytes bytes)
     if (bytes.length == 0 || bytes.length > LONGEST_HABIT ||
         memchr(bytes.data, '-', bytes.length) || bytes_equal(bytes, bytes_of_string(habit->bytes)))
         return;
-    g_string_append_len(g_string_truncate(habit->bytes, 0), bytes.data, (gssize)bytes.length);
+    append_bytes(g_string_truncate(habit->bytes, 0), bytes);
     data_set_hint(tree, habit->hint, percent_encode(bytes));
 }
 
@@ -114,7 +109,7 @@ gboolean lua_choice_of(const DataValue *value, LuaChoice choice, gboolean usual)
     Bytes word;
     if (!data_find_note(value, field->key, &word))
         return usual;
-    return bytes_equal(word, bytes_of_word(field->choices[1]));
+    return bytes_are_word(word, field->choices[1]);
 }
 
 Bytes lua_opening(const LuaStyle *style)
@@ -140,7 +135,7 @@ void lua_spell_string(const LuaStyle *style, Bytes text, GString *out)
 static gboolean is_number_or_flag(Bytes name)
 {
     return (name.length > 0 && number_json_length(name.data, name.length) == name.length) ||
-           bytes_equal(name, bytes_of_word("true")) || bytes_equal(name, bytes_of_word("false"));
+           bytes_are_word(name, "true") || bytes_are_word(name, "false");
 }
 
 static gboolean is_quoted(Bytes name)
@@ -166,7 +161,7 @@ void lua_spell_key(const LuaStyle *style, Bytes name, GString *out)
     if (!bare)
         g_string_append_c(out, '[');
     if (bare || is_number_or_flag(name))
-        g_string_append_len(out, name.data, (gssize)name.length);
+        append_bytes(out, name);
     else
         lua_spell_string(style, needs_quotes(name) ? without_quotes(name) : name, out);
     if (!bare)
@@ -202,5 +197,5 @@ gboolean lua_name_is_index(Bytes name, guint32 index)
     if (name.length == 0 || !g_ascii_isdigit(*name.data))
         return FALSE;
     g_snprintf(digits, sizeof digits, "%u", index);
-    return bytes_equal(name, bytes_of_word(digits));
+    return bytes_are_word(name, digits);
 }

@@ -252,7 +252,7 @@ LuaToken lua_next(Bytes *rest)
 gboolean lua_is(const LuaToken *token, const char *text)
 {
     return token->text.length > 0 && *token->text.data == *text &&
-           bytes_equal(token->text, (Bytes){text, strlen(text)});
+           bytes_are_word(token->text, text);
 }
 
 gboolean lua_is_name(Bytes text)
@@ -309,7 +309,7 @@ void lua_read_token(const LuaToken *token, GString *out)
     else if (token->type == LUA_NUMBER)
         read_number(text, out);
     else
-        g_string_append_len(out, text.data, (gssize)text.length);
+        append_bytes(out, text);
 }
 
 void lua_write_string(Bytes text, char quote, gboolean letters, GString *out)

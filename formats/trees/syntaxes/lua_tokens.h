@@ -1,7 +1,7 @@
 /* The tokens of Lua 5.1 to 5.4, and what its strings and numbers say. */
 #pragma once
 
-#include "formats/base/bytes.h"
+#include "formats/trees/values/words.h"
 
 typedef enum {
     LUA_END,

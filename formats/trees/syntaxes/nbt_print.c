@@ -21,9 +21,9 @@ static gboolean print_text(const NbtPrinter *printer, const DataValue *value, co
     const gsize start = out->len;
     Bytes spelled;
     if (printer->order == ENDIAN_LITTLE || nbt_text_is_plain(text))
-        g_string_append_len(out, text.data, (gssize)text.length);
+        append_bytes(out, text);
     else if (data_find_note(value, note, &spelled) && is_spelling_of(spelled, text))
-        g_string_append_len(out, spelled.data, (gssize)spelled.length);
+        append_bytes(out, spelled);
     else
         nbt_text_to_java(text, out);
     const gsize length = out->len - start;

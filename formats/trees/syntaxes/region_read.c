@@ -90,7 +90,7 @@ static const DataValue *claim(RegionReader *reader, const DataValue *chunk, Chun
 
 static void set_compression(DataValue *chunk, const char *name)
 {
-    data_set(&chunk->items[CHUNK_COMPRESSION], (Bytes){name, strlen(name)});
+    data_set(&chunk->items[CHUNK_COMPRESSION], bytes_of_word(name));
 }
 
 static gboolean take_record(RegionReader *reader, DataValue *chunk, ChunkPlace place, Bytes record)
@@ -132,7 +132,7 @@ static gboolean read_chunk(RegionReader *reader, guint index, DataValue *chunk)
     set_compression(chunk, CHUNK_DAMAGED);
     g_autofree char *remark = g_strdup_printf("offset %u: %.*s stays as bytes: %s", data->offset,
                                               (int)chunk->name.length, chunk->name.data, why);
-    data_add_note(tree, chunk, REMARK_NOTE, data_copy(tree, (Bytes){remark, strlen(remark)}));
+    data_add_note(tree, chunk, REMARK_NOTE, data_copy(tree, bytes_of_word(remark)));
     return TRUE;
 }
 
@@ -152,7 +152,7 @@ static void append_run(GString *junk, gsize offset, Bytes run)
         return;
     bytes_append(junk, REGION_NUMBER_SIZE, ENDIAN_BIG, (guint32)offset);
     bytes_append(junk, REGION_NUMBER_SIZE, ENDIAN_BIG, (guint32)run.length);
-    g_string_append_len(junk, run.data, (gssize)run.length);
+    append_bytes(junk, run);
 }
 
 /* The times of absent chunks, and what free sectors hold. */

@@ -138,7 +138,7 @@ static GBytes *kept_record(const DataValue *data, guint8 code, Bytes content)
     if (code == AS_IS || !data_find_note(data, "stream", &stream))
         return NULL;
     g_autoptr(GString) record = g_string_append_c(g_string_new(NULL), (char)code);
-    g_string_append_len(record, stream.data, (gssize)stream.length);
+    append_bytes(record, stream);
     g_auto(Unwrapped) held = region_unwrap(bytes_of_string(record), content.length);
     if (held.damage || !bytes_equal(bytes_of_gbytes(held.inner), content))
         return NULL;

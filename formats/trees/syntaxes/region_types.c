@@ -34,11 +34,6 @@ static const struct {
     [CHUNK_DATA] = {"data", "compound"},
 };
 
-static Bytes bytes_of_word(const char *word)
-{
-    return (Bytes){word, strlen(word)};
-}
-
 gboolean region_describe_type(const char *name, DataType *type)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(TYPES); i++) {
@@ -66,18 +61,10 @@ guint8 region_compression_code(Bytes name)
     return 0;
 }
 
-static gboolean skip_word(Bytes *rest, Bytes word)
-{
-    if (rest->length < word.length || memcmp(rest->data, word.data, word.length) != 0)
-        return FALSE;
-    *rest = (Bytes){rest->data + word.length, rest->length - word.length};
-    return TRUE;
-}
-
 /* Takes `lead`, and then a number that has no zeros before it. */
 static gboolean take_number(Bytes *rest, const char *lead, guint32 max, guint32 *number)
 {
-    if (!skip_word(rest, bytes_of_word(lead)))
+    if (!bytes_take_word(rest, lead))
         return FALSE;
     gsize length = 0;
     for (*number = 0; length < rest->length && g_ascii_isdigit(rest->data[length]); length++) {
@@ -123,7 +110,7 @@ DataValue region_chunk_new(DataTree *tree, guint index)
 
 static gboolean is_item(const DataValue *item, const char *name, const char *type)
 {
-    return bytes_equal(item->name, bytes_of_word(name)) && g_str_equal(item->type->name, type);
+    return bytes_are_word(item->name, name) && g_str_equal(item->type->name, type);
 }
 
 gboolean region_is_chunk(const DataValue *value)

@@ -55,7 +55,7 @@ static gboolean print_values(const DataTree *tree, const XmlPrinter *printer)
                           " = NAME\" in \"" FORMAT_RECORD_NAME "\"");
     if (xml_is_plist(tree))
         return plist_print_value(printer, outer, &tree->root);
-    return xml_print_element(printer, outer, xml_word(name), &tree->root);
+    return xml_print_element(printer, outer, bytes_of_word(name), &tree->root);
 }
 
 static gboolean print(const DataTree *tree, GString *out, DataFault *fault)
@@ -63,10 +63,10 @@ static gboolean print(const DataTree *tree, GString *out, DataFault *fault)
     g_auto(XmlStyle) style = xml_style_begin(tree);
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GString) scratch = g_string_new(NULL);
-    xml_append(text, bytes_of_string(style.prolog));
+    append_bytes(text, bytes_of_string(style.prolog));
     if (!print_values(tree, &(XmlPrinter){&style, text, scratch, fault}))
         return FALSE;
-    xml_append(text, bytes_of_string(style.epilog));
+    append_bytes(text, bytes_of_string(style.epilog));
     if (!xml_encode(style.encoding, bytes_of_string(text), out))
         return data_fault(fault, NULL,
                           "a note or a hint has a character that the file's encoding lacks");

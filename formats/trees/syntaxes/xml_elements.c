@@ -15,8 +15,8 @@ static gboolean read_attributes(const XmlReader *reader, const XmlElement *eleme
                           .name = attribute.name,
                           .offset = xml_source_offset(reader->source, attribute.spelling.data)};
         const char quote = attribute.equals.data[attribute.equals.length - 1];
-        xml_note(reader, &item, "lead", attribute.lead, xml_word(" "));
-        xml_note(reader, &item, "equals", attribute.equals, xml_word(reader->style->equals));
+        xml_note(reader, &item, "lead", attribute.lead, bytes_of_word(" "));
+        xml_note(reader, &item, "equals", attribute.equals, bytes_of_word(reader->style->equals));
         if (!xml_read_text(reader, attribute.spelling, quote, &item) ||
             !data_add(reader->tree, &item))
             return FALSE;
@@ -27,7 +27,7 @@ static gboolean read_attributes(const XmlReader *reader, const XmlElement *eleme
 static gboolean read_content(const XmlReader *reader, Bytes spelling)
 {
     DataValue item = {.type = reader->types[XML_CONTENT],
-                      .name = xml_word(XML_CONTENT_KEY),
+                      .name = bytes_of_word(XML_CONTENT_KEY),
                       .offset = xml_source_offset(reader->source, spelling.data)};
     return xml_read_text(reader, spelling, XML_NO_QUOTE, &item) && data_add(reader->tree, &item);
 }
@@ -51,7 +51,7 @@ static gboolean read_children(const XmlReader *reader, const SpacingLevel *outer
     }
     const Bytes tail = xml_between(element, last, NULL);
     const gboolean filler = xml_is_filler(tail);
-    spacing_read_tail(spacing, reader->tree, &level, filler ? tail : xml_word(""), value);
+    spacing_read_tail(spacing, reader->tree, &level, filler ? tail : bytes_of_word(""), value);
     return filler || read_content(reader, tail);
 }
 
@@ -133,7 +133,7 @@ static gboolean recast_text(DataTree *tree, DataValue *value, const DataType *ty
         return FALSE;
     DataValue *content = data_allocate(tree, sizeof *content);
     *content = (DataValue){.type = data_type(tree, XML_TYPES[XML_CONTENT].name),
-                           .name = xml_word(XML_CONTENT_KEY),
+                           .name = bytes_of_word(XML_CONTENT_KEY),
                            .offset = value->offset};
     data_set(content, data_of(value));
     if (noted)

@@ -38,9 +38,9 @@ XmlEncoding xml_take_mark(Bytes *bytes)
 /* In lower case, and without - and _. NULL if none is declared. */
 static char *declared_encoding(Bytes prolog)
 {
-    if (!xml_take_word(&prolog, "<?xml") || xml_take_blanks(&prolog).length == 0)
+    if (!bytes_take_word(&prolog, "<?xml") || xml_take_blanks(&prolog).length == 0)
         return NULL;
-    while (!xml_take_word(&prolog, "encoding")) {
+    while (!bytes_take_word(&prolog, "encoding")) {
         if (prolog.length == 0 || *prolog.data == '>')
             return NULL;
         prolog = (Bytes){prolog.data + 1, prolog.length - 1};
@@ -164,7 +164,7 @@ gboolean xml_encode(XmlEncoding encoding, Bytes text, GString *out)
     if (!utf8_is_valid(text))
         return FALSE;
     if (!encoding.wide && encoding.highest == LAST_CHARACTER) {
-        xml_append(g_string_append(out, encoding.marked ? BYTE_ORDER_MARK : ""), text);
+        append_bytes(g_string_append(out, encoding.marked ? BYTE_ORDER_MARK : ""), text);
         return TRUE;
     }
     if (encoding.marked)

@@ -41,7 +41,7 @@ static void spell_key(const XmlStyle *style, Bytes name, GString *out)
 static Bytes usual_between(const XmlStyle *style, const SpacingLevel *level, GString *scratch)
 {
     Bytes habit = bytes_of_string(style->key_end);
-    if (xml_take_word(&habit, PLIST_KEY_END) || level->on_one_line)
+    if (bytes_take_word(&habit, PLIST_KEY_END) || level->on_one_line)
         return habit;
     xml_append_line_start(style, level->depth, g_string_truncate(scratch, 0));
     return bytes_of_string(scratch);
@@ -52,7 +52,7 @@ static const XmlElement *read_key(const XmlReader *reader, const SpacingLevel *l
                                   const XmlElement *dict, const XmlElement *key, DataValue *item)
 {
     const XmlElement *element = xml_next_child(dict, key);
-    if (!bytes_equal(xml_name(key), xml_word("key")) || key->descendants > 0 || !element) {
+    if (!bytes_are_word(xml_name(key), "key") || key->descendants > 0 || !element) {
         refuse(reader->tree, reader->source, key->start_tag.data,
                "expected a <key> with only text, and then its value");
         return NULL;
@@ -98,10 +98,10 @@ static gboolean read_items(const XmlReader *reader, const SpacingLevel *outer,
 /* NULL if a property list has no such element. */
 static const DataType *type_named(const XmlReader *reader, Bytes name)
 {
-    if (bytes_equal(name, xml_word("true")) || bytes_equal(name, xml_word("false")))
+    if (bytes_are_word(name, "true") || bytes_are_word(name, "false"))
         return reader->types[PLIST_BOOL];
     for (XmlType code = PLIST_DICT; code <= PLIST_DATA; code++)
-        if (code != PLIST_BOOL && bytes_equal(name, xml_word(XML_TYPES[code].name)))
+        if (code != PLIST_BOOL && bytes_are_word(name, XML_TYPES[code].name))
             return reader->types[code];
     return NULL;
 }
@@ -129,14 +129,14 @@ gboolean plist_read_value(const XmlReader *reader, const SpacingLevel *outer,
     if (value->type->code != PLIST_BOOL)
         return plist_read_inside(reader, inside, outer->depth, value);
     data_set(value, xml_name(element));
-    xml_note(reader, value, "tail", inside, xml_word(""));
+    xml_note(reader, value, "tail", inside, bytes_of_word(""));
     return accept_filler(reader->tree, reader->source, inside);
 }
 
 /* Whether the element in a note `key` says this name. */
 static gboolean key_fits(const XmlPrinter *printer, Bytes key, Bytes name)
 {
-    if (!xml_take_word(&key, "<key"))
+    if (!bytes_take_word(&key, "<key"))
         return FALSE;
     const char *at = key.data;
     const char *end = key.data + key.length;
@@ -160,7 +160,7 @@ static gboolean print_key(const XmlPrinter *printer, const SpacingLevel *level,
         return FALSE;
     Bytes key;
     if (data_find_note(item, "key", &key) && key_fits(printer, key, item->name))
-        xml_append(printer->out, key);
+        append_bytes(printer->out, key);
     else
         spell_key(printer->style, item->name, printer->out);
     data_print_note(item, "between", usual_between(printer->style, level, printer->scratch),
@@ -208,7 +208,7 @@ gboolean plist_print_value(const XmlPrinter *printer, const SpacingLevel *outer,
             "a property list has no type %s; its types are string, integer, real, bool, "
             "date, data, array and dict",
             type->name);
-    const Bytes name = type->code == PLIST_BOOL ? data_of(value) : xml_word(type->name);
+    const Bytes name = type->code == PLIST_BOOL ? data_of(value) : bytes_of_word(type->name);
     xml_print_name(printer, name);
     const XmlOpenElement element =
         xml_print_close(printer, value, name, emptiness_of(printer->style, type));

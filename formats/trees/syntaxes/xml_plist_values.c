@@ -83,7 +83,7 @@ static void spell_data(const XmlStyle *style, Bytes bytes, guint depth, GString 
     const gsize width = LINE_WIDTH - TAB_WIDTH * MIN(depth, DEEPEST_TAB);
     for (gsize at = 0; at < length; at += width) {
         xml_append_line_start(style, MIN(depth, DEEPEST_TAB), out);
-        xml_append(out, (Bytes){letters + at, MIN(width, length - at)});
+        append_bytes(out, (Bytes){letters + at, MIN(width, length - at)});
     }
     xml_append_line_start(style, depth, out);
 }
@@ -94,12 +94,12 @@ static gboolean spell(const XmlStyle *style, const DataValue *value, guint depth
     const Bytes data = data_of(value);
     if (value->type->code == PLIST_DATA)
         spell_data(style, data, depth, out);
-    else if (bytes_equal(data, xml_word("inf")))
+    else if (bytes_are_word(data, "inf"))
         g_string_append(out, "+infinity");
-    else if (bytes_equal(data, xml_word("-inf")))
+    else if (bytes_are_word(data, "-inf"))
         g_string_append(out, "-infinity");
     else
-        xml_append(out, data);
+        append_bytes(out, data);
     return value->type->code != PLIST_DATE || is_date(data);
 }
 
@@ -133,7 +133,7 @@ gboolean plist_print_inside(const XmlPrinter *printer, const DataValue *value, g
         xml_try_spelling(printer, spelling, XML_NO_QUOTE)) {
         g_autoptr(GString) said = data_of_text(value->type, bytes_of_string(printer->scratch));
         if (said && bytes_equal(bytes_of_string(said), data_of(value))) {
-            xml_append(printer->out, spelling);
+            append_bytes(printer->out, spelling);
             return TRUE;
         }
     }

@@ -17,7 +17,7 @@ static Bytes lead_of_attribute(const DataValue *attribute)
     Bytes rest = {0};
     data_find_note(attribute, "lead", &rest);
     const Bytes blanks = xml_take_blanks(&rest);
-    return blanks.length > 0 && rest.length == 0 ? blanks : xml_word(" ");
+    return blanks.length > 0 && rest.length == 0 ? blanks : bytes_of_word(" ");
 }
 
 static Bytes equals_of_attribute(const XmlStyle *style, const DataValue *attribute)
@@ -26,11 +26,11 @@ static Bytes equals_of_attribute(const XmlStyle *style, const DataValue *attribu
     data_find_note(attribute, "equals", &note);
     Bytes rest = note;
     xml_take_blanks(&rest);
-    const gboolean has_sign = xml_take_word(&rest, "=");
+    const gboolean has_sign = bytes_take_word(&rest, "=");
     xml_take_blanks(&rest);
-    if (has_sign && (bytes_equal(rest, xml_word("\"")) || bytes_equal(rest, xml_word("'"))))
+    if (has_sign && (bytes_are_word(rest, "\"") || bytes_are_word(rest, "'")))
         return note;
-    return xml_word(style->equals);
+    return bytes_of_word(style->equals);
 }
 
 static gboolean print_attribute(const XmlPrinter *printer, const DataValue *attribute)
@@ -39,9 +39,9 @@ static gboolean print_attribute(const XmlPrinter *printer, const DataValue *attr
         return FALSE;
     const Bytes equals = equals_of_attribute(printer->style, attribute);
     const char quote = equals.data[equals.length - 1];
-    xml_append(printer->out, lead_of_attribute(attribute));
-    xml_append(printer->out, attribute->name);
-    xml_append(printer->out, equals);
+    append_bytes(printer->out, lead_of_attribute(attribute));
+    append_bytes(printer->out, attribute->name);
+    append_bytes(printer->out, equals);
     if (!xml_print_text(printer, attribute, quote))
         return FALSE;
     g_string_append_c(printer->out, quote);
@@ -77,7 +77,7 @@ static gboolean print_content(const XmlPrinter *printer, const DataValue *object
                               guint32 attributes, guint32 index)
 {
     const DataValue *item = &object->items[index];
-    if (!bytes_equal(item->name, xml_word(XML_CONTENT_KEY)))
+    if (!bytes_are_word(item->name, XML_CONTENT_KEY))
         return data_fault(printer->fault, item,
                           "content has no name in XML; call it " XML_CONTENT_KEY);
     if (index > 0 && is_content(object, index - 1))

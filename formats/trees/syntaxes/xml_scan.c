@@ -86,10 +86,10 @@ static void on_other(void *data, const XML_Char *text, int length)
 {
     const Scan *scan = data;
     const Bytes token = {text, (gsize)length};
-    if (bytes_equal(token, xml_word("<!ENTITY")))
+    if (bytes_are_word(token, "<!ENTITY"))
         data_fail(scan->tree, stop(scan),
                   "it declares its own entities, which savefs does not expand");
-    else if (bytes_equal(token, xml_word("<!ATTLIST")))
+    else if (bytes_are_word(token, "<!ATTLIST"))
         data_fail(scan->tree, stop(scan),
                   "it declares its own attributes, whose defaults savefs does not apply");
 }

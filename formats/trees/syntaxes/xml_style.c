@@ -85,7 +85,7 @@ static void learn_end_tags(DataTree *tree, const XmlElement *top)
     const gboolean plist = xml_is_plist(tree);
     for (const XmlElement *element = top; element <= top + top->descendants; element++) {
         if (xml_between(element, NULL, NULL).length > 0 || xml_has_attributes(element) ||
-            (plist && !bytes_equal(xml_name(element), xml_word("string"))))
+            (plist && !bytes_are_word(xml_name(element), "string")))
             continue;
         const gboolean end_tags = element->end_tag.length > 0;
         if (end_tags != plist)
@@ -97,12 +97,12 @@ static void learn_end_tags(DataTree *tree, const XmlElement *top)
 static void learn_key_end(DataTree *tree, const XmlElement *top)
 {
     for (const XmlElement *key = top; key < top + top->descendants; key++) {
-        if (!bytes_equal(xml_name(key), xml_word("key")))
+        if (!bytes_are_word(xml_name(key), "key"))
             continue;
         if (key->descendants > 0)
             return;
         const Bytes gap = xml_span(xml_element_end(key), key[1].start_tag.data);
-        if (bytes_equal(gap, xml_word(" ")))
+        if (bytes_are_word(gap, " "))
             data_set_hint(tree, "key_end", g_strdup(PLIST_KEY_END "%20"));
         else if (gap.length == 0 && data_hint(tree, "line_ending"))
             data_set_hint(tree, "key_end", g_strdup(PLIST_KEY_END));
@@ -189,5 +189,5 @@ void xml_append_line_start(const XmlStyle *style, guint depth, GString *out)
 {
     g_string_append(out, style->spacing.newline);
     for (guint i = 0; *style->spacing.newline && i < depth; i++)
-        xml_append(out, bytes_of_string(style->spacing.indent));
+        append_bytes(out, bytes_of_string(style->spacing.indent));
 }

@@ -19,14 +19,15 @@ void xml_note(const XmlReader *reader, DataValue *value, const char *name, Bytes
 void xml_read_tags(const XmlReader *reader, const XmlElement *element, XmlEmptiness emptiness,
                    DataValue *value)
 {
-    Bytes usual = xml_word(">");
+    Bytes usual = bytes_of_word(">");
     if (xml_between(element, NULL, NULL).length == 0 && is_one_tag(emptiness))
         usual = bytes_of_string(reader->style->close);
     xml_note(reader, value, "close", xml_tag_close(element), usual);
     if (element->end_tag.length == 0)
         return;
     const char *blanks = element->end_tag.data + strlen("</") + xml_name(element).length;
-    xml_note(reader, value, "end", xml_span(blanks, xml_element_end(element) - 1), xml_word(""));
+    xml_note(reader, value, "end", xml_span(blanks, xml_element_end(element) - 1),
+             bytes_of_word(""));
 }
 
 gboolean xml_read_spelling(const XmlReader *reader, Bytes spelling, char quote, Bytes *text)
@@ -64,12 +65,12 @@ static gboolean find_blanks(const DataValue *value, const char *name, const char
         return FALSE;
     Bytes rest = *note;
     xml_take_blanks(&rest);
-    return bytes_equal(rest, xml_word(end));
+    return bytes_are_word(rest, end);
 }
 
 void xml_print_name(const XmlPrinter *printer, Bytes name)
 {
-    xml_append(g_string_append_c(printer->out, '<'), name);
+    append_bytes(g_string_append_c(printer->out, '<'), name);
 }
 
 XmlOpenElement xml_print_close(const XmlPrinter *printer, const DataValue *value, Bytes name,
@@ -78,10 +79,10 @@ XmlOpenElement xml_print_close(const XmlPrinter *printer, const DataValue *value
     XmlOpenElement element = {value, name, emptiness, .close_at = printer->out->len};
     Bytes close;
     if (!find_blanks(value, "close", ">", &close))
-        close = xml_word(">");
+        close = bytes_of_word(">");
     else if (emptiness == USUALLY_ONE_TAG)
         element.emptiness = ALWAYS_TWO_TAGS;
-    xml_append(printer->out, close);
+    append_bytes(printer->out, close);
     element.inside_at = printer->out->len;
     return element;
 }
@@ -94,13 +95,13 @@ void xml_print_end(const XmlPrinter *printer, const XmlOpenElement *element)
         const gboolean noted = find_blanks(element->value, "close", "/>", &note);
         if (noted || is_one_tag(element->emptiness)) {
             g_string_truncate(out, element->close_at);
-            xml_append(out, noted ? note : bytes_of_string(printer->style->close));
+            append_bytes(out, noted ? note : bytes_of_string(printer->style->close));
             return;
         }
     }
-    xml_append(g_string_append(out, "</"), element->name);
+    append_bytes(g_string_append(out, "</"), element->name);
     if (find_blanks(element->value, "end", "", &note))
-        xml_append(out, note);
+        append_bytes(out, note);
     g_string_append_c(out, '>');
 }
 
@@ -123,8 +124,8 @@ void xml_print_respelled(const XmlPrinter *printer, const DataValue *value, Byte
 {
     Bytes old = {0};
     data_find_note(value, "spelling", &old);
-    xml_append(printer->out, xml_take_asides(&old));
-    xml_append(printer->out, spelling);
+    append_bytes(printer->out, xml_take_asides(&old));
+    append_bytes(printer->out, spelling);
     xml_append_asides(old, printer->out);
 }
 
@@ -132,7 +133,7 @@ gboolean xml_print_text(const XmlPrinter *printer, const DataValue *value, char 
 {
     const Bytes text = data_of(value);
     if (!value->notes && xml_is_plain(text)) {
-        xml_append(printer->out, text);
+        append_bytes(printer->out, text);
         return TRUE;
     }
     if (!xml_accept(printer, value, xml_judge_text(text, LAST_CHARACTER)))
@@ -141,12 +142,12 @@ gboolean xml_print_text(const XmlPrinter *printer, const DataValue *value, char 
     if (data_find_note(value, "spelling", &spelling) &&
         xml_try_spelling(printer, spelling, quote) &&
         bytes_equal(bytes_of_string(printer->scratch), text)) {
-        xml_append(printer->out, spelling);
+        append_bytes(printer->out, spelling);
         return TRUE;
     }
     xml_escape(text, quote, printer->style->escapes, g_string_truncate(printer->scratch, 0));
     if (quote)
-        xml_append(printer->out, bytes_of_string(printer->scratch));
+        append_bytes(printer->out, bytes_of_string(printer->scratch));
     else
         xml_print_respelled(printer, value, bytes_of_string(printer->scratch));
     return TRUE;

@@ -30,20 +30,9 @@ typedef struct {
     Bytes bytes;
 } Piece;
 
-Bytes xml_word(const char *word)
-{
-    return (Bytes){word, strlen(word)};
-}
-
 Bytes xml_span(const char *start, const char *end)
 {
     return (Bytes){start, (gsize)(end - start)};
-}
-
-void xml_append(GString *out, Bytes bytes)
-{
-    if (bytes.length > 0)
-        g_string_append_len(out, bytes.data, (gssize)bytes.length);
 }
 
 gboolean xml_is_blank(char byte)
@@ -67,15 +56,6 @@ Bytes xml_take_blanks(Bytes *rest)
     return take(rest, length);
 }
 
-gboolean xml_take_word(Bytes *rest, const char *word)
-{
-    const gsize length = strlen(word);
-    if (rest->length < length || memcmp(rest->data, word, length) != 0)
-        return FALSE;
-    take(rest, length);
-    return TRUE;
-}
-
 /* `rest` is not empty. */
 static Piece take_piece(Bytes *rest)
 {
@@ -92,10 +72,10 @@ static Piece take_piece(Bytes *rest)
         return (Piece){PIECE_TEXT, take(rest, sign ? (gsize)(sign - start) : rest->length)};
     for (gsize i = 0; i < G_N_ELEMENTS(MARKUP); i++) {
         Bytes inside = *rest;
-        if (!xml_take_word(&inside, MARKUP[i].opener))
+        if (!bytes_take_word(&inside, MARKUP[i].opener))
             continue;
         while (inside.length > 0) {
-            if (xml_take_word(&inside, MARKUP[i].closer))
+            if (bytes_take_word(&inside, MARKUP[i].closer))
                 return (Piece){MARKUP[i].sort, take(rest, (gsize)(inside.data - start))};
             take(&inside, 1);
         }
@@ -114,14 +94,14 @@ static gboolean is_character(gunichar letter)
 static gboolean decode_reference(Bytes *rest, GString *out)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(ENTITIES); i++) {
-        if (xml_take_word(rest, ENTITIES[i].spelling)) {
+        if (bytes_take_word(rest, ENTITIES[i].spelling)) {
             g_string_append_c(out, ENTITIES[i].letter);
             return TRUE;
         }
     }
-    if (!xml_take_word(rest, "&#"))
+    if (!bytes_take_word(rest, "&#"))
         return FALSE;
-    const int base = xml_take_word(rest, "x") ? 16 : 10;
+    const int base = bytes_take_word(rest, "x") ? 16 : 10;
     gunichar letter = 0;
     while (rest->length > 0 && letter <= G_MAXUINT32 / 16) {
         const int digit = g_ascii_xdigit_value(*rest->data);
@@ -130,7 +110,7 @@ static gboolean decode_reference(Bytes *rest, GString *out)
         letter = letter * (gunichar)base + (gunichar)digit;
         take(rest, 1);
     }
-    if (!xml_take_word(rest, ";") || !is_character(letter))
+    if (!bytes_take_word(rest, ";") || !is_character(letter))
         return FALSE;
     g_string_append_unichar(out, letter);
     return TRUE;
@@ -152,7 +132,7 @@ static const char *decode_piece(Piece piece, char quote, GString *out)
         }
         if (*at == quote)
             return at;
-        if (*at != '\r' || !xml_take_word(&rest, "\r\n"))
+        if (*at != '\r' || !bytes_take_word(&rest, "\r\n"))
             take(&rest, 1);
         if (quote && xml_is_blank(*at))
             g_string_append_c(out, ' ');
@@ -200,7 +180,7 @@ void xml_escape(Bytes text, char quote, XmlEscapes escapes, GString *out)
         else if (letter == '\n' && *escapes.newline)
             g_string_append(out, escapes.newline);
         else
-            xml_append(out, own);
+            append_bytes(out, own);
     }
 }
 
@@ -233,7 +213,7 @@ void xml_append_asides(Bytes spelling, GString *out)
     while (spelling.length > 0) {
         const Piece piece = take_piece(&spelling);
         if (piece.sort == PIECE_ASIDE)
-            xml_append(out, piece.bytes);
+            append_bytes(out, piece.bytes);
     }
 }
 

@@ -1,7 +1,7 @@
 /* XML's names, and the text between its tags and in its attributes. All of it is in UTF-8. */
 #pragma once
 
-#include "formats/base/bytes.h"
+#include "formats/trees/values/words.h"
 
 enum {
     LONGEST_XML_NAME = 1024,
@@ -14,13 +14,10 @@ typedef struct {
     gunichar highest; /* character that its encoding has */
 } XmlEscapes;
 
-Bytes xml_word(const char *word);
 Bytes xml_span(const char *start, const char *end);
-void xml_append(GString *out, Bytes bytes);
 gboolean xml_is_blank(char byte);
-/* These take something off the start of `rest`, if it is there. */
+/* Takes any blanks off the start of `rest`. */
 Bytes xml_take_blanks(Bytes *rest);
-gboolean xml_take_word(Bytes *rest, const char *word);
 
 /* Appends what a spelling says. Returns NULL, or the place in it that says nothing. */
 const char *xml_decode(Bytes spelling, char quote, GString *out);

@@ -5,8 +5,8 @@
  * So printing gives the very bytes again, and an edit leaves the rest as it was. */
 #pragma once
 
-#include "formats/base/bytes.h"
 #include "formats/model/format.h"
+#include "formats/trees/values/words.h"
 
 enum {
     MOST_VALUES = 4000000, /* in one file */

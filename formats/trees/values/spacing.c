@@ -19,8 +19,7 @@ void data_print_note(const DataValue *value, const char *name, Bytes usual, GStr
 {
     if (value->notes)
         data_find_note(value, name, &usual);
-    if (usual.length > 0)
-        g_string_append_len(out, usual.data, (gssize)usual.length);
+    append_bytes(out, usual);
 }
 
 Spacing spacing_begin(const DataTree *tree)
@@ -88,7 +87,7 @@ static void set_habit(DataTree *tree, const char *key, Bytes blanks, GString *ha
 {
     if (blanks.length == 0 || !is_habit(blanks))
         return;
-    g_string_append_len(habit, blanks.data, (gssize)blanks.length);
+    append_bytes(habit, blanks);
     data_set_hint(tree, key, percent_encode(blanks));
 }
 
