@@ -84,8 +84,7 @@ GodotNumber godot_store_number(const DataValue *value)
     if (is_int(value) ? !value_integer(text, &whole) : !float_parse(text, FALSE, &fraction))
         return (GodotNumber){0};
     const GodotNumber usual = is_int(value) ? store_int(whole) : store_float(fraction);
-    Bytes stored = {0};
-    data_find_note(value, STORED_NOTE, &stored);
+    Bytes stored = data_note(value, STORED_NOTE);
     if (stored.length != sizeof(guint32) && stored.length != sizeof(guint64))
         return usual;
     const GodotNumber noted = store_again(value, stored);

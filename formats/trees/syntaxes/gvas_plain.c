@@ -43,30 +43,17 @@ static gboolean read_decimal(Bytes digits, guint32 *number)
     return wide <= G_MAXUINT32;
 }
 
-Bytes gvas_note(const DataValue *value, const char *name)
-{
-    Bytes bytes = {"", 0};
-    data_find_note(value, name, &bytes);
-    return bytes;
-}
-
-void gvas_add_number_note(DataTree *tree, DataValue *value, const char *name, guint32 number)
-{
-    g_autofree char *digits = g_strdup_printf("%u", number);
-    data_add_note(tree, value, name, data_copy(tree, bytes_of_word(digits)));
-}
-
 guint32 gvas_number_note(const DataValue *value, const char *name, guint32 usual)
 {
     guint32 number = 0;
-    return read_decimal(gvas_note(value, name), &number) ? number : usual;
+    return read_decimal(data_note(value, name), &number) ? number : usual;
 }
 
 void gvas_bool_read(DataTree *tree, guint8 byte, DataValue *value)
 {
     data_set(value, bytes_of_word(byte ? "true" : "false"));
     if (byte > 1)
-        gvas_add_number_note(tree, value, GVAS_NOTE_SPELLING, byte);
+        data_add_number_note(tree, value, GVAS_NOTE_SPELLING, byte);
 }
 
 guint8 gvas_bool_byte(const DataValue *value)
@@ -142,7 +129,7 @@ static gboolean read_text(DataTree *tree, const TextParts *text, DataValue *valu
     if (!usual || (text->history == HISTORY_NONE && text->string.length > 0 && value->count == 0))
         data_add_note(tree, value, GVAS_NOTE_SPELLING, text->string);
     if (text->flags != usual_flags(text))
-        gvas_add_number_note(tree, value, GVAS_NOTE_TEXT_FLAGS, text->flags);
+        data_add_number_note(tree, value, GVAS_NOTE_TEXT_FLAGS, text->flags);
     if (text->history == HISTORY_NONE)
         return TRUE;
     if (text->history == HISTORY_TABLE)
@@ -177,7 +164,7 @@ gboolean gvas_plain_read(DataTree *tree, const GvasLayout *layout, Bytes *rest, 
 
 static gboolean print_string(const DataValue *value, guint parts, GString *out)
 {
-    return gvas_respell(gvas_note(value, GVAS_NOTE_SPELLING), parts, data_of(value), out);
+    return gvas_respell(data_note(value, GVAS_NOTE_SPELLING), parts, data_of(value), out);
 }
 
 static void print_text_start(const DataValue *value, guint32 flags, TextHistory history,
@@ -191,7 +178,7 @@ static gboolean print_untranslated_text(const GvasLayout *layout, const DataValu
                                         GString *out)
 {
     const gboolean has_string =
-        value->count > 0 || gvas_spells(gvas_note(value, GVAS_NOTE_SPELLING), 1, data_of(value));
+        value->count > 0 || gvas_spells(data_note(value, GVAS_NOTE_SPELLING), 1, data_of(value));
     if (has_string && !layout->invariant_texts) {
         /* Such an engine gives it an empty namespace and an empty key. */
         print_text_start(value, CULTURE_INVARIANT, HISTORY_TRANSLATED, out);
@@ -290,7 +277,7 @@ gboolean gvas_name_print(const DataValue *value, GString *spelling, guint32 *ind
     cut_index(&name, index);
     if (is_none(name))
         return data_fault(fault, value, "this name ends a list of properties; choose another");
-    if (!gvas_respell(gvas_note(value, GVAS_NOTE_NAME), 1, name, spelling))
+    if (!gvas_respell(data_note(value, GVAS_NOTE_NAME), 1, name, spelling))
         return data_fault(fault, value, "Unreal's names hold only text; this one is not UTF-8");
     return TRUE;
 }

@@ -32,7 +32,4 @@ gboolean gvas_name_read(DataTree *tree, const GvasTag *tag, DataValue *value);
 gboolean gvas_name_print(const DataValue *value, GString *spelling, guint32 *index,
                          DataFault *fault);
 
-void gvas_add_number_note(DataTree *tree, DataValue *value, const char *name, guint32 number);
 guint32 gvas_number_note(const DataValue *value, const char *name, guint32 usual);
-/* Empty if it has none. */
-Bytes gvas_note(const DataValue *value, const char *name);

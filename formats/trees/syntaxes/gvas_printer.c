@@ -141,7 +141,7 @@ static gboolean print_array(Printer *printer, const GvasTag *outer, const DataVa
 
 static void print_counts(Printer *printer, const DataValue *list)
 {
-    const Bytes removed = gvas_note(list, GVAS_NOTE_REMOVED);
+    const Bytes removed = data_note(list, GVAS_NOTE_REMOVED);
     if (removed.length > 0)
         append_bytes(printer->out, removed);
     else
@@ -215,8 +215,8 @@ static gboolean print_content(Printer *printer, const GvasTag *tag, const DataVa
 
 static gboolean print_property(Printer *printer, const DataValue *value)
 {
-    GvasTag tag = {.guid = gvas_note(value, GVAS_NOTE_GUID),
-                   .extension = gvas_note(value, GVAS_NOTE_EXTENSION)};
+    GvasTag tag = {.guid = data_note(value, GVAS_NOTE_GUID),
+                   .extension = data_note(value, GVAS_NOTE_EXTENSION)};
     g_autoptr(GString) name = g_string_new(NULL);
     if (!gvas_name_print(value, name, &tag.index, printer->fault) ||
         !set_type(printer, value, value->type, &tag))
@@ -226,7 +226,7 @@ static gboolean print_property(Printer *printer, const DataValue *value)
         tag.truth = gvas_bool_byte(value);
     const GvasTagPlace place = gvas_tag_print(&printer->layout, &tag, printer->out);
     const gboolean outer_precision = printer->any_precision;
-    printer->any_precision = gvas_note(value, GVAS_NOTE_PRECISION).length > 0;
+    printer->any_precision = data_note(value, GVAS_NOTE_PRECISION).length > 0;
     if (!print_content(printer, &tag, value))
         return FALSE;
     printer->any_precision = outer_precision;

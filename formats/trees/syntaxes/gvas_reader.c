@@ -246,7 +246,7 @@ static void add_tag_notes(Reader *reader, const GvasTag *tag, DataValue *value)
         data_add_note(tree, value, GVAS_NOTE_EXTENSION, tag->extension);
     const gboolean native = gvas_is_native(tree, reader->layout, value->type);
     if (tag->flags != (native ? GVAS_FLAG_NATIVE : 0))
-        gvas_add_number_note(tree, value, GVAS_NOTE_TAG_FLAGS, tag->flags);
+        data_add_number_note(tree, value, GVAS_NOTE_TAG_FLAGS, tag->flags);
 }
 
 static gboolean add_property(Reader *reader, const GvasTag *tag, Bytes bytes)

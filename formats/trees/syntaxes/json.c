@@ -97,8 +97,7 @@ static gboolean read_name(JsonParser *parser, DataValue *item)
         data_set_hint(parser->tree, "colon", percent_encode(colon));
     }
     parser->knows_colon = TRUE;
-    if (!bytes_equal(colon, bytes_of_string(parser->colon)))
-        data_add_note(parser->tree, item, "colon", colon);
+    data_note_unless(parser->tree, item, "colon", colon, bytes_of_string(parser->colon));
     return TRUE;
 }
 

@@ -62,13 +62,6 @@ static gboolean unexpected(const LuaReader *reader, const char *wanted)
     return data_fail(reader->tree, offset, "expected %s; " ONLY_DATA, wanted);
 }
 
-static void note_unless(const LuaReader *reader, DataValue *value, const char *note, Bytes found,
-                        Bytes usual)
-{
-    if (!bytes_equal(found, usual))
-        data_add_note(reader->tree, value, note, found);
-}
-
 /* `said` is what the string says. */
 static void learn_from_string(const LuaReader *reader, Bytes token, Bytes said)
 {
@@ -130,7 +123,7 @@ static gboolean read_plain(LuaReader *reader, DataValue *value)
         lua_spell_string(reader->style, usual, g_string_truncate(reader->usual, 0));
         usual = bytes_of_string(reader->usual);
     }
-    note_unless(reader, value, "spelling", token->text, usual);
+    data_note_unless(reader->tree, value, "spelling", token->text, usual);
     advance(reader);
     return TRUE;
 }
@@ -160,7 +153,8 @@ static gboolean read_key(LuaReader *reader, DataValue *item, Bytes *spelled)
         return unexpected(reader, "=");
     LuaHabit *equals = &reader->style->equals;
     lua_learn_bytes(equals, reader->tree, since(reader, end));
-    note_unless(reader, item, "equals", since(reader, end), bytes_of_string(equals->bytes));
+    data_note_unless(reader->tree, item, "equals", since(reader, end),
+                     bytes_of_string(equals->bytes));
     return TRUE;
 }
 
@@ -202,7 +196,7 @@ static gboolean read_name(LuaReader *reader, LuaTable *table, DataValue *item)
     g_string_truncate(reader->usual, 0);
     if (!needless || !table->omits_indices)
         lua_spell_key(reader->style, item->name, reader->usual);
-    note_unless(reader, item, "key", spelled, bytes_of_string(reader->usual));
+    data_note_unless(reader->tree, item, "key", spelled, bytes_of_string(reader->usual));
     return TRUE;
 }
 
@@ -213,7 +207,7 @@ static gboolean read_separator(LuaReader *reader, LuaTable *table, DataValue *it
     table->has_last_separator = semicolon || lua_is(&reader->token, ",");
     if (!table->has_last_separator)
         return lua_is(&reader->token, "}") || unexpected(reader, "a comma or }");
-    note_unless(reader, item, "trail", reader->token.space, (Bytes){"", 0});
+    data_note_unless(reader->tree, item, "trail", reader->token.space, (Bytes){"", 0});
     lua_learn_choice(style, reader->tree, LUA_SEMICOLONS, semicolon);
     lua_note_choice(reader->tree, item, LUA_SEMICOLONS, semicolon, style->chosen[LUA_SEMICOLONS]);
     advance(reader);
@@ -274,8 +268,8 @@ static gboolean read_end(LuaReader *reader, const char *start, const char *wante
     if (reader->token.type == LUA_BAD ||
         !bytes_are_zero(reader->token.text.data, (gsize)(end - reader->token.text.data)))
         return unexpected(reader, wanted);
-    note_unless(reader, &reader->tree->root, "trail", (Bytes){start, (gsize)(end - start)},
-                lua_closing(reader->style));
+    data_note_unless(reader->tree, &reader->tree->root, "trail",
+                     (Bytes){start, (gsize)(end - start)}, lua_closing(reader->style));
     return TRUE;
 }
 
@@ -291,7 +285,8 @@ static gboolean read_assignments(LuaReader *reader)
         DataValue item = {0};
         Bytes spelled;
         if (end)
-            note_unless(reader, &item, "lead", since(reader, end), bytes_of_string(between->bytes));
+            data_note_unless(reader->tree, &item, "lead", since(reader, end),
+                             bytes_of_string(between->bytes));
         if (!read_key(reader, &item, &spelled) || !read_value(reader, NULL, &item) ||
             !data_add(tree, &item))
             return FALSE;
@@ -360,8 +355,8 @@ static gboolean read_file(LuaReader *reader)
     lua_learn_form(reader->style, tree, frame.form);
     if ((frame.form == LUA_ASSIGNMENTS) != (reader->style->form == LUA_ASSIGNMENTS))
         return data_fail(tree, 0, "it has not the form that \"" FORMAT_RECORD_NAME "\" says");
-    note_unless(reader, &tree->root, "lead", since(reader, reader->file.data),
-                lua_opening(reader->style));
+    data_note_unless(reader->tree, &tree->root, "lead", since(reader, reader->file.data),
+                     lua_opening(reader->style));
     if (frame.form == LUA_ASSIGNMENTS)
         return read_assignments(reader);
     return read_value(reader, NULL, &tree->root) && read_closing(reader, &frame);

@@ -44,8 +44,7 @@ enum {
 extern const DataType NBT_TYPES[];
 /* As Syntax.recast. The file does not say what the lists in a list hold. */
 gboolean nbt_recast(DataTree *tree, DataValue *value, const DataType *type);
-/* Notes that are one whole number. The second gives `usual` unless it finds one in the range. */
-void nbt_add_number_note(DataTree *tree, DataValue *value, const char *name, gint64 number);
+/* The number in a note; or `usual`, unless there is one in the range. */
 gint64 nbt_number_note(const DataValue *value, const char *name, gint64 min, gint64 max,
                        gint64 usual);
 

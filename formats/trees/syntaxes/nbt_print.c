@@ -103,8 +103,7 @@ gboolean nbt_print(const DataValue *root, Endian order, GString *out, DataFault 
     if (root->type->code != NBT_COMPOUND)
         return data_fault(fault, root, "the outermost value of NBT must be a compound");
     const NbtPrinter printer = {order, out, fault};
-    Bytes name = {"", 0};
-    data_find_note(root, "name", &name);
+    Bytes name = data_note(root, "name");
     g_string_append_c(out, NBT_COMPOUND);
     return print_text(&printer, root, "name_spelling", name) && print_compound(&printer, root);
 }

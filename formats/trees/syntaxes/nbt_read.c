@@ -80,7 +80,7 @@ static gboolean read_list_head(NbtReader *reader, DataValue *list, NbtTag *tag, 
     if (!read_tag(reader, tag) || !read_number(reader, NBT_COUNT_SIZE, "a list's length", count))
         return FALSE;
     if (*count > G_MAXINT32) {
-        nbt_add_number_note(reader->tree, list, "length", (gint32)*count);
+        data_add_number_note(reader->tree, list, "length", (gint32)*count);
         *count = 0;
     }
     if (*tag == NBT_END && *count > 0)
@@ -173,6 +173,6 @@ gboolean nbt_read(DataTree *tree, Bytes bytes, gsize *at)
     if (!bytes_are_zero(bytes.data + *at, bytes.length - *at))
         return data_fail(tree, *at, "not NBT: there is more behind the outermost compound");
     if (*at < bytes.length)
-        nbt_add_number_note(tree, &tree->root, "trailing_zeros", (gint64)(bytes.length - *at));
+        data_add_number_note(tree, &tree->root, "trailing_zeros", (gint64)(bytes.length - *at));
     return TRUE;
 }

@@ -30,12 +30,6 @@ gboolean nbt_recast(DataTree *tree, DataValue *value, const DataType *type)
     return TRUE;
 }
 
-void nbt_add_number_note(DataTree *tree, DataValue *value, const char *name, gint64 number)
-{
-    g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, number);
-    data_add_note(tree, value, name, data_copy(tree, bytes_of_word(text)));
-}
-
 gint64 nbt_number_note(const DataValue *value, const char *name, gint64 min, gint64 max,
                        gint64 usual)
 {

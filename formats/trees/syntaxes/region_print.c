@@ -165,20 +165,13 @@ static gboolean take_run(Bytes *junk, gsize *offset, Bytes *run)
     return TRUE;
 }
 
-static Bytes junk_of(const RegionPlan *plan)
-{
-    Bytes junk = {"", 0};
-    data_find_note(plan->root, "junk", &junk);
-    return junk;
-}
-
 /* With the chunks that have been placed. */
 static gsize file_size(const RegionPlan *plan)
 {
     gsize needed = REGION_HEADER_SIZE;
     gsize sectors_end = 0;
     gsize offset = 0;
-    for (Bytes junk = junk_of(plan), run; take_run(&junk, &offset, &run);)
+    for (Bytes junk = data_note(plan->root, "junk"), run; take_run(&junk, &offset, &run);)
         needed = MAX(needed, offset + run.length);
     for (const PlannedChunk *chunk = plan->chunks; chunk < plan->chunks + REGION_CHUNKS; chunk++) {
         if (!chunk->placed || size_of(chunk) == 0)
@@ -284,7 +277,7 @@ gboolean region_print(const DataTree *tree, GString *out, DataFault *fault)
         return FALSE;
     bytes_append_zeros(out, file_size(plan));
     gsize offset = 0;
-    for (Bytes junk = junk_of(plan), run; take_run(&junk, &offset, &run);)
+    for (Bytes junk = data_note(plan->root, "junk"), run; take_run(&junk, &offset, &run);)
         put(out, offset, run);
     for (gsize i = 0; i < REGION_CHUNKS; i++)
         if (plan->chunks[i].value)

@@ -196,7 +196,7 @@ gboolean region_parse(DataTree *tree, Bytes bytes)
             keep_damaged(reader, &root->items[i]);
     note_junk(reader);
     if (bytes.length != reader->usual_size)
-        nbt_add_number_note(tree, root, "size", (gint64)bytes.length);
+        data_add_number_note(tree, root, "size", (gint64)bytes.length);
     return TRUE;
 }
 

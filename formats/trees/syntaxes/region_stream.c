@@ -128,7 +128,7 @@ void region_note_stream(DataTree *tree, DataValue *data, Bytes record, Bytes con
     if (!find_level(&settings, record, content))
         data_add_note(tree, data, "stream", bytes_from(record, 1));
     if (settings.level != FLATE_USUAL_LEVEL)
-        nbt_add_number_note(tree, data, "level", settings.level);
+        data_add_number_note(tree, data, "level", settings.level);
 }
 
 /* NULL unless `data` has a stream of this compression and this content. */

@@ -15,8 +15,9 @@ static gboolean read_attributes(const XmlReader *reader, const XmlElement *eleme
                           .name = attribute.name,
                           .offset = xml_source_offset(reader->source, attribute.spelling.data)};
         const char quote = attribute.equals.data[attribute.equals.length - 1];
-        xml_note(reader, &item, "lead", attribute.lead, bytes_of_word(" "));
-        xml_note(reader, &item, "equals", attribute.equals, bytes_of_word(reader->style->equals));
+        data_note_unless(reader->tree, &item, "lead", attribute.lead, bytes_of_word(" "));
+        data_note_unless(reader->tree, &item, "equals", attribute.equals,
+                         bytes_of_word(reader->style->equals));
         if (!xml_read_text(reader, attribute.spelling, quote, &item) ||
             !data_add(reader->tree, &item))
             return FALSE;

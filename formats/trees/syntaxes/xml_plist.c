@@ -62,10 +62,10 @@ static const XmlElement *read_key(const XmlReader *reader, const SpacingLevel *l
         !xml_read_spelling(reader, xml_between(key, NULL, NULL), XML_NO_QUOTE, &item->name))
         return NULL;
     spell_key(reader->style, item->name, g_string_truncate(reader->scratch, 0));
-    xml_note(reader, item, "key", xml_span(key->start_tag.data, xml_element_end(key)),
-             bytes_of_string(reader->scratch));
-    xml_note(reader, item, "between", between,
-             usual_between(reader->style, level, reader->scratch));
+    data_note_unless(reader->tree, item, "key", xml_span(key->start_tag.data, xml_element_end(key)),
+                     bytes_of_string(reader->scratch));
+    data_note_unless(reader->tree, item, "between", between,
+                     usual_between(reader->style, level, reader->scratch));
     return element;
 }
 
@@ -129,7 +129,7 @@ gboolean plist_read_value(const XmlReader *reader, const SpacingLevel *outer,
     if (value->type->code != PLIST_BOOL)
         return plist_read_inside(reader, inside, outer->depth, value);
     data_set(value, xml_name(element));
-    xml_note(reader, value, "tail", inside, bytes_of_word(""));
+    data_note_unless(reader->tree, value, "tail", inside, bytes_of_word(""));
     return accept_filler(reader->tree, reader->source, inside);
 }
 

@@ -14,16 +14,14 @@ static gboolean accept_name(const XmlPrinter *printer, const DataValue *value, B
 
 static Bytes lead_of_attribute(const DataValue *attribute)
 {
-    Bytes rest = {0};
-    data_find_note(attribute, "lead", &rest);
+    Bytes rest = data_note(attribute, "lead");
     const Bytes blanks = xml_take_blanks(&rest);
     return blanks.length > 0 && rest.length == 0 ? blanks : bytes_of_word(" ");
 }
 
 static Bytes equals_of_attribute(const XmlStyle *style, const DataValue *attribute)
 {
-    Bytes note = {0};
-    data_find_note(attribute, "equals", &note);
+    Bytes note = data_note(attribute, "equals");
     Bytes rest = note;
     xml_take_blanks(&rest);
     const gboolean has_sign = bytes_take_word(&rest, "=");
@@ -98,8 +96,7 @@ static gboolean print_content(const XmlPrinter *printer, const DataValue *object
 /* Blanks next to content would join it, so only the comments are printed. */
 static void print_asides(const XmlPrinter *printer, const DataValue *value, const char *note)
 {
-    Bytes filler = {0};
-    data_find_note(value, note, &filler);
+    Bytes filler = data_note(value, note);
     xml_append_asides(filler, printer->out);
 }
 
@@ -127,8 +124,7 @@ static gboolean print_inside(const XmlPrinter *printer, const SpacingLevel *oute
                                item))
             return FALSE;
     }
-    Bytes tail = {0};
-    data_find_note(value, "tail", &tail);
+    Bytes tail = data_note(value, "tail");
     if (value->count > 0 && is_content(value, value->count - 1))
         print_asides(printer, value, "tail");
     else if (!xml_is_content(tail, attributes > 0, value->count > attributes))

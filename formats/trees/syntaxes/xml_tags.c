@@ -10,24 +10,18 @@ static gboolean is_one_tag(XmlEmptiness emptiness)
     return emptiness == USUALLY_ONE_TAG || emptiness == ALWAYS_ONE_TAG;
 }
 
-void xml_note(const XmlReader *reader, DataValue *value, const char *name, Bytes bytes, Bytes usual)
-{
-    if (!bytes_equal(bytes, usual))
-        data_add_note(reader->tree, value, name, bytes);
-}
-
 void xml_read_tags(const XmlReader *reader, const XmlElement *element, XmlEmptiness emptiness,
                    DataValue *value)
 {
     Bytes usual = bytes_of_word(">");
     if (xml_between(element, NULL, NULL).length == 0 && is_one_tag(emptiness))
         usual = bytes_of_string(reader->style->close);
-    xml_note(reader, value, "close", xml_tag_close(element), usual);
+    data_note_unless(reader->tree, value, "close", xml_tag_close(element), usual);
     if (element->end_tag.length == 0)
         return;
     const char *blanks = element->end_tag.data + strlen("</") + xml_name(element).length;
-    xml_note(reader, value, "end", xml_span(blanks, xml_element_end(element) - 1),
-             bytes_of_word(""));
+    data_note_unless(reader->tree, value, "end", xml_span(blanks, xml_element_end(element) - 1),
+                     bytes_of_word(""));
 }
 
 gboolean xml_read_spelling(const XmlReader *reader, Bytes spelling, char quote, Bytes *text)
@@ -54,7 +48,7 @@ gboolean xml_read_text(const XmlReader *reader, Bytes spelling, char quote, Data
     if (xml_is_plain(spelling))
         return TRUE;
     xml_escape(text, quote, reader->style->escapes, g_string_truncate(reader->scratch, 0));
-    xml_note(reader, value, "spelling", spelling, bytes_of_string(reader->scratch));
+    data_note_unless(reader->tree, value, "spelling", spelling, bytes_of_string(reader->scratch));
     return TRUE;
 }
 
@@ -122,8 +116,7 @@ gboolean xml_try_spelling(const XmlPrinter *printer, Bytes spelling, char quote)
 
 void xml_print_respelled(const XmlPrinter *printer, const DataValue *value, Bytes spelling)
 {
-    Bytes old = {0};
-    data_find_note(value, "spelling", &old);
+    Bytes old = data_note(value, "spelling");
     append_bytes(printer->out, xml_take_asides(&old));
     append_bytes(printer->out, spelling);
     xml_append_asides(old, printer->out);

@@ -26,9 +26,6 @@ typedef struct {
     GString *scratch;
 } XmlReader;
 
-/* Adds a note, unless the bytes are the usual ones. */
-void xml_note(const XmlReader *reader, DataValue *value, const char *name, Bytes bytes,
-              Bytes usual);
 void xml_read_tags(const XmlReader *reader, const XmlElement *element, XmlEmptiness emptiness,
                    DataValue *value);
 /* Gives what a spelling says, for as long as the tree lives. FALSE with the tree's damage. */

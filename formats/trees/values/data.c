@@ -285,6 +285,25 @@ void data_add_note(DataTree *tree, DataValue *value, const char *name, Bytes byt
     value->notes = note;
 }
 
+void data_note_unless(DataTree *tree, DataValue *value, const char *name, Bytes bytes, Bytes usual)
+{
+    if (!bytes_equal(bytes, usual))
+        data_add_note(tree, value, name, bytes);
+}
+
+void data_add_number_note(DataTree *tree, DataValue *value, const char *name, gint64 number)
+{
+    g_autofree char *digits = g_strdup_printf("%" G_GINT64_FORMAT, number);
+    data_add_note(tree, value, name, data_copy(tree, bytes_of_word(digits)));
+}
+
+Bytes data_note(const DataValue *value, const char *name)
+{
+    Bytes bytes = {"", 0};
+    data_find_note(value, name, &bytes);
+    return bytes;
+}
+
 gboolean data_find_note(const DataValue *value, const char *name, Bytes *bytes)
 {
     for (const DataNote *note = value->notes; note; note = note->next) {

@@ -163,6 +163,12 @@ static inline Bytes data_of(const DataValue *value)
 void data_set(DataValue *value, Bytes bytes);
 /* Borrows the name and the bytes. */
 void data_add_note(DataTree *tree, DataValue *value, const char *name, Bytes bytes);
+/* The same, unless the bytes are the usual ones. */
+void data_note_unless(DataTree *tree, DataValue *value, const char *name, Bytes bytes, Bytes usual);
+/* The same for a number, in decimal. */
+void data_add_number_note(DataTree *tree, DataValue *value, const char *name, gint64 number);
+/* Empty if it has no such note. */
+Bytes data_note(const DataValue *value, const char *name);
 /* FALSE if it has no such note, and `bytes` is then left alone. */
 gboolean data_find_note(const DataValue *value, const char *name, Bytes *bytes);
 /* Whether the note is one that records show. */

@@ -120,8 +120,7 @@ void spacing_read_lead(Spacing *spacing, DataTree *tree, SpacingLevel *level, By
         spacing->knows_gap = TRUE;
         set_habit(tree, "gap", blanks, spacing->gap);
     }
-    if (!bytes_equal(blanks, usual_lead(spacing, level)))
-        data_add_note(tree, item, "lead", blanks);
+    data_note_unless(tree, item, "lead", blanks, usual_lead(spacing, level));
     level->count++;
 }
 
@@ -130,8 +129,7 @@ void spacing_read_tail(Spacing *spacing, DataTree *tree, const SpacingLevel *lev
 {
     if (level->on_one_line)
         data_add_note(tree, container, "gap", level->count > 1 ? level->gap : (Bytes){" ", 1});
-    if (!bytes_equal(blanks, usual_tail(spacing, level)))
-        data_add_note(tree, container, "tail", blanks);
+    data_note_unless(tree, container, "tail", blanks, usual_tail(spacing, level));
 }
 
 void spacing_print_lead(Spacing *spacing, SpacingLevel *level, const DataValue *item, GString *out)
