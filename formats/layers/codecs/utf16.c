@@ -9,10 +9,34 @@ enum {
     LAST_CHARACTER = 0x10ffff,
 };
 
-static gboolean is_pair(gunichar first, gunichar second)
+gboolean utf16_is_pair(gunichar high, gunichar low)
 {
-    return first >> SURROGATE_BITS == FIRST_HIGH >> SURROGATE_BITS &&
-           second >> SURROGATE_BITS == FIRST_LOW >> SURROGATE_BITS;
+    return high >> SURROGATE_BITS == FIRST_HIGH >> SURROGATE_BITS &&
+           low >> SURROGATE_BITS == FIRST_LOW >> SURROGATE_BITS;
+}
+
+gunichar utf16_join(gunichar high, gunichar low)
+{
+    return FIRST_OF_PAIRS + ((high - FIRST_HIGH) << SURROGATE_BITS) + (low - FIRST_LOW);
+}
+
+guint utf16_split(gunichar character, guint16 units[2])
+{
+    if (character < FIRST_OF_PAIRS) {
+        units[0] = (guint16)character;
+        return 1;
+    }
+    units[0] = (guint16)(FIRST_HIGH + ((character - FIRST_OF_PAIRS) >> SURROGATE_BITS));
+    units[1] = (guint16)(FIRST_LOW + (character & SURROGATE_MASK));
+    return 2;
+}
+
+void utf16_append(GString *out, Endian order, gunichar character)
+{
+    guint16 units[2];
+    const guint count = utf16_split(character, units);
+    for (guint i = 0; i < count; i++)
+        bytes_append(out, sizeof *units, order, units[i]);
 }
 
 void utf16_to_text(const GArray *units, gsize limit, GString *out)
@@ -20,9 +44,8 @@ void utf16_to_text(const GArray *units, gsize limit, GString *out)
     for (guint i = 0; i < units->len && out->len <= limit; i++) {
         gunichar character = g_array_index(units, guint16, i);
         const gunichar next = i + 1 < units->len ? g_array_index(units, guint16, i + 1) : 0;
-        if (is_pair(character, next)) {
-            character = FIRST_OF_PAIRS + ((character - FIRST_HIGH) << SURROGATE_BITS);
-            character += next - FIRST_LOW;
+        if (utf16_is_pair(character, next)) {
+            character = utf16_join(character, next);
             i++;
         }
         if (character < 0x80)
@@ -47,12 +70,6 @@ static gsize read_character(Bytes text, gsize at, gunichar *character)
     return size;
 }
 
-static void append_unit(GArray *units, gunichar value)
-{
-    const guint16 unit = (guint16)value;
-    g_array_append_val(units, unit);
-}
-
 GArray *utf16_of_text(Bytes text, gsize *bad)
 {
     g_autoptr(GArray) units = g_array_sized_new(FALSE, FALSE, sizeof(guint16), (guint)text.length);
@@ -61,16 +78,13 @@ GArray *utf16_of_text(Bytes text, gsize *bad)
         gunichar character = 0;
         const gsize size = read_character(text, at, &character);
         /* Two halves in a row would come back as one character of four bytes. */
-        if (size == 0 || is_pair(previous, character)) {
+        if (size == 0 || utf16_is_pair(previous, character)) {
             *bad = at;
             return NULL;
         }
-        if (character >= FIRST_OF_PAIRS) {
-            append_unit(units, FIRST_HIGH + ((character - FIRST_OF_PAIRS) >> SURROGATE_BITS));
-            append_unit(units, FIRST_LOW + (character & SURROGATE_MASK));
-        } else {
-            append_unit(units, character);
-        }
+        guint16 own[2];
+        const guint count = utf16_split(character, own);
+        g_array_append_vals(units, own, count);
         previous = character;
         at += size;
     }

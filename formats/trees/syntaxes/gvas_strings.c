@@ -1,14 +1,10 @@
 #include "formats/trees/syntaxes/gvas_strings.h"
 
 #include "formats/base/charset.h"
+#include "formats/layers/codecs/utf16.h"
 
 enum {
     COUNT_SIZE = 4,
-    FIRST_HIGH_SURROGATE = 0xd800,
-    FIRST_LOW_SURROGATE = 0xdc00,
-    SURROGATE_BITS = 10,
-    SURROGATE_MASK = (1 << SURROGATE_BITS) - 1,
-    FIRST_PAIRED = 0x10000,
     REPLACEMENT = 0xfffd,
 };
 
@@ -82,11 +78,6 @@ gboolean gvas_string_is(Bytes spelling, const char *ascii)
     return take_units(&spelling, &units, &unit) && unit == 1 && bytes_are_word(units, ascii);
 }
 
-static gboolean is_surrogate(gunichar code, gunichar first)
-{
-    return code >= first && code <= first + SURROGATE_MASK;
-}
-
 static void decode_part(Bytes *rest, GString *out)
 {
     Bytes units = {0};
@@ -96,10 +87,8 @@ static void decode_part(Bytes *rest, GString *out)
     while (gvas_take_number(&units, unit, &code)) {
         Bytes after = units;
         gunichar low = 0;
-        if (is_surrogate(code, FIRST_HIGH_SURROGATE) && gvas_take_number(&after, unit, &low) &&
-            is_surrogate(low, FIRST_LOW_SURROGATE)) {
-            code =
-                FIRST_PAIRED + ((code & SURROGATE_MASK) << SURROGATE_BITS) + (low & SURROGATE_MASK);
+        if (gvas_take_number(&after, unit, &low) && utf16_is_pair(code, low)) {
+            code = utf16_join(code, low);
             units = after;
         }
         /* A game that cuts a name short may leave half of a pair. */
@@ -134,15 +123,8 @@ static void encode_wide(Bytes text, GString *out)
 {
     const gsize start = out->len;
     bytes_append_zeros(out, COUNT_SIZE);
-    for (const char *at = text.data; at < text.data + text.length; at = g_utf8_next_char(at)) {
-        gunichar code = g_utf8_get_char(at);
-        if (code >= FIRST_PAIRED) {
-            bytes_append(out, 2, ENDIAN_LITTLE,
-                         FIRST_HIGH_SURROGATE + ((code - FIRST_PAIRED) >> SURROGATE_BITS));
-            code = FIRST_LOW_SURROGATE + (code & SURROGATE_MASK);
-        }
-        bytes_append(out, 2, ENDIAN_LITTLE, code);
-    }
+    for (const char *at = text.data; at < text.data + text.length; at = g_utf8_next_char(at))
+        utf16_append(out, ENDIAN_LITTLE, g_utf8_get_char(at));
     bytes_append_zeros(out, 2);
     const guint32 count = (guint32)((out->len - start - COUNT_SIZE) / 2);
     bytes_set(out->str + start, COUNT_SIZE, ENDIAN_LITTLE, -count);

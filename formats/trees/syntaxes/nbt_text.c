@@ -1,5 +1,6 @@
 /* Java's modified UTF-8 spells NUL in two bytes, and a character beyond the BMP as its two
  * surrogates of UTF-16, in three bytes each. */
+#include "formats/layers/codecs/utf16.h"
 #include "formats/trees/syntaxes/nbt.h"
 
 #define JAVA_NUL "\xc0\x80"
@@ -8,11 +9,6 @@ enum {
     SURROGATE_LEAD = 0xed,
     SURROGATE_SIZE = 3,
     PAIR_SIZE = 2 * SURROGATE_SIZE,
-    FIRST_HIGH = 0xd800,
-    FIRST_LOW = 0xdc00,
-    SURROGATE_BITS = 10,
-    SURROGATE_MASK = (1 << SURROGATE_BITS) - 1,
-    FIRST_OF_PAIRS = 0x10000,
     LONG_LEAD = 0xf0, /* the first of those that start a character of four bytes */
     LONG_SIZE = 4,
 };
@@ -25,21 +21,19 @@ gboolean nbt_text_is_plain(Bytes text)
     return TRUE;
 }
 
-static gboolean is_surrogate(const char *at, gunichar first)
+static gboolean is_pair(const char *at)
 {
-    return (guchar)at[0] == SURROGATE_LEAD &&
-           g_utf8_get_char(at) >> SURROGATE_BITS == first >> SURROGATE_BITS;
+    return (guchar)at[0] == SURROGATE_LEAD && (guchar)at[SURROGATE_SIZE] == SURROGATE_LEAD &&
+           utf16_is_pair(g_utf8_get_char(at), g_utf8_get_char(at + SURROGATE_SIZE));
 }
 
 void nbt_text_from_java(Bytes spelled, GString *out)
 {
     const char *const end = spelled.data + spelled.length;
     for (const char *at = spelled.data; at < end;) {
-        if (end - at >= PAIR_SIZE && is_surrogate(at, FIRST_HIGH) &&
-            is_surrogate(at + SURROGATE_SIZE, FIRST_LOW)) {
-            const gunichar high = g_utf8_get_char(at) - FIRST_HIGH;
-            const gunichar low = g_utf8_get_char(at + SURROGATE_SIZE) - FIRST_LOW;
-            g_string_append_unichar(out, FIRST_OF_PAIRS + (high << SURROGATE_BITS) + low);
+        if (end - at >= PAIR_SIZE && is_pair(at)) {
+            const gunichar low = g_utf8_get_char(at + SURROGATE_SIZE);
+            g_string_append_unichar(out, utf16_join(g_utf8_get_char(at), low));
             at += PAIR_SIZE;
         } else if (end - at >= 2 && at[0] == JAVA_NUL[0] && at[1] == JAVA_NUL[1]) {
             g_string_append_c(out, '\0');
@@ -56,9 +50,10 @@ void nbt_text_to_java(Bytes text, GString *out)
     for (const char *at = text.data; at < end;) {
         if (end - at >= LONG_SIZE && (guchar)*at >= LONG_LEAD &&
             g_utf8_validate_len(at, LONG_SIZE, NULL)) {
-            const gunichar beyond = g_utf8_get_char(at) - FIRST_OF_PAIRS;
-            g_string_append_unichar(out, FIRST_HIGH + (beyond >> SURROGATE_BITS));
-            g_string_append_unichar(out, FIRST_LOW + (beyond & SURROGATE_MASK));
+            guint16 units[2];
+            const guint count = utf16_split(g_utf8_get_char(at), units);
+            for (guint i = 0; i < count; i++)
+                g_string_append_unichar(out, units[i]);
             at += LONG_SIZE;
         } else if (*at == '\0') {
             g_string_append(out, JAVA_NUL);

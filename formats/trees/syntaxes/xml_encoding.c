@@ -1,17 +1,13 @@
 #include "formats/trees/syntaxes/xml_encoding.h"
 
 #include "formats/base/charset.h"
+#include "formats/layers/codecs/utf16.h"
 #include "formats/trees/syntaxes/xml_text.h"
 
 enum {
     LAST_ASCII = 0x7f,
     LAST_LATIN1 = 0xff,
     WIDE_MARK = 0xfeff,
-    HIGH_SURROGATES = 0xd800,
-    LOW_SURROGATES = 0xdc00,
-    SURROGATE_BITS = 10,
-    SURROGATE_MASK = (1 << SURROGATE_BITS) - 1,
-    FIRST_PAIRED = 0x10000,
     FIRST_LEAD_OF_FOUR = 0xf0, /* in UTF-8 */
     CONTINUATION = 0x80,
     CONTINUATION_MASK = 0xc0,
@@ -70,11 +66,9 @@ static gsize decode_wide(Bytes bytes, Endian order, GString *out)
     while (at + 2 <= bytes.length) {
         gunichar letter = bytes_get(bytes.data + at, 2, order);
         const gunichar next = at + 4 <= bytes.length ? bytes_get(bytes.data + at + 2, 2, order) : 0;
-        const gboolean paired = (letter & ~(gunichar)SURROGATE_MASK) == HIGH_SURROGATES &&
-                                (next & ~(gunichar)SURROGATE_MASK) == LOW_SURROGATES;
+        const gboolean paired = utf16_is_pair(letter, next);
         if (paired)
-            letter = FIRST_PAIRED + ((letter & SURROGATE_MASK) << SURROGATE_BITS) +
-                     (next & SURROGATE_MASK);
+            letter = utf16_join(letter, next);
         if (!g_unichar_validate(letter))
             break;
         g_string_append_unichar(out, letter);
@@ -149,16 +143,6 @@ guint32 xml_source_offset(XmlSource *source, const char *place)
     return (guint32)source->known_offset;
 }
 
-static void append_wide(GString *out, Endian order, gunichar letter)
-{
-    if (letter < FIRST_PAIRED) {
-        bytes_append(out, 2, order, letter);
-        return;
-    }
-    bytes_append(out, 2, order, HIGH_SURROGATES + ((letter - FIRST_PAIRED) >> SURROGATE_BITS));
-    bytes_append(out, 2, order, LOW_SURROGATES + (letter & SURROGATE_MASK));
-}
-
 gboolean xml_encode(XmlEncoding encoding, Bytes text, GString *out)
 {
     if (!utf8_is_valid(text))
@@ -168,13 +152,13 @@ gboolean xml_encode(XmlEncoding encoding, Bytes text, GString *out)
         return TRUE;
     }
     if (encoding.marked)
-        append_wide(out, encoding.order, WIDE_MARK);
+        utf16_append(out, encoding.order, WIDE_MARK);
     for (const char *at = text.data; at < text.data + text.length; at = g_utf8_next_char(at)) {
         const gunichar letter = g_utf8_get_char(at);
         if (letter > encoding.highest)
             return FALSE;
         if (encoding.wide)
-            append_wide(out, encoding.order, letter);
+            utf16_append(out, encoding.order, letter);
         else
             g_string_append_c(out, (char)letter);
     }
