@@ -1,6 +1,7 @@
 /* Base64 (RFC 4648), in any of its usual layouts. */
 #include "formats/layers/codecs/base64.h"
 
+#include "formats/base/charset.h"
 #include "formats/layers/codecs/codecs.h"
 #include "formats/layers/codecs/hints.h"
 
@@ -29,9 +30,7 @@ int base64_digit_value(char digit)
 
 Bytes base64_trim(Bytes text)
 {
-    static const Bytes MARK = {"\xef\xbb\xbf", 3};
-    if (bytes_start_with(text, MARK))
-        text = bytes_from(text, MARK.length);
+    bytes_skip_mark(&text);
     while (text.length > 0 && g_ascii_isspace(text.data[0]))
         text = bytes_from(text, 1);
     while (text.length > 0 &&

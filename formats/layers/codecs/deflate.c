@@ -2,6 +2,7 @@
  * frames are read and written here, since the library would not give a header back as it was. */
 #include <zlib.h>
 
+#include "formats/base/checksum.h"
 #include "formats/layers/codecs/codecs.h"
 #include "formats/layers/codecs/flate.h"
 #include "formats/layers/codecs/hints.h"
@@ -67,21 +68,23 @@ static FlateSettings hinted_settings(const Layer *layer, const LayerCall *call)
     return settings;
 }
 
+static Problem *deflate_read(const LayerCall *call, Bytes outer, gsize *end, GString *inner)
+{
+    Problem *damage = read_stream(&DEFLATE_LAYER, call, outer, end, inner);
+    if (damage || inner->len > call->limit)
+        return damage;
+    return trailer_keep(&DEFLATE_LAYER, call, outer, *end);
+}
+
+static gboolean deflate_keep_settings(const LayerCall *call, Bytes inner, Bytes packed)
+{
+    FlateSettings settings = flate_usual_settings(FLATE_BARE);
+    return keep_settings(&DEFLATE_LAYER, call, inner, packed, &settings);
+}
+
 static Unwrapped deflate_unwrap(const LayerCall *call, Bytes outer)
 {
-    GString *inner = g_string_new(NULL);
-    gsize end = 0;
-    Unwrapped result = {.damage = read_stream(&DEFLATE_LAYER, call, outer, &end, inner)};
-    result.inner = g_string_free_to_bytes(inner);
-    if (result.damage || g_bytes_get_size(result.inner) > call->limit)
-        return result;
-    result.damage = trailer_keep(&DEFLATE_LAYER, call, outer, end);
-    if (result.damage || !call->hints)
-        return result;
-    FlateSettings settings = flate_usual_settings(FLATE_BARE);
-    result.exact = keep_settings(&DEFLATE_LAYER, call, bytes_of_gbytes(result.inner),
-                                 (Bytes){outer.data, end}, &settings);
-    return result;
+    return unwrap_stream(call, outer, deflate_read, deflate_keep_settings);
 }
 
 static GBytes *deflate_wrap(const LayerCall *call, Bytes inner, Fault *fault)
@@ -143,11 +146,6 @@ static int zlib_window(Bytes header)
     return MAX(9, 8 + ((guchar)header.data[0] >> 4));
 }
 
-static guint32 adler_of(Bytes bytes)
-{
-    return (guint32)adler32_z(1, (const Bytef *)bytes.data, bytes.length);
-}
-
 static Problem *zlib_read(const LayerCall *call, Bytes outer, gsize *end, GString *inner)
 {
     const char *why = zlib_check_header(outer);
@@ -160,33 +158,30 @@ static Problem *zlib_read(const LayerCall *call, Bytes outer, gsize *end, GStrin
     if (outer.length - *end < ZLIB_CHECK_SIZE)
         return damage_at(outer.length, "bad zlib data: it ends too soon");
     const guint32 stored = bytes_get(outer.data + *end, ZLIB_CHECK_SIZE, ENDIAN_BIG);
-    const guint32 actual = adler_of(bytes_of_string(inner));
+    const guint32 actual = checksum_adler32(bytes_of_string(inner));
     if (stored != actual)
         return damage_at(*end, "wrong checksum: zlib's Adler-32 is %08x, but the data gives %08x",
                          stored, actual);
     return trailer_keep(&ZLIB_LAYER, call, outer, *end + ZLIB_CHECK_SIZE);
 }
 
-static Unwrapped zlib_unwrap(const LayerCall *call, Bytes outer)
+static gboolean zlib_keep_settings(const LayerCall *call, Bytes inner, Bytes packed)
 {
     static const int SUGGESTED_LEVELS[] = {1, 5, 6, 9};
-    GString *inner = g_string_new(NULL);
-    gsize end = 0;
-    Unwrapped result = {.damage = zlib_read(call, outer, &end, inner)};
-    result.inner = g_string_free_to_bytes(inner);
-    if (result.damage || g_bytes_get_size(result.inner) > call->limit || !call->hints)
-        return result;
-
-    const Bytes header = {outer.data, ZLIB_HEADER_SIZE};
-    const Bytes stream = bytes_from((Bytes){outer.data, end}, header.length);
+    const Bytes header = {packed.data, ZLIB_HEADER_SIZE};
     FlateSettings settings = flate_usual_settings(FLATE_BARE);
     settings.level = SUGGESTED_LEVELS[(guchar)header.data[1] >> 6];
     settings.window = zlib_window(header);
-    result.exact =
-        keep_settings(&ZLIB_LAYER, call, bytes_of_gbytes(result.inner), stream, &settings);
+    const gboolean found =
+        keep_settings(&ZLIB_LAYER, call, inner, bytes_from(packed, header.length), &settings);
     if (!bytes_equal(header, zlib_usual_header(settings.level)))
         hint_set_bytes(call, "zlib_header", header);
-    return result;
+    return found;
+}
+
+static Unwrapped zlib_unwrap(const LayerCall *call, Bytes outer)
+{
+    return unwrap_stream(call, outer, zlib_read, zlib_keep_settings);
 }
 
 static GBytes *zlib_wrap(const LayerCall *call, Bytes inner, Fault *fault)
@@ -207,7 +202,7 @@ static GBytes *zlib_wrap(const LayerCall *call, Bytes inner, Fault *fault)
     settings.window = zlib_window(header);
     GString *out = g_string_new_len(header.data, (gssize)header.length);
     flate_pack(inner, settings, &(Sink){.out = out});
-    bytes_append(out, ZLIB_CHECK_SIZE, ENDIAN_BIG, adler_of(inner));
+    bytes_append(out, ZLIB_CHECK_SIZE, ENDIAN_BIG, checksum_adler32(inner));
     trailer_append(&ZLIB_LAYER, call, out);
     return g_string_free_to_bytes(out);
 }
@@ -230,11 +225,6 @@ const Layer ZLIB_LAYER = {
 static gboolean gzip_has_signature(Bytes head)
 {
     return bytes_start_with(head, GZIP_SIGNATURE);
-}
-
-static guint32 crc_of(Bytes bytes)
-{
-    return (guint32)crc32_z(0, (const Bytef *)bytes.data, bytes.length);
 }
 
 /* The offset behind the zero that ends the text at `at`. It is past the end if there is none. */
@@ -269,8 +259,8 @@ static const char *gzip_check_header(Bytes bytes, gsize *size)
     *size = flags & GZIP_HAS_CRC ? at + 2 : at;
     if (*size > bytes.length)
         return SHORT;
-    if ((flags & GZIP_HAS_CRC) &&
-        bytes_get(bytes.data + at, 2, ENDIAN_LITTLE) != (crc_of((Bytes){bytes.data, at}) & 0xffff))
+    if ((flags & GZIP_HAS_CRC) && bytes_get(bytes.data + at, 2, ENDIAN_LITTLE) !=
+                                      (checksum_crc32((Bytes){bytes.data, at}) & 0xffff))
         return "wrong checksum of the gzip header";
     return NULL;
 }
@@ -303,9 +293,9 @@ static Problem *gzip_read_member(const LayerCall *call, Bytes outer, gsize at, M
     const Bytes content = bytes_from(bytes_of_string(inner), before);
     const guint32 stored = bytes_get(outer.data + at, 4, ENDIAN_LITTLE);
     const guint32 size = bytes_get(outer.data + at + 4, 4, ENDIAN_LITTLE);
-    if (stored != crc_of(content))
+    if (stored != checksum_crc32(content))
         return damage_at(at, "wrong checksum: gzip's CRC-32 is %08x, but the data gives %08x",
-                         stored, crc_of(content));
+                         stored, checksum_crc32(content));
     if (size != content.length)
         return damage_at(at + 4, "wrong size: gzip's is %u, but the data has %zu bytes", size,
                          content.length);
@@ -376,7 +366,7 @@ static GBytes *gzip_wrap(const LayerCall *call, Bytes inner, Fault *fault)
     }
     GString *out = g_string_new_len(header.data, (gssize)header.length);
     flate_pack(inner, hinted_settings(&GZIP_LAYER, call), &(Sink){.out = out});
-    bytes_append(out, 4, ENDIAN_LITTLE, crc_of(inner));
+    bytes_append(out, 4, ENDIAN_LITTLE, checksum_crc32(inner));
     bytes_append(out, 4, ENDIAN_LITTLE, (guint32)inner.length);
     trailer_append(&GZIP_LAYER, call, out);
     return g_string_free_to_bytes(out);
