@@ -296,6 +296,16 @@ GBytes *file_read(int dir, const char *name, gsize most)
     return fd >= 0 ? fd_read(fd, (gsize)status.st_size, most) : NULL;
 }
 
+char *file_read_text(int dir, const char *name, gsize most)
+{
+    g_autoptr(GBytes) bytes = file_read(dir, name, most);
+    if (!bytes)
+        return NULL;
+    gsize length = 0;
+    const char *data = g_bytes_get_data(bytes, &length);
+    return g_strndup(length > 0 ? data : "", length);
+}
+
 gboolean fd_holds(int fd, GBytes *bytes)
 {
     gsize length = 0;

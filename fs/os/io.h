@@ -78,6 +78,8 @@ void file_stand_in_remove(gpointer data);
 /* Up to `most` bytes from the start of a file, or NULL with errno. `size` is a hint. */
 GBytes *fd_read(int fd, gsize size, gsize most);
 GBytes *file_read(int dir, const char *name, gsize most);
+/* The same as a string, which ends at any NUL. */
+char *file_read_text(int dir, const char *name, gsize most);
 
 /* Whether a file has just these bytes. If not, errno is 0 unless it could not be read. */
 gboolean fd_holds(int fd, GBytes *bytes);

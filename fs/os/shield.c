@@ -30,12 +30,11 @@ void shield_remove(int dir)
     unlinkat(dir, GIT_NAME, AT_REMOVEDIR);
 }
 
+/* NULL also if it is empty. */
 static char *read_text(int dir, const char *name)
 {
-    g_autoptr(GBytes) bytes = dir >= 0 ? file_read(dir, name, LONGEST_TEXT) : NULL;
-    if (!bytes || g_bytes_get_size(bytes) == 0)
-        return NULL;
-    return g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    g_autofree char *text = dir >= 0 ? file_read_text(dir, name, LONGEST_TEXT) : NULL;
+    return text && *text ? g_steal_pointer(&text) : NULL;
 }
 
 /* In a linked work tree or a submodule, `.git` is a file that names the directory. */

@@ -21,8 +21,7 @@ GArray *history_list(const State *state, const char *path)
 static char *numbering_of(int dir, const Step *step)
 {
     g_autofree char *name = step_numbering_name(step->stored_number);
-    g_autoptr(GBytes) bytes = file_read(dir, name, NUMBERING_LIMIT);
-    return bytes ? g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
+    return file_read_text(dir, name, NUMBERING_LIMIT);
 }
 
 static gboolean has_digest_of(const Step *step, const Content *content)

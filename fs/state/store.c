@@ -83,15 +83,14 @@ static Fd open_root(const StateStore *store, mode_t mode)
 /* `version` is 0 for a directory that has none yet, and nothing that would need one. */
 static gboolean check_version(const StateStore *store, int root, guint64 *version, GError **error)
 {
-    g_autoptr(GBytes) bytes = file_read(root, VERSION_NAME, 64);
+    g_autofree char *text = file_read_text(root, VERSION_NAME, 64);
     *version = 0;
-    if (!bytes && errno == ENOENT && faccessat(root, FILES_NAME, F_OK, 0) != 0)
+    if (!text && errno == ENOENT && faccessat(root, FILES_NAME, F_OK, 0) != 0)
         return TRUE;
-    if (!bytes)
+    if (!text)
         return fail(error, EIO, "%s is damaged: cannot read its " VERSION_NAME " (%s); " ADVICE,
                     store->path, g_strerror(errno));
-    g_autofree char *text = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    if (!text || !g_str_has_prefix(text, VERSION_PREFIX) ||
+    if (!g_str_has_prefix(text, VERSION_PREFIX) ||
         !g_ascii_string_to_unsigned(g_strstrip(text + strlen(VERSION_PREFIX)), 10, 1, G_MAXUINT32,
                                     version, NULL))
         return fail(error, EIO,

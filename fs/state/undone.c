@@ -9,9 +9,7 @@ enum {
 GStrv undone_read(const State *state, const char *path)
 {
     g_auto(Fd) dir = state_find(state, path);
-    g_autoptr(GBytes) bytes = dir >= 0 ? file_read(dir, UNDONE_NAME, UNDONE_LIMIT) : NULL;
-    g_autofree char *text =
-        bytes ? g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
+    g_autofree char *text = dir >= 0 ? file_read_text(dir, UNDONE_NAME, UNDONE_LIMIT) : NULL;
     return g_strsplit(text ? text : "", "\n", -1);
 }
 
