@@ -1,6 +1,6 @@
 #include "fs/os/sector.h"
 
-#include "formats/model/text.h"
+#include "formats/base/bytes.h"
 #include "fs/os/disk.h"
 #include "fs/os/writers.h"
 

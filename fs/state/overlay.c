@@ -64,15 +64,6 @@ OverlayEntry *overlay_add(Overlay *overlay, OverlayRole role, const char *path)
     return entry;
 }
 
-void overlay_add_copy(Overlay *overlay, const OverlayEntry *entry)
-{
-    OverlayEntry *copy = overlay_add(overlay, entry->role, entry->path);
-    copy->mode = entry->mode;
-    copy->mtime = entry->mtime;
-    copy->text = g_bytes_ref(entry->text);
-    copy->problems = g_ptr_array_ref(entry->problems);
-}
-
 const char *overlay_numbering_for(const Overlay *overlay, GBytes *bytes, gboolean *known)
 {
     *known = bytes_have_digest(bytes, overlay->current.digest);

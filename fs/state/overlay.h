@@ -49,9 +49,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Overlay, overlay_free)
 void edition_set(OverlayEdition *edition, GBytes *bytes, const char *numbering);
 void edition_set_digest(OverlayEdition *edition, const char *digest, const char *numbering);
 
-/* Adds an entry with no text, mode or problems; or a copy of another overlay's. */
+/* Adds an entry with no text, mode or problems. */
 OverlayEntry *overlay_add(Overlay *overlay, OverlayRole role, const char *path);
-void overlay_add_copy(Overlay *overlay, const OverlayEntry *entry);
 
 /* The numbering to load `bytes` with. Sets `known` to whether the overlay was made for those very
  * bytes, and not for some other version of the file. */

@@ -1,7 +1,5 @@
 #include "formats/layers/mac/apple.h"
 
-#include "formats/base/bytes.h"
-
 enum {
     VERSION_2 = 0x00020000,
     AT_COUNT = 24,

@@ -4,7 +4,6 @@
  * text that was read, `binhex_original` keeps that text for as long as the stream is the same. */
 #include "formats/base/armour.h"
 #include "formats/base/bytes.h"
-#include "formats/base/charset.h"
 #include "formats/base/checksum.h"
 #include "formats/base/line.h"
 #include "formats/base/problem.h"

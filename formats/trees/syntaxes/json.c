@@ -4,7 +4,6 @@
 #include "formats/base/json.h"
 #include "formats/base/armour.h"
 #include "formats/base/charset.h"
-#include "formats/base/line.h"
 #include "formats/trees/syntaxes/syntaxes.h"
 #include "formats/trees/values/spacing.h"
 

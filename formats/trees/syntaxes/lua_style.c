@@ -1,7 +1,6 @@
 #include "formats/trees/syntaxes/lua_style.h"
 
 #include "formats/base/armour.h"
-#include "formats/base/line.h"
 #include "formats/base/number.h"
 
 #define HABIT (FIELD_OPTIONAL | FIELD_HINT)

@@ -1,7 +1,6 @@
 #include "formats/trees/syntaxes/xml_style.h"
 
 #include "formats/base/armour.h"
-#include "formats/base/line.h"
 
 #define HINT_FLAGS (FIELD_OPTIONAL | FIELD_HINT)
 

@@ -1,7 +1,6 @@
 #include "formats/trees/values/spacing.h"
 
 #include "formats/base/armour.h"
-#include "formats/base/line.h"
 
 enum {
     LONGEST_HABIT = 16 /* bytes of an indent or a gap */
@@ -25,8 +24,7 @@ void data_print_note(const DataValue *value, const char *name, Bytes usual, GStr
 Spacing spacing_begin(const DataTree *tree)
 {
     const char *ending = data_hint(tree, "line_ending");
-    return (Spacing){.tree = tree,
-                     .newline = ending ? line_ending_bytes(ending) : "",
+    return (Spacing){.newline = ending ? line_ending_bytes(ending) : "",
                      .indent = data_hint_bytes(tree, "indent", ""),
                      .gap = data_hint_bytes(tree, "gap", ""),
                      .knows_lines = tree->guided,

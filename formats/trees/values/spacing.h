@@ -5,6 +5,7 @@
  * object, and `gap` on one that has its items on one line. A new item so looks like the others. */
 #pragma once
 
+#include "formats/base/line.h"
 #include "formats/trees/values/syntax.h"
 
 #define SPACING_NOTES "lead", "tail", "gap"
@@ -18,7 +19,6 @@
     }
 
 typedef struct {
-    const DataTree *tree;
     const char *newline; /* "" if items share their lines */
     GString *indent;
     GString *gap;
