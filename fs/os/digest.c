@@ -21,6 +21,6 @@ gboolean bytes_have_digest(GBytes *bytes, const char *digest)
     g_autofree char *actual = bytes_digest(bytes);
     if (g_str_equal(actual, digest) || g_bytes_get_size(bytes) <= DIGESTED_START)
         return g_str_equal(actual, digest);
-    g_autofree char *as_of_old = digest_of_start(bytes, DIGESTED_START);
-    return g_str_equal(as_of_old, digest);
+    g_autofree char *of_version_1 = digest_of_start(bytes, DIGESTED_START);
+    return g_str_equal(of_version_1, digest);
 }

@@ -72,7 +72,7 @@ static Fd dir_step(int dir, const char *name, mode_t mode)
 }
 
 /* All steps in one call, since Linux 5.6. */
-static Fd dir_leap(int root, const char *path)
+static Fd dir_open_at_once(int root, const char *path)
 {
     const struct open_how how = {O_PATH | O_DIRECTORY | O_CLOEXEC, 0, RESOLVE_NO_SYMLINKS};
     static _Thread_local gboolean unknown;
@@ -88,7 +88,7 @@ Fd dir_open(int root, const char *path, mode_t mode)
 {
     if (!*path)
         return fcntl(root, F_DUPFD_CLOEXEC, 0);
-    const Fd found = dir_leap(root, path);
+    const Fd found = dir_open_at_once(root, path);
     if (found >= 0 || (errno == ENOENT && mode == 0))
         return found;
     g_auto(GStrv) names = g_strsplit(path, "/", -1);

@@ -77,7 +77,7 @@ gboolean user_attributes_copy(int from, int to)
 }
 
 /* FAT and its kin have one owner and one mode for all files, and refuse any other. */
-static gboolean is_beyond_us(int code)
+static gboolean errno_is_refusal(int code)
 {
     return code == EPERM || code == EINVAL || errno_is_unsupported(code);
 }
@@ -90,8 +90,8 @@ static gboolean copy_owner(struct stat *model, const struct stat *status, int fd
         fchown(fd, model->st_uid, model->st_gid) == 0)
         return TRUE;
     model->st_mode &= ~(mode_t)(S_ISUID | S_ISGID);
-    return is_beyond_us(errno) &&
-           (fchown(fd, (uid_t)-1, model->st_gid) == 0 || is_beyond_us(errno));
+    return errno_is_refusal(errno) &&
+           (fchown(fd, (uid_t)-1, model->st_gid) == 0 || errno_is_refusal(errno));
 }
 
 gboolean file_attributes_apply(FileAttributes like, int fd, GError **error)
@@ -106,7 +106,7 @@ gboolean file_attributes_apply(FileAttributes like, int fd, GError **error)
             return FALSE;
     }
     return fchmod(fd, (like.sets_mode ? like.mode : model.st_mode) & 07777) == 0 ||
-           is_beyond_us(errno) || fail_with_errno(error, "cannot keep the mode");
+           errno_is_refusal(errno) || fail_with_errno(error, "cannot keep the mode");
 }
 
 gboolean temporary_finish(const Temporary *temporary, FileAttributes like, GError **error)

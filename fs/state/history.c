@@ -90,17 +90,19 @@ typedef struct {
     gint64 burst;            /* 0 for the present one */
 } Addition;
 
-/* A placeholder does not have its content. */
+/* Fails with EXDEV if only a copy will do. So it is with a placeholder (io.h), whose content was
+ * read from another file than the one that has the name. */
 static gboolean link_leaving(DirEntry to, const Addition *addition)
 {
     const DirEntry *leaving = addition->leaving;
     struct stat named;
     struct stat read;
     errno = EXDEV;
-    return leaving && file_status(leaving->dir, leaving->name, &named) &&
-           fstat(addition->content->model, &read) == 0 &&
-           (same_file(&named, &read) || !(errno = EXDEV)) &&
-           linkat(leaving->dir, leaving->name, to.dir, to.name, 0) == 0;
+    if (!leaving || !file_status(leaving->dir, leaving->name, &named) ||
+        fstat(addition->content->model, &read) != 0)
+        return FALSE;
+    errno = EXDEV;
+    return same_file(&named, &read) && linkat(leaving->dir, leaving->name, to.dir, to.name, 0) == 0;
 }
 
 /* A linked file can go on changing through an open descriptor, so a copy is better, unless the file
@@ -185,7 +187,8 @@ static gboolean record(State *state, const char *path, const Addition *addition,
         added = dir >= 0 && add_step(state, dir, addition, &file, error);
         if (!syncs_run() && added)
             added = fail_with_errno(error, "cannot write to the disk");
-        /* The kernel does not write it again, so the next try must not take it for a copy. */
+        /* After a failed sync the copy may be only in memory, and the kernel does not write it
+         * again. It must go, or the next try would take the file for recorded. */
         if (!added && file && addition->cause == CAUSE_FOUND)
             unlinkat(dir, file, 0);
     }

@@ -275,7 +275,8 @@ static FormatProbe probe(const Format *self, GBytes *bytes, Document **loaded, P
     }
     if (verdict != PROBE_GOOD)
         g_clear_pointer(loaded, document_unref);
-    /* What no one has asked for takes a file for a damaged one of its own only by a signature. */
+    /* A format that no one has asked for calls a file damaged only if a signature shows that the
+     * file is its own. */
     if (verdict == PROBE_DAMAGED && self->unasked && !self->has_signature &&
         !(layered && self->syntax))
         return PROBE_OTHER;

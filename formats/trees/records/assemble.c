@@ -33,7 +33,7 @@ typedef struct {
 static gboolean take_entry(const Assembly *assembly, const AssembledEntry *entry,
                            const DataType *type, DataValue *value);
 
-static gboolean wait_for(const Assembly *assembly, FaultSort sort)
+static gboolean fail_as(const Assembly *assembly, FaultSort sort)
 {
     assembly->fault->sort = sort;
     return FALSE;
@@ -79,7 +79,7 @@ static gboolean take_element(const Assembly *assembly, const AssembledEntry *lis
     if (list_value->count++ > 0 && item[-1].number == item->number)
         return fault_set(assembly->fault, path, NULL,
                          "a record and a directory have this number") ||
-               wait_for(assembly, FAULT_WAITS);
+               fail_as(assembly, FAULT_WAITS);
     if (!wanted && !list_value->type->mixed)
         list_value->type = data_list_type(assembly->tree, list_value->type, item->type->base);
     if (!wanted || item->type->base == wanted->base)
@@ -115,7 +115,7 @@ static gboolean take_list(const Assembly *assembly, const AssembledEntry *entry,
             g_autofree char *path = address_path(entry->path, member->address);
             fault_set(assembly->fault, path, NULL,
                       "this is a list, which has only numbered entries");
-            return wait_for(assembly, FAULT_WAITS);
+            return fail_as(assembly, FAULT_WAITS);
         }
     }
     return TRUE;
@@ -145,7 +145,7 @@ static gboolean take_named_object(const Assembly *assembly, const AssembledEntry
     fault_set(assembly->fault, entry->path, NULL,
               "it is of the type %s, and the " KEYS_KEY " that names it has %s", value->type->name,
               type->name);
-    return wait_for(assembly, FAULT_WAITS);
+    return fail_as(assembly, FAULT_WAITS);
 }
 
 static gboolean take_child(AssembledObject *object, const KeyEntry *key, const DataType *type,
@@ -207,7 +207,7 @@ static gboolean take_absence(const AssembledObject *object, const KeyEntry *key,
         fault_set(lines->fault, lines->path, KEYS_KEY,
                   "%s has neither a line nor the entry \"%s%s\"", key->key, name,
                   type && type->sort == TYPE_OBJECT ? "" : RAW_SUFFIX);
-    return wait_for(object->assembly, FAULT_LACKING);
+    return fail_as(object->assembly, FAULT_LACKING);
 }
 
 static gboolean has_elements(const Directory *directory)
@@ -231,13 +231,13 @@ static gboolean take_item(AssembledObject *object, const KeyEntry *key, const Da
         g_autofree char *path = address_path(object->entry->path, member->address);
         fault_set(lines->fault, path, NULL,
                   "this is a list, so it is a directory of numbered records");
-        return wait_for(object->assembly, FAULT_WAITS);
+        return fail_as(object->assembly, FAULT_WAITS);
     }
     if (member && data_lines_have_values(lines, key)) {
         if (type->sort != TYPE_LIST || has_elements(member->directory)) {
             fault_set(lines->fault, lines->path, key->key,
                       "it has an entry of its own, so it can have no line");
-            return wait_for(object->assembly, FAULT_WAITS);
+            return fail_as(object->assembly, FAULT_WAITS);
         }
         member = NULL;
     }
@@ -258,7 +258,7 @@ static void find_old_values(AssembledObject *object)
         return;
     g_autoptr(GPtrArray) keys = data_keys(old);
     for (guint32 i = 0; i < old->count; i++) {
-        /* Its entries may come from an earlier tree, and so it may still be packed in this one. */
+        /* The origin's entries may be an earlier tree's, so this may still be packed. */
         data_unpack(object->assembly->old_tree, &old->items[i]);
         if (!data_is_key(object->assembly->tree, &old->items[i]))
             g_hash_table_insert(object->old_values, g_strdup(keys->pdata[i]), &old->items[i]);
@@ -284,7 +284,7 @@ static void take_returned(const AssembledObject *object, const Directory *entrie
     key_table_adopt(object->lines.table, earlier, returned);
 }
 
-/* A child that the table has ceased to name is removed by that. */
+/* Pairs the directory's entries with their keys. An unchanged one with no key is dropped. */
 static gboolean find_members(AssembledObject *object)
 {
     const Assembly *assembly = object->assembly;
@@ -309,7 +309,7 @@ static gboolean find_members(AssembledObject *object)
         fault_set(assembly->fault, path, NULL, "%s",
                   key ? "a record and a directory have this name"
                       : "the " KEYS_KEY " of its directory's \"" FIELDS_NAME "\" does not name it");
-        return wait_for(assembly, FAULT_WAITS);
+        return fail_as(assembly, FAULT_WAITS);
     }
     return TRUE;
 }
@@ -461,7 +461,7 @@ static gboolean take_entry(const Assembly *assembly, const AssembledEntry *entry
         g_strconcat(entry->path, member_is_directory(entry->member) ? FIELDS_NAME : "", NULL);
     if (!own) {
         fault_set(assembly->fault, path, NULL, "the directory needs this record");
-        return wait_for(assembly, FAULT_WAITS);
+        return fail_as(assembly, FAULT_WAITS);
     }
     g_autoptr(GHashTable) members = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) old_values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -37,8 +37,9 @@ static void drop_usual_numbers(DataValue *container)
         container->items[i].number = 0;
 }
 
-/* Its items are tidy already. */
-static void tidy(DataTree *tree, DataValue *value)
+/* Drops the numbers and the shape that it would have anyway, and sets `hinted`. This must have been
+ * done for its items. */
+static void drop_usual_hints(DataTree *tree, DataValue *value)
 {
     if (has_items(value))
         drop_usual_numbers(value);
@@ -135,7 +136,7 @@ static void take_hints(const HintReading *reading, DataValue *value, const char 
         if (g_hash_table_contains(reading->around, below))
             take_hints(reading, &value->items[i], below);
     }
-    tidy(tree, value);
+    drop_usual_hints(tree, value);
 }
 
 void data_take_hints(DataTree *tree, const char *numbering)
@@ -291,7 +292,8 @@ static gboolean types_agree(DataTree *tree, const DataValue *meant, DataValue *r
     return meant->type->base == read->type->base && meant->count == 0;
 }
 
-/* `reused` tells that a value around `meant` is. */
+/* Also sets `same` and `same_record` in `read`. `reused` is whether `meant` lies within a reused
+ * value. */
 static const DataValue *find_misread(DataTree *tree, const DataValue *meant, DataValue *read,
                                      gboolean reused)
 {
@@ -325,7 +327,7 @@ static const DataValue *find_misread(DataTree *tree, const DataValue *meant, Dat
     read->same = same != FALSE;
     read->shown = meant->shown;
     if (has_items(read) || read->shown || read->recast)
-        tidy(tree, read);
+        drop_usual_hints(tree, read);
     return NULL;
 }
 

@@ -10,7 +10,7 @@
 
 #include "formats/trees/values/syntax.h"
 
-/* Gives a parsed tree those that fit it. */
+/* Gives a parsed tree the hints of `numbering` that fit it. */
 void data_take_hints(DataTree *tree, const char *numbering);
 /* NULL if it has none. */
 char *data_print_hints(DataTree *tree);

@@ -21,8 +21,8 @@ void data_append_word(const DataTree *tree, const DataValue *value, GString *out
 char *data_literal(const DataTree *tree, const DataValue *value);
 gboolean data_has_literal(const DataTree *tree, const DataValue *value);
 
-/* Sets the type and the data of a value from such a spelling, in `field`. If that is untyped, so is
- * `type` NULL, or is the one that is wanted. FALSE with a complaint. */
+/* Sets the type and the data of a value from such a spelling, in `field`. For an untyped field,
+ * `type` is the one that is wanted, or NULL to go by the spelling. FALSE with a complaint. */
 gboolean data_read_text(DataTree *tree, const DataType *type, const Field *field, const char *text,
                         DataValue *value, char **complaint);
 

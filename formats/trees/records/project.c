@@ -177,7 +177,7 @@ static gboolean shares_directories(const DataTree *tree)
     return tree->earlier || tree->syntax->unpack;
 }
 
-/* For an object that has the `same_record`. */
+/* The short cut of same_record.h: all old entries stay, but those of the objects that changed. */
 static void fill_changed(const Projection *of, const Slot *slot, Directory *directory,
                          const Directory *old)
 {
@@ -305,7 +305,7 @@ void data_project(Document *document, DataTree *tree, const Document *meant)
 }
 
 /* About how many bytes of its object's record it takes. */
-static gsize weigh(const DataValue *value, gboolean is_key, gsize key_length)
+static gsize estimate_size(const DataValue *value, gboolean is_key, gsize key_length)
 {
     gsize size = 2 * key_length + KEY_OVERHEAD + strlen(value->type->name);
     for (const DataNote *note = value->notes; note && value->type->sort != TYPE_OBJECT;
@@ -314,7 +314,7 @@ static gsize weigh(const DataValue *value, gboolean is_key, gsize key_length)
     if (!is_key || value->type->sort != TYPE_LIST)
         return size + (is_key ? value->count : 0);
     for (guint32 i = 0; i < value->count; i++)
-        size += weigh(&value->items[i], TRUE, key_length);
+        size += estimate_size(&value->items[i], TRUE, key_length);
     return size;
 }
 
@@ -323,10 +323,10 @@ static gboolean is_too_large(const Projection *of)
     const DataValue *value = of->value;
     if (value->count > RECORD_SIZE_LIMIT / 8 && value->type->sort == TYPE_OBJECT)
         return TRUE;
-    gsize size = weigh(value, data_is_key(of->tree, value), strlen(LONE_KEY));
+    gsize size = estimate_size(value, data_is_key(of->tree, value), strlen(LONE_KEY));
     for (guint32 i = 0; value->type->sort == TYPE_OBJECT && i < value->count; i++)
-        size += weigh(&value->items[i], data_is_key(of->tree, &value->items[i]),
-                      value->items[i].name.length);
+        size += estimate_size(&value->items[i], data_is_key(of->tree, &value->items[i]),
+                              value->items[i].name.length);
     if (size < RECORD_SIZE_LIMIT / MOST_GROWTH)
         return FALSE;
     if (size > (gsize)RECORD_SIZE_LIMIT * 4 * MOST_GROWTH)

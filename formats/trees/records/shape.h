@@ -4,12 +4,12 @@
 #include "formats/trees/values/syntax.h"
 
 enum {
-    LONGEST_NOTE = 4096 /* of an object, that its record has */
+    LONGEST_NOTE = 4096 /* an object's longer notes go to a raw file, if it has a directory */
 };
 
 /* Whether its object's record has it, as one key or as a key for each element. */
 gboolean data_is_key(const DataTree *tree, const DataValue *value);
-/* What an object that is no key is, in the directory of the one that has it. */
+/* The type of entry that a value which is no key gets in its object's directory. */
 SlotType data_entry_type(DataTree *tree, DataValue *value);
 /* The same for an element of a list. */
 SlotType data_element_type(DataTree *tree, DataValue *value);

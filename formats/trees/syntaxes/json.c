@@ -58,7 +58,8 @@ static gboolean unexpected(const JsonParser *parser, const char *wanted)
                      token->type == JSON_END ? "the JSON ends too soon" : "not JSON", wanted);
 }
 
-static gboolean is_plain_ascii(Bytes text)
+/* A control character, or half of a surrogate pair, would be written with an escape. */
+static gboolean is_spelt_as_it_stands(Bytes text)
 {
     for (gsize i = 0; i < text.length; i++)
         if ((guchar)text.data[i] < ' ' || (guchar)text.data[i] == 0xed)
@@ -70,7 +71,7 @@ static gboolean is_plain_ascii(Bytes text)
 static Bytes read_string(JsonParser *parser, DataValue *value, const char *note)
 {
     const Bytes token = parser->token.text;
-    if (!parser->token.has_escapes && is_plain_ascii(token))
+    if (!parser->token.has_escapes && is_spelt_as_it_stands(token))
         return (Bytes){token.data + 1, token.length - 2};
     json_read_string(&parser->token, g_string_truncate(parser->decoded, 0));
     json_write_string(bytes_of_string(parser->decoded), g_string_truncate(parser->encoded, 0));

@@ -88,7 +88,7 @@ static OpenedChunk open_chunk(const DataTree *region, Bytes record, ChunkCost re
     return opened;
 }
 
-/* For a chunk that has none, it is one of no known compression. */
+/* A damaged chunk has no record, and gets one byte that stands for no compression that is known. */
 static Bytes record_of(const DataValue *data)
 {
     Bytes record = {"", 1};

@@ -77,7 +77,7 @@ struct DataValue {
     /* The rest is no concern of a syntax. It keeps the names and shapes that a user has seen. */
     guint shown : 2;       /* a DataShown */
     guint recast : 1;      /* it was parsed as another type */
-    guint hinted : 1;      /* it has some of these, or a value within it has */
+    guint hinted : 1;      /* it, or a value within it, needs a line of records/hints.h */
     guint reused : 1;      /* it is a copy of a value that was not edited */
     guint same : 1;        /* it was read back from such a copy, with the same notes */
     guint same_record : 1; /* see records/same_record.h */
