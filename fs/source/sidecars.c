@@ -183,7 +183,7 @@ static gboolean write_type(GString *text, Style style, const char *type)
         apple_put(text, APPLE_FINDER_INFO, (Bytes){fresh, sizeof fresh});
     char *info = (char *)finder_info_in(bytes_of_string(text), style == STYLE_FINF).data;
     if (info && memcmp(info + CODE_SIZE, fresh, CODE_SIZE) == 0)
-        memcpy(info + CODE_SIZE, (const char[CODE_SIZE]){CREATOR}, CODE_SIZE);
+        memcpy(info + CODE_SIZE, (const char[]){CREATOR}, CODE_SIZE);
     return info && memcpy(info, type, CODE_SIZE);
 }
 
