@@ -21,8 +21,7 @@ static gboolean note_kind(const Assignment *assignment, gpointer data)
 char *kind_of_text(Bytes text)
 {
     char *words[3] = {0};
-    g_autoptr(GPtrArray) ignored = problems_new();
-    text_scan(text, TEXT_FINISHED, note_kind, words, ignored);
+    text_scan(text, TEXT_FINISHED, note_kind, words, NULL);
     char *kind = words[0] ? g_strjoinv(" ", words) : NULL;
     g_free(words[0]);
     g_free(words[1]);

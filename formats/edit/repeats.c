@@ -39,9 +39,8 @@ static gboolean take_mention(const Assignment *assignment, gpointer data)
 void edit_refuse_repeats(Edit *edit, const Record *record)
 {
     g_autofree FirstMention *mentions = g_new0(FirstMention, record->kind->n_fields + 1);
-    g_autoptr(GPtrArray) ignored = problems_new();
     RepeatSearch search = {edit, {record}, mentions};
-    text_scan(bytes_of_gbytes(edit->text), edit->state, take_mention, &search, ignored);
+    text_scan(bytes_of_gbytes(edit->text), edit->state, take_mention, &search, NULL);
     for (guint i = 0; i < record->kind->n_fields; i++)
         g_free(mentions[i].value);
     record_reader_clear(&search.keys);

@@ -334,8 +334,7 @@ static gboolean lay_line(const Assignment *assignment, gpointer image)
 static GHashTable *image_of(Bytes text)
 {
     GHashTable *image = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) ignored = problems_new();
-    text_scan(text, TEXT_FINISHED, lay_line, image, ignored);
+    text_scan(text, TEXT_FINISHED, lay_line, image, NULL);
     return image;
 }
 

@@ -138,8 +138,7 @@ static gboolean note_closing(const Assignment *assignment, gpointer data)
 KeyTable *key_table_of_text(Bytes text)
 {
     char *values[2] = {NULL, NULL};
-    g_autoptr(GPtrArray) ignored = problems_new();
-    text_scan(text, TEXT_FINISHED, note_closing, values, ignored);
+    text_scan(text, TEXT_FINISHED, note_closing, values, NULL);
     KeyTable *table = read_or_empty(values[0], values[1]);
     g_free(values[0]);
     g_free(values[1]);

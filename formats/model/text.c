@@ -195,6 +195,9 @@ static GString *utf16_decode(Bytes text)
 
 void text_scan(Bytes text, TextState state, AssignmentFunc func, gpointer data, GPtrArray *problems)
 {
+    g_autoptr(GPtrArray) ignored = problems ? NULL : problems_new();
+    if (!problems)
+        problems = ignored;
     g_autoptr(GString) decoded = bytes_are_utf16(text) ? utf16_decode(text) : NULL;
     if (decoded)
         text = bytes_of_string(decoded);
@@ -296,7 +299,6 @@ guint32 text_line_of(Bytes text, const Record *record, const char *key)
     }
     g_autofree char *wanted = key_normalise(key);
     KeySearch search = {key, wanted, 1};
-    g_autoptr(GPtrArray) problems = problems_new();
-    text_scan(text, TEXT_FINISHED, note_line, &search, problems);
+    text_scan(text, TEXT_FINISHED, note_line, &search, NULL);
     return search.line;
 }

@@ -35,7 +35,8 @@ enum {
 };
 
 /* Calls `func` for each assignment, and appends a Problem for each line that is nothing of the
- * kind. Stops once `problems` has PROBLEMS_PER_TEXT entries. Keys and values are not judged. */
+ * kind. Stops once `problems`, which may be NULL, has PROBLEMS_PER_TEXT entries. Keys and values
+ * are not judged. */
 void text_scan(Bytes text, TextState state, AssignmentFunc func, gpointer data,
                GPtrArray *problems);
 

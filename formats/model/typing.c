@@ -190,7 +190,6 @@ static gboolean compare_assignment(const Assignment *assignment, gpointer data)
 gboolean text_has_assignment(Bytes text, const Assignment *assignment)
 {
     AssignmentSearch search = {assignment, FALSE};
-    g_autoptr(GPtrArray) problems = problems_new();
-    text_scan(text, TEXT_FINISHED, compare_assignment, &search, problems);
+    text_scan(text, TEXT_FINISHED, compare_assignment, &search, NULL);
     return search.found;
 }

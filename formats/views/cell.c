@@ -78,6 +78,14 @@ gboolean cell_append(const RowCell *cell, const Field *field, const char *old, G
     return TRUE;
 }
 
+void cell_scan(const RowCell *cell, const Field *field, AssignmentFunc func, gpointer data)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_autofree char *complaint = NULL;
+    if (cell_append(cell, field, NULL, line, &complaint))
+        text_scan(bytes_of_string(line), TEXT_FINISHED, func, data, NULL);
+}
+
 typedef struct {
     const Field *field;
     char *value;
@@ -97,12 +105,8 @@ static gboolean take_value(const Assignment *assignment, gpointer data)
 /* The canonical spelling; NULL if the cell has no value. */
 static char *cell_value(const RowCell *cell, const Field *field)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
-    g_autoptr(GPtrArray) ignored = problems_new();
-    g_autofree char *complaint = NULL;
     CellValue found = {.field = field};
-    if (cell_append(cell, field, NULL, line, &complaint))
-        text_scan(bytes_of_string(line), TEXT_FINISHED, take_value, &found, ignored);
+    cell_scan(cell, field, take_value, &found);
     return found.value;
 }
 

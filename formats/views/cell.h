@@ -11,6 +11,8 @@ gboolean cell_is_unchanged(const RowCell *cell, const Field *field, const char *
 gboolean cell_append(const RowCell *cell, const Field *field, const char *old, GString *text,
                      char **complaint);
 
+/* Calls `func` with that line, if there is one. */
+void cell_scan(const RowCell *cell, const Field *field, AssignmentFunc func, gpointer data);
 /* Whether two cells give the field one value, however they spell it. */
 gboolean cells_agree(const RowCell *a, const RowCell *b, const Field *field);
 

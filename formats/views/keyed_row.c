@@ -32,11 +32,7 @@ static char *closing_value(const Row *row, const char *key)
         const RowCell *cell = &g_array_index(row->cells, RowCell, i);
         if (!g_str_equal(cell->label, key) || (cell->style == CELL_SPREADSHEET && !*cell->text))
             continue;
-        g_autoptr(GString) line = g_string_new(NULL);
-        g_autoptr(GPtrArray) ignored = problems_new();
-        g_autofree char *complaint = NULL;
-        if (cell_append(cell, &(Field){.key = key, .type = FIELD_TEXT}, NULL, line, &complaint))
-            text_scan(bytes_of_string(line), TEXT_FINISHED, collect_value, &value, ignored);
+        cell_scan(cell, &(Field){.key = key, .type = FIELD_TEXT}, collect_value, &value);
     }
     return value;
 }
