@@ -160,12 +160,6 @@ static const AlphabetLetter *find_letter(const Alphabet *alphabet, const char *t
     return best;
 }
 
-static void append_code(const Alphabet *alphabet, guint32 code, GString *bytes)
-{
-    bytes_append_zeros(bytes, alphabet->width);
-    bytes_set(bytes->str + bytes->len - alphabet->width, alphabet->width, alphabet->endian, code);
-}
-
 static GString *alphabet_encode(const Encoding *encoding, const char *utf8)
 {
     const Alphabet *alphabet = encoding->alphabet;
@@ -174,11 +168,11 @@ static GString *alphabet_encode(const Encoding *encoding, const char *utf8)
         const AlphabetLetter *letter = find_letter(alphabet, utf8);
         if (!letter)
             return NULL;
-        append_code(alphabet, letter->code, bytes);
+        bytes_append(bytes, alphabet->width, alphabet->endian, letter->code);
         utf8 += strlen(letter->text);
     }
     while (alphabet->fill >= 0 && bytes->len < encoding->size)
-        append_code(alphabet, (guint32)alphabet->fill, bytes);
+        bytes_append(bytes, alphabet->width, alphabet->endian, (guint32)alphabet->fill);
     return g_steal_pointer(&bytes);
 }
 

@@ -37,6 +37,16 @@ GPtrArray *problems_copy(const GPtrArray *problems)
     return copy;
 }
 
+static gint compare_problems(gconstpointer a, gconstpointer b)
+{
+    return (gint)(*(const Problem *const *)a)->line - (gint)(*(const Problem *const *)b)->line;
+}
+
+void problems_sort(GPtrArray *problems)
+{
+    g_ptr_array_sort(problems, compare_problems);
+}
+
 void problem_print(const Problem *problem, ProblemSeverity severity, const char *path, GString *out)
 {
     static const char *const LABELS[] = {

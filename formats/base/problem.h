@@ -22,6 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Problem, problem_free)
 /* An array that owns its Problems. */
 GPtrArray *problems_new(void);
 GPtrArray *problems_copy(const GPtrArray *problems);
+void problems_sort(GPtrArray *problems); /* by line */
 
 /* Appends `path:line: message` and a newline, as a compiler would print it. An empty path is
  * the working directory. */

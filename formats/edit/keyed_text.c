@@ -158,16 +158,13 @@ static void refuse_unknown_key(const KeyedReading *reading, const KeyedLine *lin
                                     shown));
         return;
     }
-    g_autoptr(GPtrArray) keys = g_ptr_array_new();
-    for (guint i = 0; i < table->entries->len; i++)
-        g_ptr_array_add(keys, ((KeyEntry *)table->entries->pdata[i])->key);
-    g_ptr_array_add(keys, NULL);
+    g_autofree const char **keys = key_table_keys(table);
     /* A name with a colon that lacks its quotes has been cut there. */
     const char *sign = strstr(line->typed, " =");
     g_autofree char *whole =
         sign ? g_strdup_printf("\"%s:%.*s\"", line->key, (int)(sign - line->typed), line->typed)
              : NULL;
-    const char *nearest = nearest_word(whole ? whole : line->key, (const char *const *)keys->pdata);
+    const char *nearest = nearest_word(whole ? whole : line->key, keys);
     const char *mark = nearest && *nearest == '"' ? "" : "\"";
     g_autofree char *guess =
         nearest ? g_strdup_printf("did you mean %s%s%s? T", mark, nearest, mark) : g_strdup("t");
@@ -285,11 +282,6 @@ static gint compare_values(gconstpointer a, gconstpointer b)
            (gint)(*(const KeyedValue *const *)b)->line;
 }
 
-static gint compare_problems(gconstpointer a, gconstpointer b)
-{
-    return (gint)(*(const Problem *const *)a)->line - (gint)(*(const Problem *const *)b)->line;
-}
-
 /* A table alone that was changed means that change, and takes no values away. */
 static gboolean is_whole_object(KeyedReading *reading, const KeyedLine *closing)
 {
@@ -344,7 +336,7 @@ static gboolean read_lines(KeyedReading *reading)
         return FALSE;
     take_values(reading);
     g_ptr_array_sort(text->values, compare_values);
-    g_ptr_array_sort(edit->problems, compare_problems);
+    problems_sort(edit->problems);
     if (closing && text->drops && !text->table->lone && edit->problems->len == 0)
         drop_lineless(reading, closing->number);
     return edit->problems->len == 0;

@@ -45,6 +45,14 @@ const KeyEntry *key_table_find(const KeyTable *table, const char *key)
     return g_hash_table_lookup(table->by_key, key);
 }
 
+const char **key_table_keys(const KeyTable *table)
+{
+    const char **keys = g_new0(const char *, table->entries->len + 1);
+    for (guint i = 0; i < table->entries->len; i++)
+        keys[i] = ((const KeyEntry *)table->entries->pdata[i])->key;
+    return keys;
+}
+
 void key_table_put(KeyTable *table, const char *key, const char *type, gboolean starred)
 {
     KeyEntry *entry = g_hash_table_lookup(table->by_key, key);

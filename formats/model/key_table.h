@@ -45,6 +45,8 @@ KeyTable *key_table_of_text(Bytes text);
 char *key_table_print(const KeyTable *table);
 
 const KeyEntry *key_table_find(const KeyTable *table, const char *key); /* or NULL */
+/* NULL-terminated. The caller frees the array, and not the keys. */
+const char **key_table_keys(const KeyTable *table);
 /* Adds a key at the end, or gives it another type. */
 void key_table_put(KeyTable *table, const char *key, const char *type, gboolean starred);
 void key_table_remove(KeyTable *table, const char *key);

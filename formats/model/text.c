@@ -40,15 +40,21 @@ void text_print_field(const Field *field, const char *value, GString *out)
     text_print_value(field, value, out);
 }
 
-GString *text_print(const Record *record)
+void text_print_lines(const char *prefix, const Record *record, GString *out)
 {
-    GString *out = g_string_sized_new(60);
     for (guint i = 0; i < record->kind->n_fields; i++) {
         if (record->values[i]) {
+            g_string_append(out, prefix);
             text_print_field(&record->kind->fields[i], record->values[i], out);
             g_string_append_c(out, '\n');
         }
     }
+}
+
+GString *text_print(const Record *record)
+{
+    GString *out = g_string_sized_new(60);
+    text_print_lines("", record, out);
     return out;
 }
 
@@ -120,7 +126,7 @@ static char *unquote(const char *text, const char **why)
     return g_string_free(g_steal_pointer(&value), FALSE);
 }
 
-static char *key_normalise(const char *typed)
+char *key_normalise(const char *typed)
 {
     g_autofree char *lower = g_ascii_strdown(typed, -1);
     g_auto(GStrv) words = words_split(lower, BLANKS "-_");

@@ -9,13 +9,18 @@
 void text_print_field(const Field *field, const char *value, GString *out);
 /* Appends a value as the standard form spells it. */
 void text_print_value(const Field *field, const char *value, GString *out);
+/* Appends a line for each value, behind `prefix`. */
+void text_print_lines(const char *prefix, const Record *record, GString *out);
 GString *text_print(const Record *record);
 /* What a record's file holds: the standard form, or the bytes of a raw one. */
 GBytes *record_content(const Record *record);
 
+/* In lower case, with one _ for each run of blanks, - and _. */
+char *key_normalise(const char *typed);
+
 /* One `key = value` line. */
 typedef struct {
-    const char *key;   /* in lower case, with one _ for each run of blanks, - and _ */
+    const char *key;   /* from key_normalise */
     const char *label; /* the key as typed */
     guint32 line;
     const char *typed; /* the value without its quotes; NULL if those are wrong */

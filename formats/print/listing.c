@@ -12,18 +12,12 @@ void listing_print_raw(const Record *record, GString *out)
 
 static void print_record(const char *path, const Record *record, GString *out)
 {
+    g_autofree char *prefix = g_strconcat(path, ": ", NULL);
     if (record_raw(record)) {
-        g_string_append_printf(out, "%s: ", path);
-        listing_print_raw(record, out);
+        listing_print_raw(record, g_string_append(out, prefix));
         g_string_append_c(out, '\n');
     }
-    for (guint f = 0; f < record->kind->n_fields; f++) {
-        if (!record->values[f])
-            continue;
-        g_string_append(g_string_append(out, path), ": ");
-        text_print_field(&record->kind->fields[f], record->values[f], out);
-        g_string_append_c(out, '\n');
-    }
+    text_print_lines(prefix, record, out);
 }
 
 static gboolean is_spelling(const char *path)

@@ -11,7 +11,7 @@ gboolean text_passes_for_bytes(const Field *field, const char *text)
     return value_is_hex(field, text + strspn(text, "'"));
 }
 
-static gboolean is_marked(const RowCell *cell, const Field *field)
+gboolean cell_is_marked(const RowCell *cell, const Field *field)
 {
     if (*cell->text != '\'' || cell->style == CELL_TYPED)
         return FALSE;
@@ -32,7 +32,7 @@ gboolean cell_is_unchanged(const RowCell *cell, const Field *field, const char *
         return g_str_equal(text->str, cell->text);
     }
     const char *shown = value_as_text(field, old);
-    const gboolean marked = is_marked(cell, field);
+    const gboolean marked = cell_is_marked(cell, field);
     if (cell->style == CELL_SPREADSHEET) {
         /* Outer blanks that belong to a value are printed behind a mark. */
         g_autofree char *text = marked ? g_strdup(cell->text + 1) : blanks_trim(cell->text);
@@ -57,7 +57,7 @@ gboolean cell_append(const RowCell *cell, const Field *field, const char *old, G
         *complaint = g_strdup_printf("expected a value, found %s", quoted);
         return FALSE;
     }
-    const gboolean marked = is_marked(cell, field);
+    const gboolean marked = cell_is_marked(cell, field);
     const char *value = cell->text + marked;
     g_autofree char *number = NULL;
     if (cell->style == CELL_SPREADSHEET && field && field->type <= FIELD_DOUBLE) {

@@ -7,6 +7,8 @@
  * NULL. */
 gboolean cell_is_unchanged(const RowCell *cell, const Field *field, const char *old);
 
+/* Whether it starts with a ' that is no part of its value. `field` may be NULL. */
+gboolean cell_is_marked(const RowCell *cell, const Field *field);
 /* Appends the cell as a line of a record. FALSE with a complaint if its meaning is in doubt. */
 gboolean cell_append(const RowCell *cell, const Field *field, const char *old, GString *text,
                      char **complaint);

@@ -51,8 +51,7 @@ static char *untyped_value(const RowCell *cell, const Field *field)
 {
     if (cell->word)
         return g_strdup(cell->word);
-    const gboolean marked = *cell->text == '\'' && (cell->style == CELL_SPREADSHEET ||
-                                                    text_passes_for_bytes(field, cell->text));
+    const gboolean marked = cell_is_marked(cell, field);
     g_autofree char *lower = g_ascii_strdown(cell->text, -1);
     if (!marked && cell->style == CELL_SPREADSHEET && word_is_literal(lower))
         return g_strdup(word_is_literal(cell->text) ? cell->text : lower);
@@ -150,12 +149,8 @@ static gboolean is_foreign_column(const KeyedRow *reading, const RowCell *cell)
     if (cell->style != CELL_SPREADSHEET || *cell->key == *UNSEEN_MARK ||
         g_str_has_suffix(cell->key, ")"))
         return FALSE;
-    g_autoptr(GPtrArray) keys = g_ptr_array_new();
-    for (guint i = 0; i < reading->table->entries->len; i++)
-        g_ptr_array_add(keys, ((KeyEntry *)reading->table->entries->pdata[i])->key);
-    g_ptr_array_add(keys, NULL);
-    if (sheet_key_near(cell->key, (const char *const *)keys->pdata) ||
-        is_key_of_neighbour(reading, cell->label))
+    g_autofree const char **keys = key_table_keys(reading->table);
+    if (sheet_key_near(cell->key, keys) || is_key_of_neighbour(reading, cell->label))
         return FALSE;
     g_autofree char *quoted = quote(cell->label);
     rows_warn(reading->context->rows, cell->line, "the column %s is ignored, as it is no key",

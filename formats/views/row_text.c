@@ -29,8 +29,7 @@ static const Field *find_field(const Slot *slot, const char *key)
     const Field *field = field_named(slot, key);
     if (field)
         return field;
-    g_auto(GStrv) words = words_split(key, BLANKS "-_");
-    g_autofree char *joined = g_strjoinv("_", words);
+    g_autofree char *joined = key_normalise(key);
     return *joined ? field_named(slot, joined) : NULL;
 }
 

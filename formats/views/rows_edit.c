@@ -283,11 +283,6 @@ static void report_edits(const RowsReader *reader)
     }
 }
 
-static gint compare_problems(gconstpointer a, gconstpointer b)
-{
-    return (gint)(*(const Problem *const *)a)->line - (gint)(*(const Problem *const *)b)->line;
-}
-
 RowsEdit rows_edit_read(Rows *rows, const Document *base, const RowsEditOptions *options)
 {
     RowsEdit rows_edit = {NULL, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -327,7 +322,7 @@ RowsEdit rows_edit_read(Rows *rows, const Document *base, const RowsEditOptions 
     paths_sort(base->format, rows_edit.left_out, NULL);
     g_autoptr(Document) document = document_draft(base, edits, &(ApplySetting){options->file_name});
     report_edits(&reader);
-    g_ptr_array_sort(rows->problems, compare_problems);
+    problems_sort(rows->problems);
     for (guint i = 0; document && i < removals->len; i++)
         document_remove(document, removals->pdata[i]);
     rows_edit.document = rows->problems->len == 0 ? g_steal_pointer(&document) : NULL;

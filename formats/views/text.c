@@ -12,14 +12,8 @@ typedef struct {
 static void print_record(const Printing *printing, const char *path, const Record *record)
 {
     const char *label = printing->page->label;
-    for (guint i = 0; i < record->kind->n_fields; i++) {
-        if (!record->values[i])
-            continue;
-        g_string_append_printf(printing->out, "%s%s%s: ", label ? label : "", label ? "/" : "",
-                               path);
-        text_print_field(&record->kind->fields[i], record->values[i], printing->out);
-        g_string_append_c(printing->out, '\n');
-    }
+    g_autofree char *prefix = g_strconcat(label ? label : "", label ? "/" : "", path, ": ", NULL);
+    text_print_lines(prefix, record, printing->out);
 }
 
 static gboolean print_member(const char *path, const Member *member, gpointer data)
