@@ -50,7 +50,6 @@ formats_sources = files(
   'games/knockoffaly/cnfg.c',
   'games/knockoffaly/draw.c',
   'games/knockoffaly/explain.c',
-  'games/knockoffaly/file.c',
   'games/knockoffaly/knkf.c',
   'games/knockoffaly/lines.c',
   'games/knockoffaly/read.c',

@@ -53,37 +53,31 @@ static GString *with_endings(Bytes text, const char *ending)
     return out;
 }
 
-static Document *read_text(const Format *self, Bytes stored, TableValues *format, Guesses *guesses,
-                           Problem **damage)
+static Document *read_file(const Format *self, GBytes *bytes, Guesses *guesses, Problem **damage)
 {
-    stored = knkf_detect_spelling(stored, format, guesses);
-    g_autoptr(GString) decoded = charset_decode(charset_named(format->of[SAVE_ENCODING]), stored);
+    g_auto(TableValues) format = {0};
+    values_take(&format, SAVE_WRAPPER, g_strdup(WRAPPER_NAMES[0]));
+    const Bytes stored = knkf_detect_spelling(bytes_of_gbytes(bytes), &format, guesses);
+    g_autoptr(GString) decoded = charset_decode(charset_named(format.of[SAVE_ENCODING]), stored);
     if (!decoded) {
         *damage = problem_new(0, "the text is not valid UTF-8");
         return NULL;
     }
     g_autoptr(GString) even =
-        with_endings(bytes_of_string(decoded), line_ending_bytes(format->of[SAVE_LINE_ENDING]));
+        with_endings(bytes_of_string(decoded), line_ending_bytes(format.of[SAVE_LINE_ENDING]));
     const gboolean mixed = !g_string_equal(even, decoded);
     if (mixed) {
-        values_take(format, SAVE_LINE_ENDING, g_strdup(MIXED));
+        values_take(&format, SAVE_LINE_ENDING, g_strdup(MIXED));
         swap_endings(decoded);
     }
     g_autoptr(GBytes) text = g_string_free_to_bytes(
         mixed ? g_steal_pointer(&decoded) : with_endings(bytes_of_string(decoded), "\n"));
-    values_take(format, SAVE_KIND, g_strdup(CNFG_NAME));
+    values_take(&format, SAVE_KIND, g_strdup(CNFG_NAME));
     Document *document = document_new(self);
     document_put_record(document, FORMAT_RECORD_NAME,
-                        record_from_values((RecordId){spelling_kind(), 0}, format));
+                        record_from_values((RecordId){spelling_kind(), 0}, &format));
     document_put_record(document, TEXT_NAME, record_new_raw(text));
     return document;
-}
-
-static Document *read_file(const Format *self, GBytes *bytes, Guesses *guesses, Problem **damage)
-{
-    g_auto(TableValues) format = {0};
-    values_take(&format, SAVE_WRAPPER, g_strdup(WRAPPER_NAMES[0]));
-    return read_text(self, bytes_of_gbytes(bytes), &format, guesses, damage);
 }
 
 /* The bytes always say everything, so there is no numbering. */

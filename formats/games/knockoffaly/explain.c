@@ -3,10 +3,11 @@
 #include "formats/games/knockoffaly/knkf.h"
 #include "formats/games/knockoffaly/lines.h"
 #include "formats/model/value.h"
+#include "formats/print/explanation.h"
 
 typedef struct {
     Explanation *explanation;
-    ExplanationSpan save;
+    Bytes save;
     Charset charset;
     Bytes rest;
     guint32 lines_left; /* before the one that is damaged */
@@ -25,10 +26,9 @@ static char *take(SaveWalk *walk, gsize end, ExplanationSpan *span)
 {
     const Bytes content = walk->line.content;
     const Bytes text = {content.data + walk->taken, MAX(end, walk->taken) - walk->taken};
-    const gsize at = (gsize)(text.data - walk->save.bytes.data);
+    const gsize at = (gsize)(text.data - walk->save.data);
     const gsize length = text.length + (end < content.length ? 1 : walk->line.ending.length);
-    *span = (ExplanationSpan){
-        walk->save.offset + (walk->save.inner ? 0 : at), {text.data, length}, walk->save.inner, at};
+    *span = (ExplanationSpan){.offset = at, .bytes = {text.data, length}};
     walk->taken += text.length + 1;
     g_autoptr(GString) decoded = charset_decode(walk->charset, text);
     return g_strdup(decoded ? decoded->str : "");
@@ -86,23 +86,22 @@ static void take_fate(SaveWalk *walk)
         take_field(walk, walk->line.content.length, (RecordId){&KNKF_FATE, number}, FATE_ORDER);
 }
 
-void knkf_explain_text(const Format *self, ExplanationSpan save, Guesses *guesses,
-                       Explanation *explanation)
+void knkf_explain(const Format *self, Explanation *explanation)
 {
+    const Bytes save = bytes_of_gbytes(explanation->bytes);
     g_auto(TableValues) format = {0};
     Problem *damage = NULL;
-    document_unref(knkf_read_text(self, save.bytes, &format, guesses, &damage));
+    document_unref(knkf_read_text(self, save, &format, self->guesses, &damage));
     const char *encoding = format.of[SAVE_ENCODING];
-    SaveWalk walk = {explanation, save, encoding ? charset_named(encoding) : CHARSET_MACROMAN,
-                     save.bytes, damage ? MAX(damage->line, 1) - 1 : G_MAXUINT32};
+    SaveWalk walk = {explanation, save, encoding ? charset_named(encoding) : CHARSET_MACROMAN, save,
+                     damage ? MAX(damage->line, 1) - 1 : G_MAXUINT32};
     if (damage)
         g_ptr_array_add(explanation->failures, damage);
     const gsize mark = format.of[SAVE_BYTE_ORDER_MARK] ? strlen(BYTE_ORDER_MARK) : 0;
     if (mark)
-        explanation_add(explanation,
-                        (ExplanationSpan){save.offset, {save.bytes.data, mark}, save.inner},
+        explanation_add(explanation, (ExplanationSpan){.bytes = {save.data, mark}},
                         "format/byte_order_mark", "yes");
-    walk.rest = (Bytes){save.bytes.data + mark, save.bytes.length - mark};
+    walk.rest = (Bytes){save.data + mark, save.length - mark};
 
     if (next_line(&walk))
         take_opening(&walk);

@@ -72,11 +72,7 @@ Bytes knkf_detect_spelling(Bytes text, TableValues *format, Guesses *guesses);
 /* `format` gets the values of that record. */
 Document *knkf_read_text(const Format *self, Bytes text, TableValues *format, Guesses *guesses,
                          Problem **damage);
-gboolean knkf_skim_text(Bytes text, Guesses *guesses);
 GString *knkf_write_text(const Document *document, Fault *fault);
-/* `save` is the text, and where the file has it. */
-void knkf_explain_text(const Format *self, ExplanationSpan save, Guesses *guesses,
-                       Explanation *explanation);
 
 /* As in FormatOps. */
 gboolean knkf_sniff(const Format *self, FormatCandidate candidate, GBytes *head);

@@ -33,6 +33,11 @@ gboolean is_numeric(const char *text)
     return whole + decimals > 0 && !text[strspn(text, BLANKS)];
 }
 
+gboolean is_numeric_or_blank(const char *text)
+{
+    return is_numeric(text) || !text[strspn(text, BLANKS)];
+}
+
 typedef struct {
     gboolean opening;     /* line 1 has its group count */
     gboolean named;       /* and starts with the Finder type */
@@ -61,7 +66,7 @@ static void weigh_line(Evidence *evidence, guint number, char *line)
     if (comma)
         *comma = '\0';
     evidence->lines++;
-    if (is_numeric(line) || !line[strspn(line, BLANKS)])
+    if (is_numeric_or_blank(line))
         *(comma ? &evidence->squares : &evidence->short_squares) += 1;
 }
 

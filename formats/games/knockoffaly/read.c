@@ -95,11 +95,6 @@ static void take_items(SaveReader *reader, RecordId id, const char *line)
     table_put(reader->document, record_from_values(id, &values));
 }
 
-static gboolean is_numeric_or_blank(const char *text)
-{
-    return is_numeric(text) || !text[strspn(text, BLANKS)];
-}
-
 /* The squares' lines wait until the number of players says which owners are odd. */
 static gboolean take_square_lines(SaveReader *reader, GPtrArray *lines)
 {
@@ -302,8 +297,34 @@ static gboolean take_save(SaveReader *reader, TableValues *format, Guesses *gues
            take_trailing_lines(reader, format);
 }
 
-gboolean knkf_skim_text(Bytes text, Guesses *guesses)
+/* A save that an editor stored as UTF-16 is recognised, so that it can be reported. */
+static gboolean is_save_text(Bytes text)
 {
+    if (!bytes_are_utf16(text))
+        return lines_resemble_save(text);
+    g_autoptr(GString) narrow = g_string_new(NULL);
+    for (gsize i = 2; i < MIN(text.length, SNIFF_SIZE); i++)
+        if (text.data[i])
+            g_string_append_c(narrow, text.data[i]);
+    return lines_resemble_save(bytes_of_string(narrow));
+}
+
+/* A MacBinary header starts with a NUL, and may pass for the start of a long first line. */
+static gboolean is_bare_save(Bytes bytes)
+{
+    return bytes.length > 0 && bytes.data[0] != '\0' && is_save_text(bytes);
+}
+
+gboolean knkf_sniff(const Format *self, FormatCandidate candidate, GBytes *head)
+{
+    return is_bare_save(bytes_of_gbytes(head));
+}
+
+gboolean knkf_skim(GBytes *bytes, Guesses *guesses)
+{
+    const Bytes text = bytes_of_gbytes(bytes);
+    if (!is_bare_save(text))
+        return FALSE;
     g_auto(TableValues) format = {0};
     g_autoptr(GString) spelling = g_string_new(NULL);
     g_autoptr(Problem) damage = NULL;
@@ -327,4 +348,16 @@ Document *knkf_read_text(const Format *self, Bytes text, TableValues *format, Gu
         values_take(format, SAVE_SPELLING, g_strdup(spelling->str));
     table_put(document, record_from_values((RecordId){&KNKF_SPELLING, 0}, format));
     return g_steal_pointer(&document);
+}
+
+Document *knkf_read(const Format *self, GBytes *bytes, Guesses *guesses, Problem **damage)
+{
+    const Bytes text = bytes_of_gbytes(bytes);
+    g_auto(TableValues) format = {0};
+    if (!is_bare_save(text)) {
+        *damage = problem_new(1, "expected a signature and 40 squares, as a save starts");
+        return NULL;
+    }
+    values_take(&format, SAVE_WRAPPER, g_strdup(WRAPPER_NAMES[0]));
+    return knkf_read_text(self, text, &format, guesses, damage);
 }

@@ -195,3 +195,9 @@ GString *knkf_write_text(const Document *document, Fault *fault)
                        .fault = fault});
     return fault->message ? NULL : g_steal_pointer(&out);
 }
+
+GBytes *knkf_write(const Document *document, Fault *fault)
+{
+    GString *text = knkf_write_text(document, fault);
+    return text ? g_string_free_to_bytes(text) : NULL;
+}
