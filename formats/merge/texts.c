@@ -1,6 +1,7 @@
 #include "formats/merge/texts.h"
 
-#include "formats/model/text.h"
+#include "formats/base/bytes.h"
+#include "formats/model/schema.h"
 
 /* An element's traits are a sorted array of hashes: of each line, and of each value by itself,
  * since another description may give it another key. */

@@ -1,7 +1,6 @@
 #include "formats/print/plot.h"
 
 #include "formats/base/armour.h"
-#include "formats/base/charset.h"
 #include "formats/base/problem.h"
 #include "formats/model/value.h"
 #include "formats/print/stage.h"

@@ -1,7 +1,6 @@
 #include "formats/views/form.h"
 
 #include "formats/base/charset.h"
-#include "formats/merge/align.h"
 #include "formats/print/stage.h"
 
 const char *const FORM_NAMES[] = {"text", "json", "csv", "tmx", NULL};

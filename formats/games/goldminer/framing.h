@@ -2,7 +2,6 @@
 #pragma once
 
 #include "formats/base/bytes.h"
-#include "formats/model/text.h"
 
 enum {
     HEADER_FIELDS = 3,

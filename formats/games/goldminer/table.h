@@ -1,6 +1,7 @@
 /* Finding the items of a map: by their count, from the end. */
 #pragma once
 
+#include "formats/base/problem.h"
 #include "formats/games/goldminer/header.h"
 
 enum {

@@ -4,7 +4,6 @@
 #include "formats/base/charset.h"
 #include "formats/base/file_name.h"
 #include "formats/games/knockoffaly/knkf.h"
-#include "formats/games/knockoffaly/lines.h"
 #include "formats/print/explanation.h"
 
 #define FINDER_TYPE "CNFG"

@@ -2,9 +2,7 @@
 
 #include "formats/base/charset.h"
 #include "formats/games/builtin/numbering.h"
-#include "formats/games/knockoffaly/lines.h"
 #include "formats/games/knockoffaly/spelling.h"
-#include "formats/layers/mac/wrapper.h"
 #include "formats/model/value.h"
 
 static const char *const KIND_NAMES[] = {KNKF_NAME, NULL};

@@ -4,7 +4,6 @@
 #include "formats/games/builtin/tables.h"
 #include "formats/layers/mac/macfile.h"
 #include "formats/model/text.h"
-#include "formats/print/explanation.h"
 
 Format *knkf_format_new(Guesses *guesses);
 

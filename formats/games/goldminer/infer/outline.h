@@ -3,7 +3,6 @@
 #pragma once
 
 #include "formats/games/goldminer/infer/tiling.h"
-#include "formats/model/text.h"
 
 enum {
     MOST_PARTS = 5,    /* two numbers as text, the name, the items, and the end */
