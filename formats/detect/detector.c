@@ -70,8 +70,8 @@ static void check_for_tie(const GPtrArray *formats, guint next, FormatCandidate 
     }
 }
 
-/* A syntax that takes any name goes by content, and much else starts like it. */
-static gboolean speaks_for_damage(const Format *format, FormatCandidate file)
+/* Many files start like JSON or XML, so a syntax calls one damaged only with further evidence. */
+static gboolean may_report_damage(const Format *format, FormatCandidate file)
 {
     return !format->syntax || format->has_signature ||
            claim_singles_out(format->claim, file.name) || (file.singled_out && format->asked_for);
@@ -97,7 +97,7 @@ Recognition detector_recognise(const GPtrArray *formats, FormatCandidate file, G
         }
         const gboolean suits = format->ops->suits_name(format, file.name);
         if (probe == PROBE_DAMAGED && !claimed && (suits || !result.damage) &&
-            speaks_for_damage(format, file)) {
+            may_report_damage(format, file)) {
             problem_free(result.damage);
             result.damage = g_steal_pointer(&damage);
             claimed = suits;

@@ -223,7 +223,7 @@ static gboolean read_assignment(const Assignment *assignment, gpointer data)
     return TRUE;
 }
 
-/* The text decides, if it names any key. */
+/* Whether the record gets its alternative fields: as the text has it, or else as until now. */
 static void choose_shape(AssignedText *reading)
 {
     const Field *named[2] = {NULL, NULL};
@@ -260,7 +260,7 @@ static gboolean text_is_that_of(const AssignedText *reading, const Record *recor
     return record->kind->n_fields == reading->named;
 }
 
-/* A copy of an element that has no closing key is known by its original. */
+/* A text without `@size` is a whole element if another in its list has just its values. */
 static gboolean is_copy_of_neighbour(const AssignedText *reading)
 {
     g_autofree char *parent = path_parent(reading->edit->path);
@@ -280,8 +280,7 @@ static gboolean is_closed(AssignedText *reading)
     return size && size->typed;
 }
 
-/* For a text that is not closed. Release 1.1 closed none, and git writes those of its commits anew.
- */
+/* For a text without `@size`. Release 1.1 never wrote that key, and git may check out its texts. */
 static gboolean is_all_of_element(AssignedText *reading)
 {
     const AssignedKey *size = find_cell(reading, UNSEEN_SIZE_KEY);
@@ -290,7 +289,7 @@ static gboolean is_all_of_element(AssignedText *reading)
     return reading->edit->recreated || (!size->field->initial && is_copy_of_neighbour(reading));
 }
 
-/* Where every element should be closed, one that is not has its unseen bytes in `format.bin`. */
+/* Where all elements should have `@size`, one without has its unseen bytes in `format.bin`. */
 static void refuse_half_a_copy(AssignedText *reading)
 {
     const AssignedKey *size = find_cell(reading, UNSEEN_SIZE_KEY);
@@ -358,7 +357,7 @@ static char *merge_unseen(const AssignedText *reading, const AssignedKey *cell, 
 {
     const Edit *edit = reading->edit;
     const char *kept = onto == ONTO_CURRENT ? cell->current : cell->base;
-    /* A new element that someone has typed is closed, so that it has nothing of an earlier one. */
+    /* A typed new element gets `@size`, so that it inherits no bytes from an earlier one. */
     if (!cell->line && !reading->current && !edit->base)
         return edit->stored ? NULL : g_strdup(cell->field->initial);
     if (!cell->line)

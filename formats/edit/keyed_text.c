@@ -282,7 +282,7 @@ static gint compare_values(gconstpointer a, gconstpointer b)
            (gint)(*(const KeyedValue *const *)b)->line;
 }
 
-/* A table alone that was changed means that change, and takes no values away. */
+/* A text that is only a changed `@keys` line changes the table, and removes no values. */
 static gboolean is_whole_object(KeyedReading *reading, const KeyedLine *closing)
 {
     const Edit *edit = reading->edit;

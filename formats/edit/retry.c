@@ -83,23 +83,23 @@ static gboolean is_refused(const GPtrArray *batch)
     return FALSE;
 }
 
-/* Applies the batches as one, without those that spoil the attempt, which stay in the pool. */
+/* Applies the batches as one, without those that are refused, which stay in the pool. */
 static void apply_together(Retry *retry)
 {
     g_autoptr(GPtrArray) group = g_ptr_array_copy(retry->pool, NULL, NULL);
-    g_autoptr(GPtrArray) spoilers = g_ptr_array_new();
+    g_autoptr(GPtrArray) refused = g_ptr_array_new();
     for (retry->failures = 0; group->len > 1 && may_try(retry);) {
         g_autoptr(GPtrArray) edits = g_ptr_array_new();
         for (guint i = 0; i < group->len; i++)
             g_ptr_array_extend(edits, group->pdata[i], NULL, NULL);
         if (apply_batch(retry, edits)) {
             g_ptr_array_set_size(retry->pool, 0);
-            g_ptr_array_extend(retry->pool, spoilers, NULL, NULL);
+            g_ptr_array_extend(retry->pool, refused, NULL, NULL);
             return;
         }
         for (guint i = group->len; i-- > 0;)
             if (is_refused(group->pdata[i]))
-                g_ptr_array_add(spoilers, g_ptr_array_remove_index_fast(group, i));
+                g_ptr_array_add(refused, g_ptr_array_remove_index_fast(group, i));
     }
 }
 

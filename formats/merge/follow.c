@@ -107,7 +107,8 @@ typedef struct {
 
 /* Whether an alignment says more than the order does: it finds at least half the elements of the
  * shorter list in the other, and more of them than have stayed in their places. */
-static gboolean is_telling(const Directory *list, const Directory *model, const guint32 *match)
+static gboolean alignment_is_useful(const Directory *list, const Directory *model,
+                                    const guint32 *match)
 {
     guint32 shared = 0;
     guint32 stayed = 0;
@@ -125,7 +126,7 @@ static guint32 *find_models(const Directory *list, const Directory *model, Numbe
 {
     gboolean by_content = keeping == KEEP_NUMBERS || directory_has_gaps(model);
     guint32 *models = directories_align(list, by_content ? model : NULL, TRUE);
-    if (keeping == KEEP_GAPS && by_content && !is_telling(list, model, models)) {
+    if (keeping == KEEP_GAPS && by_content && !alignment_is_useful(list, model, models)) {
         by_content = FALSE;
         g_free(models);
         models = directories_align(list, NULL, FALSE);

@@ -154,8 +154,9 @@ static char *merge_key(const Merger *merger, Three three, const char *directory,
     return g_steal_pointer(&merged);
 }
 
-/* `record` with those keys of `ours` named again that are in the set. Takes `record`. */
-static Record *name_again(Record *record, const KeyTable *ours, GHashTable *keys)
+/* Puts the entries of `ours` that are in the set `keys` back into the record's `@keys`. Takes
+ * `record`. */
+static Record *restore_keys(Record *record, const KeyTable *ours, GHashTable *keys)
 {
     const int index = kind_find_field(record->kind, KEYS_KEY);
     if (index < 0 || g_hash_table_size(keys) == 0)
@@ -177,7 +178,7 @@ static Record *name_kept_values(Record *merged, const Record *ours)
         if (owner)
             g_hash_table_add(kept, owner->key);
     }
-    return name_again(merged, table, kept);
+    return restore_keys(merged, table, kept);
 }
 
 /* The same for the children of a directory. */
@@ -199,7 +200,7 @@ static void name_kept_children(Member *merged, Three three)
     }
     directory_put(
         merged->directory,
-        (Member){fields->address, .record = name_again(record_ref(fields->record), table, kept)});
+        (Member){fields->address, .record = restore_keys(record_ref(fields->record), table, kept)});
 }
 
 static Record *merge_record(const Merger *merger, Three three, const char *directory)
@@ -240,19 +241,19 @@ typedef struct {
     guint32 *base_of_theirs;
     guint32 *ours_of_base;
     guint32 *theirs_of_base;
-    GArray
-        *members; /* of the result, in order; their additions have the numbers that they wish for */
-    GArray *added;  /* whether each of those is one */
-    guint8 *echoed; /* by our index: they have added the same */
-} Work;
+    /* The result, in order. Their additions still have the numbers of their side. */
+    GArray *members;
+    GArray *added;         /* for each member: whether it is such an addition */
+    guint8 *added_by_both; /* by our index */
+} DirectoryMerge;
 
-static void emit(const Work *work, Member member, gboolean added)
+static void emit(const DirectoryMerge *work, Member member, gboolean added)
 {
     g_array_append_val(work->members, member);
     g_array_append_val(work->added, added);
 }
 
-static void take_ours(const Work *work, guint32 index)
+static void take_ours(const DirectoryMerge *work, guint32 index)
 {
     const Merger *merger = work->merger;
     const Member *ours = directory_at(work->ours, index);
@@ -277,12 +278,13 @@ static void take_ours(const Work *work, guint32 index)
     }
 }
 
-static gboolean is_echo(const Work *work, const Member *theirs)
+/* With MERGE_ONCE: finds an equal element that we have added, and uses it up. */
+static gboolean claim_same_addition(const DirectoryMerge *work, const Member *theirs)
 {
     for (guint32 i = 0; (work->merger->flags & MERGE_ONCE) && i < work->ours->count; i++) {
-        if (work->base_of_ours[i] == UNMATCHED && !work->echoed[i] &&
+        if (work->base_of_ours[i] == UNMATCHED && !work->added_by_both[i] &&
             member_equal(directory_at(work->ours, i), theirs, FALSE)) {
-            work->echoed[i] = TRUE;
+            work->added_by_both[i] = TRUE;
             return TRUE;
         }
     }
@@ -290,15 +292,15 @@ static gboolean is_echo(const Work *work, const Member *theirs)
 }
 
 /* Merges an entry of theirs that we do not have. */
-static void take_theirs(const Work *work, guint32 index)
+static void take_theirs(const DirectoryMerge *work, guint32 index)
 {
     const Member *theirs = directory_at(work->theirs, index);
     const guint32 in_base = work->base_of_theirs[index];
     const gboolean sparse = slot_is_movable(theirs->address.slot);
     if (!*work->path && g_strcmp0(theirs->address.slot->name, RESIDUE_NAME) == 0)
         return;
-    if (in_base == UNMATCHED &&
-        (sparse ? !is_echo(work, theirs) : !directory_find(work->ours, theirs->address)))
+    if (in_base == UNMATCHED && (sparse ? !claim_same_addition(work, theirs)
+                                        : !directory_find(work->ours, theirs->address)))
         emit(work, member_copy(theirs), sparse);
     if (in_base != UNMATCHED && !(work->merger->flags & MERGE_OURS_WIN) &&
         !member_equal(directory_at(work->base, in_base), theirs, FALSE))
@@ -307,7 +309,7 @@ static void take_theirs(const Work *work, guint32 index)
 }
 
 /* Their additions come behind ours, before the next element that both sides have. */
-static void interleave(const Work *work)
+static void interleave(const DirectoryMerge *work)
 {
     guint32 next = 0;
     for (guint32 j = 0; j <= work->theirs->count; j++) {
@@ -324,7 +326,7 @@ static void interleave(const Work *work)
 }
 
 /* An addition that finds no free number in its place goes to the end. */
-static Directory *number_members(const Work *work)
+static Directory *number_members(const DirectoryMerge *work)
 {
     const Member *members = (const Member *)work->members->data;
     const gboolean *added = (const gboolean *)work->added->data;
@@ -370,14 +372,22 @@ static Directory *merge_entries(const Merger *merger, Three three, const char *p
     g_autofree guint32 *base_of_ours = invert(ours_of_base, base->count, three.ours->directory);
     g_autofree guint32 *base_of_theirs =
         invert(theirs_of_base, base->count, three.theirs->directory);
-    g_autofree guint8 *echoed = g_malloc0(three.ours->directory->count + 1);
+    g_autofree guint8 *added_by_both = g_malloc0(three.ours->directory->count + 1);
     g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(Member));
     g_autoptr(GArray) added = g_array_new(FALSE, FALSE, sizeof(gboolean));
     g_array_set_clear_func(members, (GDestroyNotify)member_clear);
-    const Work work = {
-        merger,       path,           base,         three.ours->directory, three.theirs->directory,
-        base_of_ours, base_of_theirs, ours_of_base, theirs_of_base,        members,
-        added,        echoed};
+    const DirectoryMerge work = {.merger = merger,
+                                 .path = path,
+                                 .base = base,
+                                 .ours = three.ours->directory,
+                                 .theirs = three.theirs->directory,
+                                 .base_of_ours = base_of_ours,
+                                 .base_of_theirs = base_of_theirs,
+                                 .ours_of_base = ours_of_base,
+                                 .theirs_of_base = theirs_of_base,
+                                 .members = members,
+                                 .added = added,
+                                 .added_by_both = added_by_both};
     interleave(&work);
     return number_members(&work);
 }

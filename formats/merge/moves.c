@@ -42,21 +42,22 @@ static gboolean has_same_name(const Member *a, const Member *b)
  * the number has gone to another. */
 static guint32 follow_name(const Directory *old, const Directory *new, const Member *element)
 {
-    const Member *heir = directory_find(new, element->address);
+    const Member *same_number = directory_find(new, element->address);
     guint namesakes = 0;
-    gboolean heir_is_known = FALSE;
+    gboolean number_is_taken = FALSE;
     for (guint32 i = 0; i < old->count; i++) {
         namesakes += has_same_name(element, directory_at(old, i));
-        heir_is_known |= has_same_name(directory_at(old, i), heir);
+        number_is_taken |= has_same_name(directory_at(old, i), same_number);
     }
     if (namesakes > 1 && new->count < old->count)
         return LOST;
-    if (has_same_name(element, heir))
+    if (has_same_name(element, same_number))
         return element->address.number;
     for (guint32 i = 0; i < new->count; i++)
         if (has_same_name(element, directory_at(new, i)) && namesakes == 1)
             return directory_at(new, i)->address.number;
-    return !heir || heir_is_known || new->count < old->count ? LOST : element->address.number;
+    return !same_number || number_is_taken || new->count < old->count ? LOST
+                                                                      : element->address.number;
 }
 
 /* Where `to` has an exact copy of an element of `from`, in place of what `from` has there. */
@@ -121,10 +122,10 @@ static guint32 follow(const Side *side, const Directory *old, const Directory *n
                       const Member *element)
 {
     const Slot *slot = element->address.slot;
-    const Member *heir = directory_find(new, element->address);
+    const Member *same_number = directory_find(new, element->address);
     if (!new)
         return LOST;
-    if (member_equal(element, heir, FALSE))
+    if (member_equal(element, same_number, FALSE))
         return element->address.number;
     if (slot->referred_to)
         return follow_name(old, new, element);
@@ -132,7 +133,7 @@ static guint32 follow(const Side *side, const Directory *old, const Directory *n
         element->record->kind->n_fields <= FEW_FIELDS)
         return element->address.number;
     const guint32 copy = find_copy(old, new, element);
-    if (copy != LOST || !heir || find_copy(new, old, heir) != LOST)
+    if (copy != LOST || !same_number || find_copy(new, old, same_number) != LOST)
         return copy;
     if (slot_is_movable(slot))
         return follow_likeness(side, old, new, element);

@@ -68,11 +68,11 @@ GPtrArray *referents_lost(const Document *before, const Document *after)
 typedef struct {
     GArray *numbers; /* that the elements had, by index */
     Document *result;
-} Raising;
+} OldNumbers;
 
-static gboolean raise_references(const char *path, const Member *member, gpointer data)
+static gboolean restore_references(const char *path, const Member *member, gpointer data)
 {
-    const Raising *raising = data;
+    const OldNumbers *old_numbers = data;
     const Record *record = member_is_directory(member) ? NULL : member->record;
     for (guint i = 0; record && i < record->kind->n_fields; i++) {
         if (!record->kind->fields[i].refers_to || !record->values[i])
@@ -80,14 +80,15 @@ static gboolean raise_references(const char *path, const Member *member, gpointe
         g_auto(GStrv) words = words_split(record->values[i], " ");
         for (char **word = words; *word; word++) {
             gint64 number = 0;
-            if (!value_integer(*word, &number) || number < 1 || number > raising->numbers->len)
+            if (!value_integer(*word, &number) || number < 1 || number > old_numbers->numbers->len)
                 continue;
             g_free(*word);
-            *word = g_strdup_printf("%u", g_array_index(raising->numbers, guint32, number - 1));
+            *word = g_strdup_printf("%u", g_array_index(old_numbers->numbers, guint32, number - 1));
         }
         g_autofree char *value = g_strjoinv(" ", words);
-        document_put_record(raising->result, path,
-                            record_with_value(document_record(raising->result, path), i, value));
+        document_put_record(
+            old_numbers->result, path,
+            record_with_value(document_record(old_numbers->result, path), i, value));
     }
     return TRUE;
 }
@@ -106,14 +107,14 @@ Document *referents_put_back(const Document *before, const Document *after, cons
         if (!g_ptr_array_find_with_equal_func(lost, path, g_str_equal, NULL))
             g_array_append_val(numbers, directory_at(old->directory, i)->address.number);
     }
-    Raising raising = {numbers, document_copy(later)};
-    member_walk(&later->root, "", raise_references, &raising);
-    const Directory *kept = referents_in(raising.result)->directory;
+    OldNumbers old_numbers = {numbers, document_copy(later)};
+    member_walk(&later->root, "", restore_references, &old_numbers);
+    const Directory *kept = referents_in(old_numbers.result)->directory;
     Member whole = member_copy(old);
     for (guint32 i = 0; i < kept->count; i++)
         directory_put(
             directory_make_own(&whole),
             member_with_number(directory_at(kept, i), g_array_index(numbers, guint32, i)));
-    document_put_member(raising.result, list, whole);
-    return raising.result;
+    document_put_member(old_numbers.result, list, whole);
+    return old_numbers.result;
 }

@@ -48,10 +48,10 @@ Document *document_replay(const Document *old, Document *meant, Fault *fault)
                           : document_finish(old, meant, options, fault);
 }
 
-/* Whether the step has put one element in the place of another, which has changed again since. What
- * was played there would stay behind. */
-static gboolean is_played_where_moved(const Directory *old, const Directory *made,
-                                      const Directory *now)
+/* Whether the step has put one element in the place of another, which has changed again since. That
+ * later change would not move back with it. */
+static gboolean moved_element_has_changed(const Directory *old, const Directory *made,
+                                          const Directory *now)
 {
     for (guint32 i = 0; made->count <= LONGEST_SEARCHED && i < made->count; i++) {
         const Member *member = directory_at(made, i);
@@ -65,13 +65,13 @@ static gboolean is_played_where_moved(const Directory *old, const Directory *mad
                               directory_find(made, directory_at(old, j)->address), FALSE))
                 return TRUE;
         if (member_is_directory(member) &&
-            is_played_where_moved(was->directory, member->directory, is->directory))
+            moved_element_has_changed(was->directory, member->directory, is->directory))
             return TRUE;
     }
     return FALSE;
 }
 
-/* For a step that removed a player: what was played since is first given the old numbers. */
+/* For a step that removed a player: the later changes are first given the old numbers. */
 static Document *merge_removal_back(const Document *old, const Document *made, const Document *now)
 {
     g_autoptr(Document) base = referents_put_back(old, made, made);
@@ -90,7 +90,7 @@ Document *document_take_back(const Document *old, const Document *made, const Do
     Document *with_player = merge_removal_back(old, made, now);
     if (with_player)
         return with_player;
-    if (!is_played_where_moved(old->root.directory, made->root.directory, now->root.directory))
+    if (!moved_element_has_changed(old->root.directory, made->root.directory, now->root.directory))
         return versions_merge_games(made, now, old, conflicts);
     fault_set(faults_add(conflicts), NULL, NULL, "elements that it moved have changed since");
     return document_ref(now);

@@ -106,9 +106,8 @@ static void insert_page(Directory *directory, guint32 at, DirectoryPageEntry ent
     directory->pages[at] = entry;
 }
 
-/* Makes the records of an unread list. The cast is safe, since the list's content
- * stays the same. */
-static void read_rows(const Directory *unread)
+/* For an unread directory. The cast is safe, since its content stays the same. */
+static void make_members(const Directory *unread)
 {
     Directory *directory = (Directory *)unread;
     if (directory->entries) {
@@ -133,7 +132,7 @@ static void read_rows(const Directory *unread)
 static DirectoryPageEntry *page_of(const Directory *directory, guint32 index)
 {
     if (directory_is_unread(directory))
-        read_rows(directory);
+        make_members(directory);
     guint32 low = 0;
     for (guint32 high = directory->n_pages; high - low > 1;) {
         const guint32 middle = low + (high - low) / 2;
@@ -204,7 +203,7 @@ Directory *directory_make_own(Member *member)
     if (g_ref_count_compare(&shared->refs, 1))
         return shared;
     if (directory_is_unread(shared))
-        read_rows(shared);
+        make_members(shared);
     Directory *own = directory_new();
     own->count = shared->count;
     own->n_pages = shared->n_pages;

@@ -125,9 +125,8 @@ struct Slot {
     guint index; /* its place among its directory's slots */
     int digits;
     guint32 limit;
-    gboolean
-        referred_to;  /* other records name these by number, so leaving one out removes nothing */
-    gboolean pinned;  /* the file itself gives these their numbers, gaps and all */
+    gboolean referred_to; /* by number, so a text that leaves one out does not remove it */
+    gboolean pinned;      /* the file itself gives these their numbers, gaps and all */
     gboolean is_save; /* on a memory card: a directory with the entries of another format's root */
     gboolean open_ended; /* a record may have keys besides those of `kind` */
     gboolean keyed;      /* a record gives the types of its own keys; see key_table.h */

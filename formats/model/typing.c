@@ -75,7 +75,7 @@ typedef struct SpellingWalk SpellingWalk;
 struct SpellingWalk {
     void (*visit)(SpellingWalk *walk, const Assignment *assignment, guint index);
     RecordReader keys;
-    gboolean strays; /* the text has something else as well */
+    gboolean differs; /* the text has something else as well */
     gpointer data;
     SpellingFunc spelling;
 };
@@ -87,7 +87,7 @@ static gboolean take_assignment(const Assignment *assignment, gpointer data)
     if (index >= 0 && assignment->typed)
         walk->visit(walk, assignment, (guint)index);
     else
-        walk->strays = TRUE;
+        walk->differs = TRUE;
     return TRUE;
 }
 
@@ -96,7 +96,7 @@ static void walk_text(Bytes text, SpellingWalk *walk)
     g_autoptr(GPtrArray) problems = problems_new();
     if (!record_raw(walk->keys.record))
         text_scan(text, TEXT_FINISHED, take_assignment, walk, problems);
-    walk->strays |= problems->len > 0;
+    walk->differs |= problems->len > 0;
     record_reader_clear(&walk->keys);
 }
 
@@ -105,7 +105,7 @@ static const Field *field_at(const SpellingWalk *walk, guint index)
     return &walk->keys.record->kind->fields[index];
 }
 
-static void tick_off(SpellingWalk *walk, const Assignment *assignment, guint index)
+static void compare_with_record(SpellingWalk *walk, const Assignment *assignment, guint index)
 {
     gboolean *named = walk->data;
     const Field *field = field_at(walk, index);
@@ -113,7 +113,7 @@ static void tick_off(SpellingWalk *walk, const Assignment *assignment, guint ind
     g_autofree char *value = assignment_value(assignment, field);
     g_autofree char *loose =
         g_strcmp0(value, held) != 0 ? assignment_loose_value(assignment, field) : NULL;
-    walk->strays |=
+    walk->differs |=
         named[index] || (g_strcmp0(value, held) != 0 && (!loose || g_strcmp0(loose, held) != 0));
     named[index] = TRUE;
 }
@@ -123,11 +123,11 @@ gboolean text_shows(Bytes text, const Record *record)
     if (record_raw(record))
         return bytes_equal(text, bytes_of_gbytes(record_raw(record)));
     g_autofree gboolean *named = g_new0(gboolean, record->kind->n_fields);
-    SpellingWalk walk = {tick_off, {record}, .data = named};
+    SpellingWalk walk = {compare_with_record, {record}, .data = named};
     walk_text(text, &walk);
     for (guint i = 0; i < record->kind->n_fields; i++)
-        walk.strays |= record->values[i] && !named[i];
-    return !walk.strays;
+        walk.differs |= record->values[i] && !named[i];
+    return !walk.differs;
 }
 
 static void note_ambiguity(SpellingWalk *walk, const Assignment *assignment, guint index)

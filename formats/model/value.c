@@ -236,7 +236,7 @@ char *value_normalise(const Field *field, const char *text, ValueSource source)
     return value ? value : g_steal_pointer(&trimmed);
 }
 
-static void help_list_names(const FieldNames *names, GString *out)
+static void describe_names(const FieldNames *names, GString *out)
 {
     for (guint i = 0; i < MIN(names->in_order->len, MOST_NAMES_SHOWN); i++)
         g_string_append_printf(out, "%s, ", (const char *)names->in_order->pdata[i]);
@@ -250,7 +250,7 @@ static char *describe_integer(const Field *field)
     const gboolean list = (field->flags & FIELD_LIST) != 0;
     GString *out = g_string_new(list ? "a list of " : "");
     if (field->names)
-        help_list_names(field->names, out);
+        describe_names(field->names, out);
     g_string_append_printf(out, "%s from %" G_GINT64_FORMAT " to ",
                            list ? "whole numbers" : "a whole number", field->min);
     if (field->refers_to)

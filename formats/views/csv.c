@@ -7,7 +7,7 @@
 #include "formats/views/form.h"
 #include "formats/views/sheet.h"
 
-#define KEY_MARK " (key)" /* behind a key that has the name of one of those */
+#define KEY_MARK " (key)" /* behind a key that is named like the file, record or token column */
 
 enum {
     MOST_TITLE_ROWS = 20,

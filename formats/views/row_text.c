@@ -67,7 +67,7 @@ static gboolean take_foreign_column(const RowReading *reading, const RowCell *ce
     return TRUE;
 }
 
-/* One value that is cleared was meant. A whole column may have been cleared to leave it out. */
+/* Clearing one value is an edit. A whole column may have been cleared only to leave it out. */
 static gboolean clears_column(const RowReading *reading, const RowCell *cell, const Field *field)
 {
     const RowContext *context = reading->context;

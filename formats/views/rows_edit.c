@@ -190,7 +190,7 @@ static void take_unnamed(const RowsReader *reader, const Row *row)
     take_record(reader, row, path, address_of(reader->base->format, path).slot);
 }
 
-/* As a MemberFunc, which goes on until it meets a value. */
+/* A MemberFunc that ends the walk at the first record with a value. */
 static gboolean lacks_values(const char *path, const Member *member, gpointer data)
 {
     for (guint i = 0; !member_is_directory(member) && i < member->record->kind->n_fields; i++)

@@ -82,7 +82,7 @@ static Census take_census(const Document *document, ItemField field)
     Census census = {0};
     for (guint32 i = 0; i < table_count(document, &HMB_ITEMS); i++) {
         const guint64 value = (guint64)record_integer(table_nth(document, &HMB_ITEMS, i), field, 0);
-        census.small += value < SMALL;
+        census.small += value < SMALL_LIMIT;
         census.huge += value > LARGEST_LIKELY_TYPE;
         census.wide += value > SCREEN_SHORT && value <= SCREEN_LONG;
         census.off += value > SCREEN_LONG;

@@ -30,7 +30,7 @@ typedef struct {
     HmbHeader reading;
     HmbHeader best;
     gboolean found;
-    const HmbHeader *shunned; /* whose values will not do; or NULL */
+    const HmbHeader *excluded; /* whose values will not do; or NULL */
 } HeaderSearch;
 
 static void search_field(HeaderSearch *search, guint field, gsize at, guint doubt);
@@ -125,10 +125,10 @@ static gboolean weigh_values(HeaderSearch *search, gboolean exact, guint *doubt)
     return (exact || picture) && is_name(name);
 }
 
-static gboolean is_shunned(const HeaderSearch *search)
+static gboolean is_excluded(const HeaderSearch *search)
 {
     const HmbHeader *own = &search->reading;
-    const HmbHeader *other = search->shunned;
+    const HmbHeader *other = search->excluded;
     return other && memcmp(own->numbers, other->numbers, sizeof own->numbers) == 0 &&
            bytes_equal(own->texts[MAP_BACKGROUND], other->texts[MAP_BACKGROUND]);
 }
@@ -144,7 +144,7 @@ static void conclude(HeaderSearch *search, gsize end, guint doubt)
     const gboolean exact =
         !search->open_ended && !extra && !reading->prefix.length && !reading->padding.length;
     if ((search->found && doubt >= search->best.doubt) || !weigh_values(search, exact, &doubt) ||
-        (search->found && doubt >= search->best.doubt) || is_shunned(search))
+        (search->found && doubt >= search->best.doubt) || is_excluded(search))
         return;
     search->best = *reading;
     search->best.doubt = doubt;
@@ -299,7 +299,7 @@ gboolean header_find_rival(Bytes bytes, Endian endian, const HmbHeader *best, gb
                            .endian = endian,
                            .best.doubt = limit,
                            .found = TRUE,
-                           .shunned = other ? best : NULL};
+                           .excluded = other ? best : NULL};
     search_all(&search);
     *rival = search.best;
     return rival->doubt < limit;

@@ -16,7 +16,7 @@ static const char *guess_item_order(Bytes bytes, const HmbTable *table)
     gboolean small[3] = {TRUE, TRUE, TRUE};
     for (guint32 item = 0; item < table->count && small[2]; item++)
         for (gsize column = 0; column < 3; column++)
-            small[column] &= (guint32)cell(bytes, table, item, column) < SMALL;
+            small[column] &= (guint32)cell(bytes, table, item, column) < SMALL_LIMIT;
     return small[2] && !small[0] && !small[1] ? "xyt" : "txy";
 }
 
@@ -26,7 +26,7 @@ gboolean hmb_evident(const Document *document)
     for (guint32 i = 0; i < table_count(document, &HMB_ITEMS); i++)
         for (guint field = ITEM_TYPE; field <= ITEM_Y; field++)
             small[field] &=
-                (guint64)record_integer(table_nth(document, &HMB_ITEMS, i), field, 0) < SMALL;
+                (guint64)record_integer(table_nth(document, &HMB_ITEMS, i), field, 0) < SMALL_LIMIT;
     return small[ITEM_TYPE] && !small[ITEM_X] && !small[ITEM_Y];
 }
 
@@ -128,7 +128,7 @@ Document *hmb_read(const Format *self, GBytes *bytes, Guesses *guesses, Problem 
 }
 
 /* The start of an item table can pass for more header, and its rest for a shorter table. */
-static gboolean swallowed_count(const Document *before, const Document *now)
+static gboolean header_has_taken_items(const Document *before, const Document *now)
 {
     const char *old = document_format(before)->values[LEVEL_HEADER_SUFFIX];
     const char *suffix = document_format(now)->values[LEVEL_HEADER_SUFFIX];
@@ -147,7 +147,7 @@ Document *hmb_load(const Format *self, GBytes *bytes, const char *numbering,
     const gboolean lost =
         record_is(document_format(now), LEVEL_HEADER_LAYOUT, HMB_HEX_LAYOUT) &&
         !record_is(document_format(previous), LEVEL_HEADER_LAYOUT, HMB_HEX_LAYOUT);
-    if (!lost && !swallowed_count(previous, now))
+    if (!lost && !header_has_taken_items(previous, now))
         return g_steal_pointer(&now);
     *damage = problem_new(0, "offset 0: the header is no longer understood");
     return NULL;

@@ -6,7 +6,7 @@
 
 enum {
     ITEM_SIZE = 12,
-    SMALL = 64, /* types are below this, and most coordinates are not */
+    SMALL_LIMIT = 64, /* types are below this, and most coordinates are not */
 };
 
 typedef struct {

@@ -14,7 +14,7 @@ enum {
     N_FIELDS = SAVE_BYTE_ORDER_MARK + 1
 };
 
-/* A save's, as far as it goes. */
+/* The first fields of a save's `format`, with choices of its own. */
 static const Kind *spelling_kind(void)
 {
     static const char *const KINDS[] = {CNFG_NAME, NULL};

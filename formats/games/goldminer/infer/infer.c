@@ -204,7 +204,7 @@ static void print_doubts(const Draft *draft, GString *out)
     say(out, "%s", draft->doubts->str);
     if (draft->unknown > 0)
         say(out, "# - Where one unknown field ends and the next begins is a guess.\n");
-    if (draft->layout->hurried)
+    if (draft->layout->cut_short)
         say(out, "# - There were too many layouts to try them all.\n");
     if (draft->n_maps < 10)
         say(out, "# - More maps would settle more.\n");

@@ -75,8 +75,8 @@ guint32 outline_measure(const Outline *outline, OutlineMeasure measure, guint ma
 guint outline_sample(const Outline *outline, guint nth);
 guint outline_samples(const Outline *outline);
 
-/* The costs of the bytes between the parts, and of one part's items. Each appends the Cells, unless
- * `cells` is NULL. */
+/* The costs of the bytes between the parts, and of one part's items. Each appends the TilingCells,
+ * unless `cells` is NULL. */
 double outline_divide_leads(const Outline *outline, GArray *cells);
 double outline_divide_items(const Outline *outline, guint part, GArray *cells);
 

@@ -195,7 +195,7 @@ static void list_rivals(const LayoutSearch *search)
 }
 
 /* Whether the best layout has every role, with values that suit it, and room to spare. */
-static gboolean outline_is_snug(const LayoutSearch *search)
+static gboolean best_is_good_enough(const LayoutSearch *search)
 {
     const MapLayout *best = search->best;
     const GArray *const tilings[] = {best->leads, best->item};
@@ -223,7 +223,7 @@ static gboolean search_widely(LayoutSearch *search, Outline *outline, gboolean p
         for (outline->endian = ENDIAN_LITTLE; outline->endian <= ENDIAN_BIG; outline->endian++)
             explore(outline, 0, search);
         /* A wider layout would have much that is unexplained. */
-        if (search->best && outline_is_snug(search))
+        if (search->best && best_is_good_enough(search))
             break;
     }
     return search->work > MOST_WORK;
@@ -240,11 +240,11 @@ MapLayout *map_layout_find(const Bytes *maps, guint count)
         outline.starts[i] = starts + i * count;
     LayoutSearch search = {.item_costs = item_costs, .phrases = phrases, .least = INFINITY};
     /* Any name will do only if there is no layout with a picture's. */
-    gboolean hurried = search_widely(&search, &outline, TRUE);
+    gboolean cut_short = search_widely(&search, &outline, TRUE);
     if (!search.best)
-        hurried = search_widely(&search, &outline, FALSE);
+        cut_short = search_widely(&search, &outline, FALSE);
     if (search.best) {
-        search.best->hurried = hurried;
+        search.best->cut_short = cut_short;
         list_rivals(&search);
     }
     return search.best;

@@ -7,10 +7,10 @@ typedef struct {
     Endian endian;
     OutlinePart parts[MOST_PARTS];
     guint n_parts;
-    GArray *leads;     /* the Cells of the bytes between the parts */
-    GArray *item;      /* and of an item */
-    GPtrArray *rivals; /* for other layouts that fit about as well: a phrase on what differs */
-    gboolean hurried;  /* the search ran out of work before it had tried all */
+    GArray *leads;      /* the TilingCells of the bytes between the parts */
+    GArray *item;       /* and of an item */
+    GPtrArray *rivals;  /* for other layouts that fit about as well: a phrase on what differs */
+    gboolean cut_short; /* the search ran out of work before it had tried all */
 } MapLayout;
 
 /* NULL if none fits. */

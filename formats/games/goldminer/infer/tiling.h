@@ -52,7 +52,7 @@ typedef struct {
 } TilingGrid;
 
 /* The cost of the best division that looks for up to three roles, given as ROLE_BITs. Appends its
- * Cells, unless `cells` is NULL. */
+ * TilingCells, unless `cells` is NULL. */
 double grid_divide(const TilingGrid *grid, guint roles, GArray *cells);
 
 /* What it costs to state these numbers, and to have them in this role. */
