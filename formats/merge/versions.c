@@ -1,5 +1,6 @@
 #include "formats/merge/versions.h"
 
+#include "formats/base/line.h"
 #include "formats/edit/finish.h"
 #include "formats/merge/merge.h"
 #include "formats/merge/moves.h"
@@ -180,11 +181,21 @@ static gboolean take_assignment(const Assignment *assignment, gpointer data)
     return TRUE;
 }
 
+/* The lines as text_scan counts them. One that ends in CRLF keeps its CR. */
+static GStrv split_lines(Bytes text)
+{
+    GPtrArray *lines = g_ptr_array_new();
+    for (TextLine line; line_take(&text, &line);)
+        g_ptr_array_add(
+            lines, g_strndup(line.content.data, line.content.length + (line.ending.length == 2)));
+    g_ptr_array_add(lines, NULL);
+    return (GStrv)g_ptr_array_free(lines, FALSE);
+}
+
 static Version version_read(Bytes text)
 {
-    g_autofree char *copy =
-        g_strndup(text.data, text.length - (text.length > 0 && text.data[text.length - 1] == '\n'));
-    Version version = {g_strsplit(copy, "\n", -1),
+    g_autofree char *copy = g_strndup(text.data, text.length);
+    Version version = {split_lines(text),
                        g_ptr_array_new_with_free_func(g_free),
                        g_hash_table_new(g_str_hash, g_str_equal),
                        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
@@ -202,7 +213,8 @@ static guint line_of(const Version *version, const char *key)
     return GPOINTER_TO_UINT(g_hash_table_lookup(version->line_of_key, key));
 }
 
-/* Whether it gives bytes that are zero in a version that lacks the key: it is no poke in any. */
+/* Whether it gives bytes that are zero in a version that lacks the key: no version has it as
+ * an edit of its own. */
 static gboolean is_line_of_bytes(const Version *const versions[3], const char *key)
 {
     gsize offset = 0;

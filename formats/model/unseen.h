@@ -35,7 +35,7 @@ gboolean unseen_offset(const char *key, gsize *offset);
 
 /* `record` may be NULL in all of these. */
 gboolean unseen_any(const Record *record);
-/* Whether it is closed, and has no pokes. */
+/* Whether it is closed, and has no edits of single bytes. */
 gboolean unseen_is_settled(const Record *record);
 /* Its UnseenLines, in the order in which they are laid over one another. */
 GArray *unseen_lines(const Record *record);

@@ -162,3 +162,11 @@ def test_the_digest_in_a_diff_covers_all_of_a_huge_file(rig):
         file.write(b"end")
     digest = rig.run("sha256sum", "huge").stdout[:16]
     assert rig.savefs("cat", "--for-git", "huge").stdout == f"{(65 << 20) + 3} bytes, SHA-256 {digest}\n"
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r"])
+def test_a_lone_cr_ends_a_line_in_a_merge_too(rig, ending):
+    for name, (a, b) in {"base": (1, 2), "ours": (1, 5), "theirs": (9, 2)}.items():
+        (rig.home / name).write_bytes(f"a = {a}{ending}b = {b}\n# note\n".encode())
+    rig.savefs("merge", "base", "ours", "theirs")
+    assert (rig.home / "ours").read_bytes() == b"a = 9\nb = 5\n# note\n"

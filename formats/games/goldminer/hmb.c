@@ -84,6 +84,7 @@ Format *hmb_format_new(Guesses *guesses)
         .ops = &OPS,
         .name = HMB_NAME,
         .title = "a Gold Miner map",
+        .tried = "Constructed files only",
         .name_rule = "*.hmb",
         .origin = CORNER_LOWER | CORNER_RIGHT,
         .screen = {SCREEN_LONG, SCREEN_SHORT},

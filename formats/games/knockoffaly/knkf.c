@@ -144,6 +144,7 @@ Format *knkf_format_new(Guesses *guesses)
         .ops = &OPS,
         .name = KNKF_NAME,
         .title = "a Knockoffaly save",
+        .tried = "Constructed files only",
         .finder_type = KNKF_FINDER_TYPE,
         .finder_creator = KNKF_FINDER_CREATOR,
         .is_fallback = TRUE,

@@ -302,7 +302,7 @@ static gboolean resolve_member(NameScope *scope, Expr *expr, const Known *base, 
 /* The bits of one of Kaitai's numbers; 0 for its other built-in types, and -1 for other names. */
 static gint64 built_in_bits(const char *name)
 {
-    if (g_regex_match_simple("^([usf][1248]|b[1-9][0-9]?)(le|be)?$", name, 0, 0))
+    if (g_regex_match_simple("^([usf][1248]|[us]3|b[1-9][0-9]?)(le|be)?$", name, 0, 0))
         return g_ascii_strtoll(name + 1, NULL, 10) * (*name == 'b' ? 1 : 8);
     return loader_is_other_built_in(name) ? 0 : -1;
 }
