@@ -23,9 +23,8 @@ static void describe_field(const Field *field, GString *out)
 {
     g_autofree char *range = value_describe(field);
     describe_line(field->key, field->meaning, out);
-    g_string_append_printf(out, "  %-19s (%s%s%s)\n", "", range,
-                           field->flags & FIELD_OPTIONAL ? "; optional" : "",
-                           field->flags & FIELD_CONDITIONAL ? "; not in every record" : "");
+    g_string_append_printf(out, "  %-19s (%s%s)\n", "", range,
+                           field->flags & FIELD_OPTIONAL ? "; optional" : "");
 }
 
 static void describe_fields(const Kind *kind, GString *out)
@@ -219,18 +218,6 @@ void help_print_game(const Format *format, GString *out)
     }
     g_autoptr(GHashTable) shown = shown_new();
     walk_slots(format, describe_record, &(HelpSearch){.shown = shown, .out = out});
-}
-
-char *help_list_names(const GPtrArray *formats)
-{
-    GString *names = g_string_new(NULL);
-    for (guint f = 0; f < formats->len; f++) {
-        const GPtrArray *slots = slot_children(((const Format *)formats->pdata[f])->root);
-        for (guint i = 0; i < slots->len; i++)
-            if (!g_str_has_prefix(((const Slot *)slots->pdata[i])->name, FORMAT_RECORD_NAME))
-                g_string_append_printf(names, "%s, ", ((const Slot *)slots->pdata[i])->name);
-    }
-    return g_string_free(g_string_append(names, FORMAT_RECORD_NAME), FALSE);
 }
 
 char *help_list_formats(const GPtrArray *formats)

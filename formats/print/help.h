@@ -22,8 +22,5 @@ const char *help_game_title(const Format *format);
 /* Whether each of the words is in the game's name or title, whatever their case and accents. */
 gboolean help_game_matches(const Format *format, const char *words);
 
-/* "game, squares, ..., format" */
-char *help_list_names(const GPtrArray *formats);
-
 /* "a Knockoffaly save, or a Gold Miner map named *.hmb" */
 char *help_list_formats(const GPtrArray *formats);

@@ -37,7 +37,7 @@ static HelpFormats find_formats(const CliCall *call)
     return (HelpFormats){near, shipped_formats()};
 }
 
-/* The game of this very name, or else those whose titles have the words. */
+/* The games of this very name or title; or, `by_title`, those whose titles have the words. */
 static GPtrArray *find_games(const HelpFormats *formats, const char *words, gboolean by_title)
 {
     GPtrArray *games = g_ptr_array_new();
@@ -46,8 +46,10 @@ static GPtrArray *find_games(const HelpFormats *formats, const char *words, gboo
     for (gsize list = 0; list < G_N_ELEMENTS(lists); list++) {
         for (guint i = 0; i < lists[list]->len; i++) {
             Format *format = lists[list]->pdata[i];
-            const gboolean fits = by_title ? help_game_matches(format, words)
-                                           : g_ascii_strcasecmp(format->name, words) == 0;
+            const gboolean fits = by_title
+                                      ? help_game_matches(format, words)
+                                      : g_ascii_strcasecmp(format->name, words) == 0 ||
+                                            g_ascii_strcasecmp(help_game_title(format), words) == 0;
             if (fits && g_hash_table_add(names, (char *)format->name))
                 g_ptr_array_add(games, format);
         }
@@ -125,13 +127,10 @@ CliStatus cli_help(const CliCall *call, const CliCommand *named)
         return command_run(named, (char *[]){"--help", NULL});
     if (reply.out->len > 0 || explain_words(call, reply.out))
         return cli_print(&reply);
-    g_autoptr(GPtrArray) formats = formats_new();
-    builtin_formats_add(formats, NULL);
-    g_autofree char *kinds = help_list_names(formats);
     g_autofree char *words = g_strjoinv(" ", call->operands);
     return cli_usage(
         call->command,
         "no game, record or key is called \"%s\"; \"savefs describe\" lists the games, and "
-        "the built-in records are %s",
-        words, kinds);
+        "\"savefs help GAME\" the keys of one",
+        words);
 }

@@ -123,6 +123,7 @@ CliStatus cli_list(const CliCall *call)
     if (listing.games == 0 && status == STATUS_DONE)
         g_printerr("savefs: no games were found; %s\n",
                    usual ? "name the folder that has your saves"
-                         : "\"savefs check FILE\" tells why a file is not opened");
+                         : "name a disk image or an archive by itself to look into it, or ask "
+                           "\"savefs check FILE\" why a file is not opened");
     return status;
 }

@@ -4,6 +4,16 @@
 #include "formats/print/plot.h"
 #include "fs/commands/verbs.h"
 
+static gboolean is_named_like_console_save(const GPtrArray *formats, const Node *node)
+{
+    for (guint i = 0; node_type(node) == NODE_PLAIN && i < formats->len; i++) {
+        const Format *format = formats->pdata[i];
+        if (claim_is_of_console(format->claim) && format->ops->suits_name(format, node_name(node)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void say_not_a_game(Node *node, const char *shown, GString *out)
 {
     g_autoptr(GPtrArray) formats =
@@ -19,6 +29,10 @@ void say_not_a_game(Node *node, const char *shown, GString *out)
         problem = problem_new(0, "%s", node_note(node));
     else if (objection)
         problem = problem_new(0, "not a game file%s", advice);
+    else if (!*advice && is_named_like_console_save(formats, node))
+        problem =
+            problem_new(0, "not a game file that savefs knows; a console's save opens only once a "
+                           "game is saved in it, and if \"savefs describe\" lists that game");
     else
         problem = problem_new(0, "not a game file; expected %s%s", expected, advice);
     problem_print(problem, SEVERITY_ERROR, shown, out);

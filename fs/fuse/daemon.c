@@ -170,8 +170,14 @@ static gboolean mount_session(struct fuse_session *session, const char *mountpoi
                     FUSE_DEVICE " is missing: run \"sudo modprobe fuse\", or start the container "
                                 "with --device " FUSE_DEVICE " --cap-add SYS_ADMIN; "
                                 "\"savefs unpack\" and \"pack\" work without it");
-    return fuse_session_mount(session, mountpoint) == 0 ||
-           fail(error, EIO,
+    if (fuse_session_mount(session, mountpoint) == 0)
+        return TRUE;
+    if (access(FUSE_DEVICE, R_OK | W_OK) != 0)
+        return fail(
+            error, EACCES,
+            "you may not use " FUSE_DEVICE ", which most systems open to everyone; ask "
+            "whoever runs this one, or use \"savefs cat\" and \"apply\", which work without it");
+    return fail(error, EIO,
                 "cannot mount on %s; it must be a directory that you may write, and fusermount3 "
                 "(package fuse3) must be installed",
                 mountpoint);

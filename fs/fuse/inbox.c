@@ -10,7 +10,20 @@
 enum {
     SHORT_WORK = 10000, /* microseconds; such work is never paused */
     LONGEST_PAUSE = 5000,
+    OPCODE_NONE = 0,
+    OPCODE_STATX = 52,
 };
+
+/* savefs has no statx of its own, and ENOSYS makes the kernel use getattr. A libfuse 3.18 that was
+ * built without statx never answers that request, but it does give ENOSYS for an unknown one. */
+static int receive(const Inbox *inbox, struct fuse_buf *buffer)
+{
+    const int size = fuse_session_receive_buf(inbox->server->session, buffer);
+    struct fuse_in_header *header = buffer->mem;
+    if (size > 0 && header->opcode == OPCODE_STATX)
+        header->opcode = OPCODE_NONE;
+    return size;
+}
 
 static gboolean only_reads(const struct fuse_in_header *header)
 {
@@ -70,7 +83,7 @@ static void serve_new(Inbox *inbox, gint64 end)
     Spin spin = spin_new();
     gboolean served = FALSE;
     for (gint64 now = clock_now(); now < end; now = clock_now()) {
-        const int size = fuse_session_receive_buf(inbox->server->session, &inbox->spare);
+        const int size = receive(inbox, &inbox->spare);
         if (size <= 0 && (size != -EAGAIN || !served || !spin_goes_on(&spin, now)))
             return;
         if (size <= 0)
@@ -120,7 +133,7 @@ int inbox_take(Inbox *inbox)
         inbox->current.size = request.length;
         size = (int)request.length;
     } else {
-        size = fuse_session_receive_buf(inbox->server->session, &inbox->current);
+        size = receive(inbox, &inbox->current);
     }
     inbox->has_current = size > 0;
     return size;

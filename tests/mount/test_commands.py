@@ -143,6 +143,7 @@ def test_help_finds_a_game_by_its_name_or_by_words_of_its_title(rig):
     assert by_name == rig.savefs("help", "Chrono", "trigger").stdout
     assert "Tried on" in by_name and "\n  silver_points " in by_name
     assert "\n  mortgaged " in rig.savefs("help", "knockoffaly").stdout
+    assert rig.savefs("help", "final", "fantasy", "vi").stdout.startswith("final_fantasy_6: ")
     several = rig.savefs("help", "pokemon").stdout
     assert "pokemon_gold" in several and "pokemon_red" in several and "Tried on" not in several
     one_key = rig.savefs("help", "zelda3", "rupees").stdout
@@ -157,7 +158,7 @@ def test_help_covers_every_command_and_key(rig):
         assert f"savefs {command} " in rig.savefs(command, "--help").stdout
     keys = rig.savefs("help", "players").stdout
     assert all(f"\n  {key} " in keys for key in rig.save.players[0]) and "from 0 to 40" in keys
-    assert "squares" in rig.savefs("help", "nothing", status=2).stderr
+    assert "savefs describe" in rig.savefs("help", "nothing", status=2).stderr
     assert rig.savefs("--version").stdout.startswith("savefs 2.")
 
 
@@ -188,3 +189,8 @@ def test_a_guess_is_not_silently_ignored_for_a_mounted_path(fs):
         "options of its mount"
         in fs.savefs("cat", "-o", "item_order=xyt", "mnt/map.hmb", status=2).stderr
     )
+
+
+def test_an_empty_console_save_is_told_from_other_files(rig):
+    (rig.home / "empty.srm").write_bytes(bytes(0x2000))
+    assert "once a game is saved in it" in rig.savefs("check", "empty.srm", status=1).stdout

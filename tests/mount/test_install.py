@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 
-from harness import ROOT, is_mounted
+from harness import ROOT, eventually, is_mounted
 from namespaces import NAMESPACE
 
 INSTALLED = [
@@ -72,6 +72,21 @@ def complete(rig, prefix, *words):
     return rig.run("bash", "-c", script, "-", *words).stdout.split()
 
 
+def assert_zsh_completes(rig, prefix):
+    (rig.home / ".zshrc").write_text(f"fpath=({prefix}/share/zsh/site-functions $fpath); autoload compinit; compinit -u; PS1='ready '")
+    rig.mount(program=prefix / "bin/savefs")
+    tmux = ("tmux", "-S", rig.home / "tmux")
+    rig.run(*tmux, "new-session", "-d", "zsh")
+    try:
+        eventually(lambda: "ready" in rig.run(*tmux, "capture-pane", "-p").stdout)
+        for typed, whole in (("gi", "git-setup"), ("help chro", "help chrono_trigger"), ("cat mnt/save/.v", "cat mnt/save/.views/")):
+            rig.run(*tmux, "send-keys", "C-u", f"savefs {typed}", "Tab")
+            eventually(lambda: f"savefs {whole}" in rig.run(*tmux, "capture-pane", "-p").stdout)
+    finally:
+        rig.run(*tmux, "kill-server")
+    rig.unmount()
+
+
 def assert_mount_finds_it(rig, prefix):
     rig.env["PATH"] = "/usr/bin:/bin"
     rig.run(prefix / "sbin/mount.fuse.savefs", rig.src, rig.mnt, "-o", "rw,relatime,nodev,nosuid")
@@ -112,7 +127,8 @@ def test_an_installation_from_a_clone(rigs, tmp_path):
     assert complete(rig, prefix, "mount", "-o", "ro,fol") == ["ro,follow"]
     assert complete(rig, prefix, "cat", "-o", "formats", "=", "doo") == ["doom"]
     assert complete(rig, prefix, "cat", "-o", "item_order", "=") == ["txy", "xyt"]
-    rig.run("zsh", "-n", prefix / "share/zsh/site-functions/_savefs")
+    assert complete(rig, prefix, "help", "pokemon_red", "mone") == ["money"]
+    assert_zsh_completes(rig, prefix)
     assert_mount_finds_it(rig, prefix)
 
 

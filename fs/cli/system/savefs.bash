@@ -49,6 +49,8 @@ _savefs() {
         choices="game squares players fate map items"
     elif [[ $word == -* ]]; then
         choices=$(savefs "$command" --help 2>/dev/null | grep -E '^ +-' | grep -oE -- '--[a-z-]+')
+    elif [[ $command == help ]] && ((COMP_CWORD > 2)); then
+        choices=$(savefs help "${COMP_WORDS[2]}" 2>/dev/null | awk '/^  [a-z]/ {print $1}' | sort -u)
     elif [[ $command == help ]]; then
         choices="knkf hmb game squares players fate map items format $(_savefs_games)"
     elif [[ $command == describe ]]; then

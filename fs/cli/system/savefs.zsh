@@ -33,7 +33,7 @@ commands=(
 )
 
 if (( CURRENT == 2 )); then
-  _alternative 'commands:command:_describe command commands' 'flags:flag:(--help --version)' 'files:source:_files'
+  _alternative 'commands:command:{_describe command commands}' 'flags:flag:(--help --version)' 'files:source:_files'
   return
 fi
 
@@ -56,6 +56,7 @@ case $words[1] in
   git-setup) _arguments $options '--undo[remove all that it has set up]' '--hook[do the work of a hook]:call:' ;;
   explain) _arguments $options ':file:_files' '*:expression:' ;;
   describe) _alternative "names:description:($games)" 'files:map:_files' ;;
-  help) _alternative "games:game:(knkf hmb $games)" 'records:record:(game squares players fate map items format)' 'files:path:_savefs_paths' ;;
+  help) (( CURRENT > 2 )) && games=($(savefs help $words[2] 2>/dev/null | awk '/^  [a-z]/ {print $1}')) || games+=(knkf hmb)
+    _alternative "games:game or key:($games)" 'records:record:(game squares players fate map items format)' 'files:path:_savefs_paths' ;;
   *) _arguments $options '*:path:_savefs_paths' ;;
 esac
