@@ -160,14 +160,11 @@ static gboolean blame(const ApplyAttempt *attempt, const Fault *fault)
         if (places[i] && *places[i])
             g_string_append_printf(message, "%s: ", places[i]);
     const gboolean waits = fault->sort != FAULT_UNFIT || (edit_is_of_format(edit) && !own);
-    g_string_append(message, fault->message);
-    if (own && fault->key && fault->sort == FAULT_LACKING && !old && attempt->before->bytes)
-        g_string_append(message, "; the file has no such record yet, so this one needs every key");
     edit_refuse(edit, waits ? VERDICT_WAITS : VERDICT_UNFIT,
                 problem_new(own && fault->line
                                 ? fault->line
                                 : text_line_of(bytes_of_gbytes(edit->text), meant, key),
-                            "%s", message->str));
+                            "%s%s", message->str, fault->message));
     return TRUE;
 }
 

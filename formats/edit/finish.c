@@ -97,6 +97,16 @@ static Document *encode(Document *meant, FormatExtent extent, FinishMemo *memo, 
     return encoded;
 }
 
+/* Whoever sets one key of a slot that is not in use does not know that they are making a record. */
+static void say_if_new(const Document *origin, Fault *fault)
+{
+    if (!origin || fault->sort != FAULT_LACKING || !fault->path || !fault->key ||
+        document_record(origin, fault->path))
+        return;
+    g_autofree char *message = fault->message;
+    fault->message = g_strconcat(message, "; the file has no such record yet", NULL);
+}
+
 Document *document_finish(const Document *before, Document *meant, FinishOptions options,
                           Fault *fault)
 {
@@ -112,6 +122,8 @@ Document *document_finish(const Document *before, Document *meant, FinishOptions
 
     const Format *format = meant->format;
     g_autoptr(Document) encoded = encode(meant, options.extent, options.memo, fault);
+    if (!encoded)
+        say_if_new(meant->origin, fault);
     /* A format that names its own fields has a place for every key, if under another spelling. */
     if (!encoded || !before || encoded == meant || format->any_directory)
         return g_steal_pointer(&encoded);

@@ -8,6 +8,7 @@ import pytest
 
 from games import random_map, text_of
 from harness import SAVEFS, SEED, snapshot
+from library.samples import SAMPLES
 
 COMMANDS = "mount unmount check revert log restore unpack pack cat draw help".split()
 
@@ -194,3 +195,9 @@ def test_a_guess_is_not_silently_ignored_for_a_mounted_path(fs):
 def test_an_empty_console_save_is_told_from_other_files(rig):
     (rig.home / "empty.srm").write_bytes(bytes(0x2000))
     assert "once a game is saved in it" in rig.savefs("check", "empty.srm", status=1).stdout
+
+
+def test_one_key_of_a_slot_that_is_not_in_use_is_told_so(rig):
+    (rig.home / "a.srm").write_bytes(bytes(SAMPLES["chrono_trigger"][0].data))
+    (rig.home / "edit").write_text("slots/003/fields: gold = 100\n")
+    assert "no such record yet" in rig.savefs("apply", "a.srm", "edit", status=1).stderr
