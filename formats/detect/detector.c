@@ -55,7 +55,7 @@ static const Format *claimant(const Format *listed, FormatCandidate file, GBytes
 static void check_for_tie(const GPtrArray *formats, guint next, FormatCandidate file, GBytes *bytes,
                           Recognition *result)
 {
-    for (guint i = next; result->format->unasked && i < formats->len; i++) {
+    for (guint i = next; result->format->automatic && i < formats->len; i++) {
         const Format *other = claimant(formats->pdata[i], file, bytes);
         g_autoptr(Document) document = NULL;
         g_autoptr(Problem) damage = NULL;

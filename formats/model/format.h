@@ -178,7 +178,7 @@ struct Format {
     gboolean withdrawn; /* its description has gone from the disk, and may be about to come back */
     gboolean asked_for; /* named in an option, so it tries a file that is singled out */
     gboolean claims_files; /* its description says which, and so applies by lying beside them */
-    gboolean unasked; /* it comes with savefs, and takes only files whose content speaks for it */
+    gboolean automatic; /* it comes with savefs, and takes only files whose content speaks for it */
     gboolean has_signature; /* so that a file that it sniffs is its own, if only a damaged one */
     gboolean is_text;
     gboolean only_declared; /* it looks for no layers but its own, and a Mac game's wrappers */

@@ -222,17 +222,17 @@ void help_print_game(const Format *format, GString *out)
 
 char *help_list_formats(const GPtrArray *formats)
 {
-    gboolean unasked = FALSE;
+    gboolean automatic = FALSE;
     GString *text = g_string_new(NULL);
     for (guint f = 0; f < formats->len; f++) {
         const Format *format = formats->pdata[f];
-        unasked |= format->unasked;
-        if (format->unasked)
+        automatic |= format->automatic;
+        if (format->automatic)
             continue;
         g_string_append_printf(text, "%s%s", text->len ? ", or " : "", format->title);
         if (format->name_rule)
             g_string_append_printf(text, " named %s", format->name_rule);
     }
-    g_string_append(text, unasked ? ", or one of those that \"savefs describe\" lists" : "");
+    g_string_append(text, automatic ? ", or one of those that \"savefs describe\" lists" : "");
     return g_string_free(text, FALSE);
 }

@@ -151,7 +151,7 @@ static FormatProbe probe(const Format *self, GBytes *bytes, Document **loaded, P
     if (!tree)
         return PROBE_DAMAGED;
     /* A dozen bytes of anything may be one number. */
-    if (self->unasked && tree->root.type->sort == TYPE_PLAIN) {
+    if (self->automatic && tree->root.type->sort == TYPE_PLAIN) {
         *damage =
             problem_new(0, "it is a single value, which opens only with -o formats=%s", self->name);
         return PROBE_OTHER;

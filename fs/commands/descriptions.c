@@ -83,7 +83,7 @@ static char *find_objection(Node *node, const GPtrArray *formats, FormatCandidat
             bytes = node_read_file(node, LARGEST_GAME_FILE + 1);
         /* A name that only one game gives its files is reason enough to say what is wrong. */
         const gboolean own_name =
-            format->unasked && format->syntax && format_in_full(format)->layers;
+            format->automatic && format->syntax && format_in_full(format)->layers;
         if (!bytes || (!own_name && !detector_claims(format, file, bytes)))
             continue;
         format = format_in_full(format);
@@ -91,7 +91,7 @@ static char *find_objection(Node *node, const GPtrArray *formats, FormatCandidat
         g_autoptr(Problem) damage = NULL;
         const FormatProbe verdict = format->ops->probe(format, bytes, &document, &damage);
         /* Many games' saves have the same name and size. */
-        if (verdict == PROBE_OTHER && format->unasked && claim_is_of_console(format->claim))
+        if (verdict == PROBE_OTHER && format->automatic && claim_is_of_console(format->claim))
             continue;
         if (damage)
             return g_strdup_printf("read as %s: %s", format->title, damage->message);

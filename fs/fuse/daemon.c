@@ -188,7 +188,7 @@ static void serve_mount(Daemon *daemon, const Mount *mount, int signals)
     RequestServer *server = &daemon->server;
     const dev_t device =
         g_str_has_prefix(mount->mountpoint, OPEN_MOUNT_PREFIX) ? 0 : path_device(mount->mountpoint);
-    file_status_shun(device);
+    file_status_hide_device(device);
     if (device && !mount->tree.source.read_only)
         server->events = events_start(mount->mountpoint, device, server->shared);
     server->notifier = notifier_start(server->session, server->events);

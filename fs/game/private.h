@@ -90,8 +90,9 @@ char *new_element_around(const Game *game, const char *path);
 
 /* stored.c */
 
-/* Reads the file of a game that has let its bytes go. FALSE if that is no longer this game's. */
-gboolean game_read_again(Game *game);
+/* Reads the file of a game that has let its bytes go. EBADMSG if that does not load now, and
+ * ESTALE if it has gone or is another game's. */
+int game_read_again(Game *game);
 /* Both load the document and the overlay, if that is still to be done. The second is for a function
  * that may change anything. */
 void game_load(Game *game);

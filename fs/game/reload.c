@@ -125,7 +125,11 @@ int game_refresh(Game *game)
     const gboolean unloaded = !game->bytes && game->unloaded_numbering;
     if (unloaded && game_file_is_as_known(game))
         return 0;
-    if (game->vacant || (!game->bytes && !game_read_again(game)))
+    const int reread = game->bytes ? 0 : game_read_again(game);
+    /* Someone may be working in its directory while the game saves. */
+    if (unloaded && reread == EBADMSG)
+        return reread;
+    if (game->vacant || reread != 0)
         return ESTALE;
     if (unloaded)
         game_load(game);

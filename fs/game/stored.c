@@ -108,26 +108,29 @@ static void keep_gaps_from_history(Game *game, const char *numbering)
     game->document = document_numbered_like(plain, model, KEEP_GAPS);
 }
 
-gboolean game_read_again(Game *game)
+int game_read_again(Game *game)
 {
     const Format *format = game->format;
-    const struct stat before = game->status;
+    struct stat status;
     game_use(game);
     g_clear_pointer(&game->probed, document_unref);
-    g_autoptr(GBytes) bytes =
-        game_file_read(&game->file, NULL, format->size_limit + 1, &game->status);
+    g_autoptr(GBytes) bytes = game_file_read(&game->file, NULL, format->size_limit + 1, &status);
+    if (!bytes)
+        return ESTALE;
     g_autoptr(Problem) damage = NULL;
-    if (!bytes || format->ops->probe(format, bytes, &game->probed, &damage) != PROBE_GOOD)
-        return FALSE;
-    const gboolean changed = !same_stamp(&before, &game->status);
-    if (changed && game->host.is_other_game(bytes, TRUE, game->host.owner))
-        return FALSE;
+    const gboolean loads = format->ops->probe(format, bytes, &game->probed, &damage) == PROBE_GOOD;
+    const gboolean changed = !same_stamp(&status, &game->status);
+    if (changed && game->host.is_other_game(bytes, loads, game->host.owner))
+        return ESTALE;
+    if (!loads)
+        return EBADMSG;
     if (changed)
         g_clear_pointer(&game->access_list, g_bytes_unref);
+    game->status = status;
     game->bytes = g_steal_pointer(&bytes);
     game->changed_while_unloaded = game->unloaded_numbering && changed;
     game_become_newest(game);
-    return TRUE;
+    return 0;
 }
 
 static void become_vacant(Game *game)
@@ -201,7 +204,7 @@ void game_load(Game *game)
     game_use(game);
     if (game->document)
         return;
-    if (game->bytes || game_read_again(game))
+    if (game->bytes || game_read_again(game) == 0)
         (game->unloaded_numbering ? load_again : load_first)(game);
     if (!game->document)
         become_vacant(game);

@@ -204,7 +204,7 @@ gboolean file_status(int dir, const char *name, struct stat *status)
     return TRUE;
 }
 
-void file_status_shun(dev_t device)
+void file_status_hide_device(dev_t device)
 {
     shunned_device = device;
 }

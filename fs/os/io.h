@@ -58,7 +58,7 @@ int rename_new(int from_dir, const char *from, int to_dir, const char *to);
 gboolean file_status(int dir, const char *name, struct stat *status);
 /* Makes file_status fail with ENOENT for all files on this device. A daemon that asked its own
  * mount would wait for ever. */
-void file_status_shun(dev_t device);
+void file_status_hide_device(dev_t device);
 /* The device that a path is on, without asking its filesystem; or 0. */
 dev_t path_device(const char *path);
 

@@ -186,3 +186,17 @@ def test_a_folder_is_asked_about_while_it_becomes_a_large_game(crowded):
         stop.set()
         asker.join()
     assert (crowded.src / "new.large").read_bytes() == (crowded.src / "0.large").read_bytes()
+
+
+def test_a_dropped_game_keeps_its_directory_while_the_game_saves(crowded):
+    directory = os.open(crowded.mnt / "a.large/items", os.O_RDONLY)
+    try:
+        crowded.sh("cat a.large/items/001")
+        crowded.crowd()
+        (crowded.src / "a.large").write_bytes(b"")
+        crowded.read("map.hmb/map")
+        (crowded.src / "a.large").write_bytes(large((4, 4)))
+        eventually(lambda: os.listdir(directory) == ["001"])
+        assert crowded.read("a.large/items/001") == "x = 4\ny = 4\n"
+    finally:
+        os.close(directory)

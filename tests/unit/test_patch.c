@@ -69,18 +69,23 @@ static Document *with_value(const Document *document, const char *list, guint32 
     return meant;
 }
 
+/* A patch leaves the other records of the list the very same. */
+static void assert_patched_as_said(const Layout *layout, GBytes *bytes)
+{
+    g_test_message("%s", layout->layout);
+    g_autoptr(Document) document = load(layout->layout, bytes);
+    g_autoptr(Document) meant = with_value(document, layout->list, 1, 0, "5");
+    g_autoptr(Document) edited = encode_both_ways(meant, EXTENT_VALUES);
+    const gboolean shares = directory_at(document_directory(document, layout->list), 0)->record ==
+                            directory_at(document_directory(edited, layout->list), 0)->record;
+    g_assert_cmpint(shares, ==, layout->patches);
+}
+
 static void only_a_row_that_nothing_depends_on_is_patched(void)
 {
     g_autoptr(GBytes) bytes = tidy_rows();
-    for (gsize i = 0; i < G_N_ELEMENTS(LAYOUTS); i++) {
-        const char *list = LAYOUTS[i].list;
-        g_autoptr(Document) document = load(LAYOUTS[i].layout, bytes);
-        g_autoptr(Document) meant = with_value(document, list, 1, 0, "5");
-        g_autoptr(Document) edited = encode_both_ways(meant, EXTENT_VALUES);
-        const gboolean shares = directory_at(document_directory(document, list), 0)->record ==
-                                directory_at(document_directory(edited, list), 0)->record;
-        g_assert_cmpint(shares, ==, LAYOUTS[i].patches);
-    }
+    for (gsize i = 0; i < G_N_ELEMENTS(LAYOUTS); i++)
+        assert_patched_as_said(&LAYOUTS[i], bytes);
 }
 
 static void a_table_has_no_records_until_one_is_looked_at(void)
@@ -187,16 +192,8 @@ static const Layout NAMED_LAYOUTS[] = {
 static void an_element_of_any_size_is_patched_unless_it_looks_out(void)
 {
     g_autoptr(GBytes) bytes = g_bytes_new_static(NAMED_ELEMENTS, sizeof NAMED_ELEMENTS - 1);
-    for (gsize i = 0; i < G_N_ELEMENTS(NAMED_LAYOUTS); i++) {
-        const char *list = NAMED_LAYOUTS[i].list;
-        g_autoptr(Document) document = load(NAMED_LAYOUTS[i].layout, bytes);
-        g_autoptr(Document) meant = with_value(document, list, 1, 0, "5");
-        g_autoptr(Document) edited = encode_both_ways(meant, EXTENT_VALUES);
-        const gboolean shares = directory_at(document_directory(document, list), 0)->record ==
-                                directory_at(document_directory(edited, list), 0)->record;
-        g_test_message("%s", NAMED_LAYOUTS[i].layout);
-        g_assert_cmpint(shares, ==, NAMED_LAYOUTS[i].patches);
-    }
+    for (gsize i = 0; i < G_N_ELEMENTS(NAMED_LAYOUTS); i++)
+        assert_patched_as_said(&NAMED_LAYOUTS[i], bytes);
 }
 
 static void random_edits_of_strings_agree(void)

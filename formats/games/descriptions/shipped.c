@@ -57,7 +57,7 @@ Format *shipped_format_new(const char *name)
 static Format *make_full(const Format *self)
 {
     Format *format = shipped_format_new(self->name);
-    format->unasked = TRUE;
+    format->automatic = TRUE;
     return format;
 }
 
@@ -70,7 +70,7 @@ static gboolean sniff(const Format *self, FormatCandidate file, GBytes *head)
             (!self->syntax || syntax_may_have(self->syntax, bytes)));
 }
 
-void shipped_add_unasked(GPtrArray *formats)
+void shipped_add_automatic(GPtrArray *formats)
 {
     static const FormatOps OPS = {
         .suits_name = format_claims_name, .sniff = sniff, .make_full = make_full};
@@ -85,7 +85,7 @@ void shipped_add_unasked(GPtrArray *formats)
                                                  .syntax = row->syntax,
                                                  .claim = &row->claim,
                                                  .size_limit = claim_size_limit(&row->claim),
-                                                 .unasked = TRUE});
+                                                 .automatic = TRUE});
         format->root->expanded = TRUE;
         format_sniff_through_layers(format);
         g_ptr_array_add(formats, format);

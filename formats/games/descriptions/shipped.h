@@ -26,7 +26,7 @@ Format *shipped_format_new(const char *name); /* or NULL */
 
 /* Appends those that apply with no option to an array of Formats. Each only stands for its format
  * (FormatOps.make_full), which is loaded when a file's name and its first bytes fit. */
-void shipped_add_unasked(GPtrArray *formats);
+void shipped_add_automatic(GPtrArray *formats);
 
 /* All of them, as an array of Formats; and their names, as "chips, doom". */
 GPtrArray *shipped_formats(void);

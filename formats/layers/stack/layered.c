@@ -134,7 +134,7 @@ static gboolean sniff(const Format *self, FormatCandidate file, GBytes *head)
     if (claim_is_of_console(self->claim))
         return sniff_console(self, file, head);
     /* A text that comes with no layers is as editable as it can be. */
-    if (!self->layers && !(self->unasked && self->is_text) && inner_sniffs(self, file, head))
+    if (!self->layers && !(self->automatic && self->is_text) && inner_sniffs(self, file, head))
         return TRUE;
     g_autoptr(GBytes) start =
         g_bytes_new_from_bytes(head, 0, MIN(g_bytes_get_size(head), SNIFF_SIZE));
@@ -154,8 +154,8 @@ char *format_find_layers(const Format *format, GBytes *head)
 
 gboolean format_goes_beyond_request(const Format *format, GBytes *head)
 {
-    if (format->unasked || format->layers || claim_is_of_console(format->claim))
-        return format->unasked;
+    if (format->automatic || format->layers || claim_is_of_console(format->claim))
+        return format->automatic;
     g_auto(LayerStack) stack = stack_peel(format, head, PEEL_HEAD);
     return stack.steps->len > 0 &&
            (!format->finder_type || g_hash_table_contains(stack.hints, LAYERS_KEY));
@@ -221,7 +221,7 @@ static FormatProbe probe_console(const Format *self, LayerStack *stack, Problem 
     const FormatOps *ops = inner_ops(self);
     const gboolean own = stack->fit == FIT_KNOWN && !(stack->is_joined && ops->is_vacant &&
                                                       ops->is_vacant(self, stack->inner));
-    if (stack->damage || (!own && self->unasked)) {
+    if (stack->damage || (!own && self->automatic)) {
         *damage = g_steal_pointer(&stack->damage);
         return own ? PROBE_DAMAGED : PROBE_OTHER;
     }
@@ -277,7 +277,7 @@ static FormatProbe probe(const Format *self, GBytes *bytes, Document **loaded, P
         g_clear_pointer(loaded, document_unref);
     /* A format that no one has asked for calls a file damaged only if a signature shows that the
      * file is its own. */
-    if (verdict == PROBE_DAMAGED && self->unasked && !self->has_signature &&
+    if (verdict == PROBE_DAMAGED && self->automatic && !self->has_signature &&
         !(layered && self->syntax))
         return PROBE_OTHER;
     return verdict;

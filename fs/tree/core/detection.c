@@ -16,7 +16,7 @@ struct Detection {
     GPtrArray
         *outer; /* DescriptionDirs: those above the source, nearest first; then those asked for */
     GPtrArray *builtin;
-    GPtrArray *unasked;   /* empty with ONLY_OPTION */
+    GPtrArray *automatic; /* empty with ONLY_OPTION */
     GPtrArray *libraries; /* the paths of the folders that were asked for */
     GPtrArray *cards;
     gboolean by_type; /* one of the built-in formats goes by the Finder type */
@@ -115,8 +115,8 @@ static void add_cards(Detection *detection, const TreeOptions *options)
 {
     g_autoptr(GPtrArray) games = formats_new();
     add_outer_formats(detection, TRUE, games);
-    for (guint i = 0; i < detection->unasked->len; i++)
-        g_ptr_array_add(games, format_ref(detection->unasked->pdata[i]));
+    for (guint i = 0; i < detection->automatic->len; i++)
+        g_ptr_array_add(games, format_ref(detection->automatic->pdata[i]));
     for (const char *const *name = card_names(); *name; name++) {
         const gboolean asked_for = is_named(options, *name);
         Format *card =
@@ -124,7 +124,7 @@ static void add_cards(Detection *detection, const TreeOptions *options)
         if (!card)
             continue;
         card->asked_for = asked_for;
-        card->unasked = !asked_for;
+        card->automatic = !asked_for;
         g_ptr_array_add(detection->cards, card);
     }
 }
@@ -136,7 +136,7 @@ Detection *detection_new(const TreeOptions *options, GError **error)
                              formats_new(), formats_new(), g_ptr_array_new_with_free_func(g_free),
                              formats_new()};
     if (!is_named(options, ONLY_OPTION))
-        shipped_add_unasked(detection->unasked);
+        shipped_add_automatic(detection->automatic);
     for (guint i = 0; options->formats && i < options->formats->len; i++) {
         const char *item = options->formats->pdata[i];
         if (*item == '/' && g_file_test(item, G_FILE_TEST_IS_DIR))
@@ -167,7 +167,7 @@ void detection_free(Detection *detection)
 {
     g_ptr_array_unref(detection->outer);
     g_ptr_array_unref(detection->builtin);
-    g_ptr_array_unref(detection->unasked);
+    g_ptr_array_unref(detection->automatic);
     g_ptr_array_unref(detection->libraries);
     g_ptr_array_unref(detection->cards);
     g_free(detection);
@@ -276,13 +276,13 @@ static const char *named_in(const Node *folder, gsize *length)
 }
 
 /* A description of the user's takes the place of one that has the same id. */
-static void add_unasked(const Detection *detection, GPtrArray *formats)
+static void add_automatic(const Detection *detection, GPtrArray *formats)
 {
     const guint count = formats->len;
     for (guint i = 0; i < count; i++)
-        ((Format *)formats->pdata[i])->only_declared = detection->unasked->len == 0;
-    for (guint u = 0; u < detection->unasked->len; u++) {
-        const Format *format = detection->unasked->pdata[u];
+        ((Format *)formats->pdata[i])->only_declared = detection->automatic->len == 0;
+    for (guint u = 0; u < detection->automatic->len; u++) {
+        const Format *format = detection->automatic->pdata[u];
         guint i = 0;
         while (i < count && !g_str_equal(((const Format *)formats->pdata[i])->name, format->name))
             i++;
@@ -306,7 +306,7 @@ GPtrArray *folder_formats(Node *folder)
         add_outer_formats(detection, TRUE, formats);
     for (guint i = 0; i < detection->builtin->len; i++)
         g_ptr_array_add(formats, format_ref(detection->builtin->pdata[i]));
-    add_unasked(detection, formats);
+    add_automatic(detection, formats);
     for (guint i = 0; i < detection->cards->len; i++)
         g_ptr_array_add(formats, format_ref(detection->cards->pdata[i]));
     for (guint i = 0; i < formats->len; i++)

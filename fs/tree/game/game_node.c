@@ -67,7 +67,7 @@ static gboolean is_other_game(GBytes *bytes, gboolean loads, gpointer data)
     for (guint i = 0; i < formats->len && !(loads && format_stands_for(formats->pdata[i], own));
          i++)
         if (!format_stands_for(formats->pdata[i], own) &&
-            !(own->withdrawn && ((Format *)formats->pdata[i])->unasked) &&
+            !(own->withdrawn && ((Format *)formats->pdata[i])->automatic) &&
             (!((Format *)formats->pdata[i])->is_fallback || own->is_fallback))
             g_ptr_array_add(rivals, formats->pdata[i]);
     g_auto(Recognition) other =
@@ -228,7 +228,7 @@ static void finish_checkout(Node *node)
     g_autofree char *kind = kind_of_text(bytes_of_gbytes(text));
     const Format *format = detector_named(formats, kind);
     if (format && format != game_format(game) &&
-        !(format->unasked && game_format(game)->withdrawn) && game_rebuild(game, format))
+        !(format->automatic && game_format(game)->withdrawn) && game_rebuild(game, format))
         group_refresh_all(node->owner);
 }
 

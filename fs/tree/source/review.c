@@ -238,7 +238,7 @@ static gboolean is_still_a_game(const Look *look, Node *node)
     const Format *found = finding.recognition.format;
     /* While its description is gone, only another version of that takes the game over. */
     if (found == own ||
-        (own->withdrawn && !(found && !found->unasked && g_str_equal(found->name, own->name))))
+        (own->withdrawn && !(found && !found->automatic && g_str_equal(found->name, own->name))))
         return refresh(look, game);
     if (finding.recognition.format)
         game_node_change_format(
