@@ -34,9 +34,9 @@ def count_of(rig, file, key):
 
 
 def read_again(rig, path):
-    """Whether a read of the record has the daemon read its game's file."""
+    """Whether a read of the record, past the kernel's cache, has the daemon read its game's file."""
     before = count_of(rig, "io", "rchar")
-    rig.run("cat", rig.mnt / path)
+    rig.run("dd", f"if={rig.mnt / path}", "iflag=direct")
     return count_of(rig, "io", "rchar") - before >= MIB
 
 
