@@ -370,15 +370,32 @@ gboolean fd_read_at(int fd, void *data, gsize length, guint64 offset)
     return TRUE;
 }
 
+/* Returns how much the kernel has copied. The disk is given each full stretch at once, so that it
+ * works during the copy. Nothing waits for that, which leaves any failure for the sync to find. */
+static guint64 copy_in_kernel(int from, off_t from_offset, int to, off_t to_offset, guint64 length)
+{
+    enum {
+        STRETCH = 8 << 20
+    };
+    guint64 done = 0;
+    while (done < length) {
+        const gssize count =
+            copy_file_range(from, &from_offset, to, &to_offset, MIN(length - done, STRETCH), 0);
+        if (count <= 0)
+            break;
+        if (count == STRETCH)
+            sync_file_range(to, to_offset - count, count, SYNC_FILE_RANGE_WRITE);
+        done += (guint64)count;
+    }
+    return done;
+}
+
 gboolean fd_copy_at(int from, guint64 from_offset, int to, guint64 to_offset, guint64 length)
 {
     enum {
         PART_SIZE = 1 << 20
     };
-    guint64 done = 0;
-    for (gssize count = 1; done < length && count > 0; done += (guint64)MAX(count, 0))
-        count = copy_file_range(from, &(off_t){(off_t)(from_offset + done)}, to,
-                                &(off_t){(off_t)(to_offset + done)}, length - done, 0);
+    guint64 done = copy_in_kernel(from, (off_t)from_offset, to, (off_t)to_offset, length);
     g_autofree char *part = g_malloc(MIN(length - done, PART_SIZE));
     for (gsize count = 0; (count = MIN(length - done, PART_SIZE)) > 0; done += count)
         if (!fd_read_at(from, part, count, from_offset + done) ||

@@ -2,12 +2,13 @@
 
 import errno
 import os
+import random
 import zipfile
 
 import pytest
 
 from archives import MAKERS, anatomy, by_python, contents, data_offsets
-from harness import fails_with
+from harness import SEED, fails_with
 
 
 def files_of(rig):
@@ -49,6 +50,19 @@ def test_entries_come_and_go_and_move(rig, maker):
     assert contents(path) == files
     assert all(anatomy(path)[name] == before[name] for name in ("levels/map.hmb", ""))
     assert_aligned(maker, path)
+
+
+def test_long_entries_on_both_sides_of_an_edit_keep_their_bytes(rig):
+    """Each is longer than what is copied in one go."""
+    rng = random.Random(SEED)
+    files = {"intro": rng.randbytes(17 << 20), "map.hmb": rig.map.to_bytes(), "ending": rng.randbytes(9 << 20)}
+    path = by_python(rig.home / "made", files, zipfile.ZIP_STORED)
+    rig.mount(source=path).sh("cp map.hmb/items/001 map.hmb/items/099")
+    rig.unmount()
+    rig.map.items[99] = rig.map.items[1]
+    expected = files | {"map.hmb": rig.map.to_bytes()}
+    assert [name for name, content in contents(path).items() if content != expected.pop(name)] == []
+    assert not expected
 
 
 def test_padding_does_not_grow_with_each_edit(rig):
