@@ -129,15 +129,22 @@ static void conflict(const Merger *merger, const char *directory, const Member *
     fault_set(faults_add(merger->conflicts), path, key, "%s", what);
 }
 
-static char *merge_key(const Merger *merger, Three three, const char *directory, const Field *field)
+typedef struct {
+    const char *base;
+    const char *ours;
+    const char *theirs;
+} ThreeValues;
+
+static char *merge_key(const Merger *merger, Three three, const char *directory, const Field *field,
+                       ThreeValues values)
 {
-    const char *ours = record_value(three.ours->record, field->key);
-    const char *theirs = record_value(three.theirs->record, field->key);
+    const char *base = values.base;
+    const char *ours = values.ours;
+    const char *theirs = values.theirs;
     g_autofree char *merged = NULL;
     if (!*directory && g_str_equal(field->key, RESIDUE_KEY) &&
         g_strcmp0(three.ours->address.slot->name, FORMAT_RECORD_NAME) == 0)
         return g_strdup(ours);
-    const char *base = three.base ? record_value(three.base->record, field->key) : NULL;
     const gboolean agreed = g_str_equal(field->key, KEYS_KEY)
                                 ? keys_merge(base, ours, theirs, &merged)
                                 : value_merge(field, base, ours, theirs, &merged);
@@ -209,12 +216,18 @@ static Record *merge_record(const Merger *merger, Three three, const char *direc
     const Kind *const kinds[] = {three.ours->record->kind, three.theirs->record->kind};
     g_autoptr(GPtrArray) fields = g_ptr_array_new();
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    g_auto(RecordReader) base = {three.base ? three.base->record : NULL};
+    g_auto(RecordReader) ours = {three.ours->record};
+    g_auto(RecordReader) theirs = {three.theirs->record};
     for (gsize k = 0; k < (kinds[0] == kinds[1] ? 1U : 2U); k++) {
         for (guint i = 0; i < kinds[k]->n_fields; i++) {
             const Field *field = &kinds[k]->fields[i];
-            if (k > 0 && record_value(three.ours->record, field->key))
+            const ThreeValues given = {record_reader_value(&base, field->key),
+                                       record_reader_value(&ours, field->key),
+                                       record_reader_value(&theirs, field->key)};
+            if (k > 0 && given.ours)
                 continue;
-            char *value = merge_key(merger, three, directory, field);
+            char *value = merge_key(merger, three, directory, field, given);
             if (value || !slot->open_ended) {
                 g_ptr_array_add(fields, (Field *)field);
                 g_ptr_array_add(values, value);

@@ -170,6 +170,17 @@ def test_apply_gives_a_large_packed_file_the_bytes_that_a_mount_does(rig, edit):
     assert content != (rig.src / "a.json").read_bytes() == (rig.src / "b.json").read_bytes()
 
 
+def test_apply_changes_one_of_thirty_thousand_fields(rig):
+    fields = "".join(f"- {{id: f{number}, type: u1}}\n" for number in range(30000))
+    (rig.src / "wide.ksy").write_text('meta: {id: wide, -savefs-files: ["*.wide"]}\nseq:\n' + fields)
+    content = bytearray(number % 251 for number in range(30000))
+    (rig.src / "a.wide").write_bytes(content)
+    (rig.home / "edit").write_text("fields: f29000 = 255\n")
+    rig.savefs("apply", "src/a.wide", "edit")
+    content[29000] = 255
+    assert (rig.src / "a.wide").read_bytes() == content
+
+
 def test_a_folder_is_asked_about_while_it_becomes_a_large_game(crowded):
     crowded.savefs("unpack", "src/0.large", "unpacked")
     stop = threading.Event()
