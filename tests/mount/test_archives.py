@@ -229,6 +229,17 @@ def test_a_state_directory_is_not_taken_over_or_shared(rig):
     assert (rig.home / "state/work/thesis").read_text() == "mine"
 
 
+def test_an_archive_that_is_renamed_with_its_folder_keeps_its_history(rig):
+    ipa = app(rig)
+    before = rig.savefs("cat", ipa / MAP).stdout
+    (rig.home / "edit").write_text("map: time = 777\n")
+    rig.savefs("apply", ipa / MAP, "edit")
+    renamed = ipa.rename(ipa.with_name("New.ipa"))
+    ipa.with_name(f".savefs-in-{ipa.name}").rename(ipa.with_name(".savefs-in-New.ipa"))
+    assert "(was 777)" in rig.savefs("undo", renamed / MAP).stdout
+    assert rig.savefs("cat", renamed / MAP).stdout == before
+
+
 def test_an_edit_gets_its_time_and_a_renamed_folder_keeps_its_entries_apart(rig):
     dated = entry("dated")
     dated.extra = struct.pack("<HHBI", 0x5455, 5, 1, 1262401446)
